@@ -1,0 +1,33 @@
+# What people type. Each target installs what it needs; tools/build.mk does the compiling.
+
+MAKEFLAGS += --no-print-directory
+COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
+TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
+
+.PHONY: all test lint format clean
+
+all:
+	@tools/install-packages run
+	@$(COMPILE) programs
+
+test:
+	@tools/install-packages run node test
+	@$(MAKE) node_modules/.package-lock.json
+	@$(COMPILE) SANITIZE=1 programs unit-tests
+	node --test --test-reporter=spec $(TESTS)
+
+lint:
+	@tools/install-packages run node lint
+	@$(MAKE) node_modules/.package-lock.json
+	@$(COMPILE) check-format tidy
+	npx eslint --max-warnings 0
+
+format:
+	@tools/install-packages lint
+	@$(COMPILE) format
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+clean:
+	rm -rf build

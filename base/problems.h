@@ -1,0 +1,25 @@
+/* Everything that is wrong with a user's files, gathered so that it can be mended in one go. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+	char *file;
+	guint row; /* as a spreadsheet counts; 0 if the problem is the whole file's */
+	char *message;
+} Problem;
+
+typedef struct {
+	GPtrArray *listed; /* Problem: the first few thousand */
+	guint count;       /* listed or not */
+} Problems;
+
+Problems *problems_new(void);
+void problems_free(Problems *problems);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problems, problems_free)
+
+void problems_add(Problems *problems, const char *file, guint row, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* True if there are none. Otherwise sets an error with a line for each, in the order of files and rows. */
+bool problems_check(Problems *problems, GError **error);

@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["build/", "study-sets/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["static/**"], languageOptions: { globals: globals.browser } },
+  // Tests hand functions to the browser, so they see both worlds.
+  { ignores: ["static/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,1 @@
+-- Studies, their items, and what raters answered.

@@ -1,0 +1,27 @@
+// Runs the C unit tests, so that one runner counts every test.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { BUILD, ROOT, run } from "./support/command.js";
+
+const folders = fs.readdirSync(path.join(ROOT, "tests"), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+const programs = folders.flatMap(({ name }) =>
+  fs
+    .readdirSync(path.join(ROOT, "tests", name))
+    .filter((file) => file.endsWith("_test.c"))
+    .map((file) => path.join("tests", name, path.basename(file, ".c"))),
+);
+
+for (const program of programs) {
+  test(program, async (t) => {
+    const { status, stdout, stderr } = await run(path.join(BUILD, program), [], { cwd: ROOT });
+    assert.equal(status, 0, stdout + stderr);
+    const cases = [...stdout.matchAll(/^ok \d+ (\S+)(?: # SKIP (.*))?/gm)];
+    assert.notEqual(cases.length, 0, "the program ran no test");
+    for (const [, name, skip] of cases) {
+      if (skip) await t.test(name, { skip });
+    }
+    t.diagnostic(`${cases.length} cases`);
+  });
+}

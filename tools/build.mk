@@ -1,0 +1,82 @@
+# Compiles and checks the C. Run from the project's root, by the Makefile, once the packages are there.
+
+VERSION = 0.1.0
+
+ifdef SANITIZE
+OUT = build/sanitize
+CFLAGS = -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else
+OUT = build
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+endif
+
+LIBRARIES = gio-2.0 libcjson libsodium libarchive libcmark-gfm libpq libRmath
+# Kore's feature flags change the layout of its structures.
+INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES); cat /usr/share/kore/features))
+LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DFLINCH_VERSION='"$(VERSION)"' -DG_LOG_DOMAIN='"flinch"' -I. $(INCLUDES) \
+	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers
+# Each program loads only the libraries that it calls, which keeps `flinch analyze` quick to start.
+LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -llapacke -lopenblas -lm
+
+objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $1))
+
+EMBEDDED := $(shell find templates static migrations -type f | sort)
+C_FILES := $(wildcard $(foreach folder,base analysis study server server/* cli tests/*,$(folder)/*.[ch]))
+CORE = $(OUT)/obj/embedded.o $(OUT)/libflinch.a
+UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/*/*_test.c))
+TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
+
+.PHONY: programs unit-tests check-format format tidy
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+programs: $(OUT)/flinch
+	@:
+unit-tests: $(UNIT_TESTS)
+	@:
+
+$(OUT)/flinch: $(call objects,cli/main.c cli/command.c cli/analyze.c) $(CORE)
+	@echo "  link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(OUT)/libflinch.a: $(call objects,base/*.c analysis/*.c study/*.c)
+$(OUT)/libtests.a: $(TEST_HELPERS)
+$(OUT)/%.a:
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(OUT)/obj/%.o: %.c tools/build.mk
+	@echo "  cc   $<"
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) $(CFLAGS) -fPIC -MMD -MP -c -o $@ $<
+
+$(OUT)/obj/embedded.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
+	@mkdir -p $(@D)
+	@{ echo '<gresources><gresource prefix="/flinch">'; printf '<file>%s</file>\n' $(EMBEDDED); \
+	   echo '</gresource></gresources>'; } >$(@:.c=.xml)
+	@glib-compile-resources --generate-source --target $@ $(@:.c=.xml)
+
+$(OUT)/obj/embedded.o: $(OUT)/obj/embedded.c
+	@$(CC) $(INCLUDES) $(CFLAGS) -fPIC -c -o $@ $<
+
+check-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+format:
+	@clang-format -i $(C_FILES)
+
+tidy: $(patsubst %.c,$(OUT)/tidy/%,$(filter %.c,$(C_FILES)))
+	@:
+
+# The object stands for the file and all that it includes.
+$(OUT)/tidy/%: $(OUT)/obj/%.o .clang-tidy
+	@echo "  tidy $*.c"
+	@clang-tidy --quiet $*.c -- $(LANGUAGE) -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@
+
+-include $(patsubst %.c,$(OUT)/obj/%.d,$(filter %.c,$(C_FILES)))
