@@ -1,0 +1,344 @@
+#include "analysis/ratings.h"
+
+#include "base/origin.h"
+
+#include <math.h>
+
+#define UNUSED_NAME G_MAXUINT
+
+typedef struct {
+	GPtrArray *names;
+	GHashTable *numbers; /* name -> its number + 1 */
+} Names;
+
+typedef struct {
+	guint item, rater, row;
+	double value;
+} Entry;
+
+struct RatingsBuilder {
+	GStringChunk *text;
+	Names attributes, item_names, rater_names;
+	GArray *items;    /* RatedItem */
+	GArray *excluded; /* bool, by rater */
+	GArray *entries;
+	guint first_row_past_limit;
+	bool too_many, simulated;
+};
+
+static Names
+names_new(void)
+{
+	return (Names){ g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal) };
+}
+
+static void
+names_clear(Names *names)
+{
+	g_ptr_array_unref(names->names);
+	g_hash_table_unref(names->numbers);
+}
+
+static guint
+names_number(Names *names, GStringChunk *text, const char *name)
+{
+	guint known = GPOINTER_TO_UINT(g_hash_table_lookup(names->numbers, name));
+
+	if (known > 0)
+		return known - 1;
+	char *copy = g_string_chunk_insert(text, name);
+	g_ptr_array_add(names->names, copy);
+	g_hash_table_insert(names->numbers, copy, GUINT_TO_POINTER(names->names->len));
+	return names->names->len - 1;
+}
+
+static int
+compare_names(const void *a, const void *b, void *names)
+{
+	return strcmp(((char **)names)[*(const guint *)a], ((char **)names)[*(const guint *)b]);
+}
+
+/* Each name's place in the sorted list of those in use. A NULL `used` means all. */
+static guint *
+names_places(const Names *names, const bool *used, guint *used_count)
+{
+	g_autofree guint *order = g_new(guint, names->names->len + 1);
+	guint *places = g_new0(guint, names->names->len + 1);
+
+	*used_count = 0;
+	for (guint i = 0; i < names->names->len; i++) {
+		places[i] = UNUSED_NAME;
+		if (used == NULL || used[i])
+			order[(*used_count)++] = i;
+	}
+	qsort_r(order, *used_count, sizeof *order, compare_names, names->names->pdata);
+	for (guint place = 0; place < *used_count; place++)
+		places[order[place]] = place;
+	return places;
+}
+
+static const char **
+names_sorted(const Names *names, const guint *places, guint used_count)
+{
+	const char **sorted = g_new0(const char *, used_count + 1);
+
+	for (guint i = 0; i < names->names->len; i++) {
+		if (places[i] != UNUSED_NAME)
+			sorted[places[i]] = names->names->pdata[i];
+	}
+	return sorted;
+}
+
+void
+ratings_free(Ratings *ratings)
+{
+	for (guint i = 0; i < ratings->item_count; i++)
+		g_free(ratings->items[i].attributes);
+	g_free(ratings->rows);
+	g_free(ratings->items);
+	g_free(ratings->raters);
+	g_free(ratings->attribute_names);
+	g_clear_pointer(&ratings->text, g_string_chunk_free);
+	g_free(ratings);
+}
+
+static void
+item_clear(void *item)
+{
+	g_free(((RatedItem *)item)->attributes);
+}
+
+RatingsBuilder *
+ratings_builder_new(const char *const *attribute_names)
+{
+	RatingsBuilder *builder = g_new(RatingsBuilder, 1);
+
+	*builder = (RatingsBuilder){
+		.text = g_string_chunk_new(4096),
+		.attributes = names_new(),
+		.item_names = names_new(),
+		.rater_names = names_new(),
+		.items = g_array_new(false, true, sizeof(RatedItem)),
+		.excluded = g_array_new(false, true, sizeof(bool)),
+		.entries = g_array_new(false, false, sizeof(Entry)),
+	};
+	g_array_set_clear_func(builder->items, item_clear);
+	for (; attribute_names != NULL && *attribute_names != NULL; attribute_names++)
+		g_ptr_array_add(builder->attributes.names, g_string_chunk_insert(builder->text, *attribute_names));
+	return builder;
+}
+
+void
+ratings_builder_free(RatingsBuilder *builder)
+{
+	g_clear_pointer(&builder->text, g_string_chunk_free);
+	names_clear(&builder->attributes);
+	names_clear(&builder->item_names);
+	names_clear(&builder->rater_names);
+	g_array_unref(builder->items);
+	g_array_unref(builder->excluded);
+	g_array_unref(builder->entries);
+	g_free(builder);
+}
+
+guint
+ratings_builder_item(RatingsBuilder *builder, const char *name)
+{
+	guint item = names_number(&builder->item_names, builder->text, name);
+
+	if (item == builder->items->len) {
+		RatedItem added = { .name = builder->item_names.names->pdata[item],
+			                .attributes = g_new0(const char *, builder->attributes.names->len) };
+
+		g_array_append_val(builder->items, added);
+	}
+	return item;
+}
+
+guint
+ratings_builder_rater(RatingsBuilder *builder, const char *name)
+{
+	guint rater = names_number(&builder->rater_names, builder->text, name);
+
+	if (rater == builder->excluded->len)
+		g_array_set_size(builder->excluded, rater + 1);
+	return rater;
+}
+
+static const char *
+keep_text(RatingsBuilder *builder, const char *text)
+{
+	return text == NULL || *text == '\0' ? NULL : g_string_chunk_insert_const(builder->text, text);
+}
+
+void
+ratings_builder_describe(RatingsBuilder *builder, guint item, const char *origin, const char *application,
+                         const char *const *attributes)
+{
+	RatedItem *described = &g_array_index(builder->items, RatedItem, item);
+	Origin known;
+
+	if (origin != NULL && origin_parse(origin, &known))
+		origin = origin_name(known);
+	described->origin = keep_text(builder, origin);
+	described->application = keep_text(builder, application);
+	for (guint i = 0; attributes != NULL && i < builder->attributes.names->len; i++)
+		described->attributes[i] = keep_text(builder, attributes[i]);
+}
+
+void
+ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double value, guint row)
+{
+	/* Adding 0 turns -0 into 0. */
+	Entry entry = { .item = item, .rater = rater, .row = row, .value = value + 0.0 };
+
+	if (builder->entries->len < RATINGS_MAX) {
+		g_array_append_val(builder->entries, entry);
+	} else if (!builder->too_many) {
+		builder->too_many = true;
+		builder->first_row_past_limit = row;
+	}
+}
+
+void
+ratings_builder_exclude(RatingsBuilder *builder, guint rater)
+{
+	g_array_index(builder->excluded, bool, rater) = true;
+}
+
+void
+ratings_builder_mark_simulated(RatingsBuilder *builder)
+{
+	builder->simulated = true;
+}
+
+/* Drops skips and excluded raters' rows, counts them, and marks the names that remain in use. */
+static LeftOut
+drop_left_out(RatingsBuilder *builder, bool *item_used, bool *rater_used)
+{
+	const bool *excluded = (bool *)builder->excluded->data;
+	Entry *entries = (Entry *)builder->entries->data;
+	LeftOut left_out = { 0 };
+	guint kept = 0;
+
+	for (guint i = 0; i < builder->entries->len; i++) {
+		if (excluded[entries[i].rater]) {
+			left_out.excluded_rows++;
+		} else if (isnan(entries[i].value)) {
+			left_out.skips++;
+		} else {
+			item_used[entries[i].item] = rater_used[entries[i].rater] = true;
+			entries[kept++] = entries[i];
+		}
+	}
+	g_array_set_size(builder->entries, kept);
+	for (guint rater = 0; rater < builder->excluded->len; rater++) {
+		left_out.excluded_raters += excluded[rater];
+		left_out.silent_raters += !excluded[rater] && !rater_used[rater];
+	}
+	for (guint item = 0; item < builder->items->len; item++)
+		left_out.unrated_items += !item_used[item];
+	return left_out;
+}
+
+/* A stable counting sort of the indexes in `order` (NULL: as added), by their item's or rater's place. */
+static guint *
+sort_entries(const GArray *array, const guint *order, bool by_item, const guint *places, guint place_count)
+{
+	const Entry *entries = (Entry *)array->data;
+	g_autofree guint *next = g_new0(guint, place_count + 1);
+	guint *sorted = g_new0(guint, array->len + 1);
+
+	for (guint i = 0; i < array->len; i++)
+		next[places[by_item ? entries[i].item : entries[i].rater] + 1]++;
+	for (guint place = 0; place < place_count; place++)
+		next[place + 1] += next[place];
+	for (guint i = 0; i < array->len; i++) {
+		guint index = order == NULL ? i : order[i];
+
+		sorted[next[places[by_item ? entries[index].item : entries[index].rater]]++] = index;
+	}
+	return sorted;
+}
+
+static bool
+check_entry(const RatingsBuilder *builder, const Entry *entry, const Entry *previous, GError **error)
+{
+	if (fabs(entry->value) > RATING_MAX_MAGNITUDE)
+		return error_set(error, ERROR_INVALID, "row %u: the rating %g is too far from 0; the limit is %g.",
+		                 entry->row, entry->value, RATING_MAX_MAGNITUDE);
+	if (previous != NULL && previous->item == entry->item && previous->rater == entry->rater)
+		return error_set(error, ERROR_INVALID,
+		                 "row %u: rater \"%s\" already rated item \"%s\" in row %u. Keep one of the two.",
+		                 entry->row, (char *)builder->rater_names.names->pdata[entry->rater],
+		                 (char *)builder->item_names.names->pdata[entry->item], previous->row);
+	return true;
+}
+
+static bool
+place_rows(const RatingsBuilder *builder, const guint *item_places, const guint *rater_places,
+           Ratings *ratings, GError **error)
+{
+	const Entry *entries = (Entry *)builder->entries->data;
+	g_autofree guint *by_rater =
+	    sort_entries(builder->entries, NULL, false, rater_places, ratings->rater_count);
+	g_autofree guint *order =
+	    sort_entries(builder->entries, by_rater, true, item_places, ratings->item_count);
+
+	ratings->count = builder->entries->len;
+	ratings->rows = g_new(Rating, ratings->count);
+	for (guint i = 0; i < ratings->count; i++) {
+		const Entry *entry = &entries[order[i]];
+
+		if (!check_entry(builder, entry, i == 0 ? NULL : &entries[order[i - 1]], error))
+			return false;
+		ratings->rows[i] = (Rating){ item_places[entry->item], rater_places[entry->rater], entry->value };
+	}
+	return true;
+}
+
+static void
+place_items(const RatingsBuilder *builder, const guint *item_places, Ratings *ratings)
+{
+	g_autofree guint *places = names_places(&builder->attributes, NULL, &ratings->attribute_count);
+
+	ratings->attribute_names = names_sorted(&builder->attributes, places, ratings->attribute_count);
+	ratings->items = g_new0(RatedItem, ratings->item_count);
+	for (guint i = 0; i < builder->items->len; i++) {
+		if (item_places[i] == UNUSED_NAME)
+			continue;
+		const RatedItem *given = &g_array_index(builder->items, RatedItem, i);
+		RatedItem *item = &ratings->items[item_places[i]];
+
+		*item = *given;
+		item->attributes = g_new(const char *, ratings->attribute_count);
+		for (guint attribute = 0; attribute < ratings->attribute_count; attribute++)
+			item->attributes[places[attribute]] = given->attributes[attribute];
+	}
+}
+
+Ratings *
+ratings_builder_finish(RatingsBuilder *builder, GError **error)
+{
+	if (builder->too_many) {
+		error_set(error, ERROR_TOO_LARGE, "row %u: an analysis takes at most %d ratings. Split the table.",
+		          builder->first_row_past_limit, RATINGS_MAX);
+		return NULL;
+	}
+	g_autoptr(Ratings) ratings = g_new0(Ratings, 1);
+	g_autofree bool *item_used = g_new0(bool, builder->items->len + 1);
+	g_autofree bool *rater_used = g_new0(bool, builder->excluded->len + 1);
+
+	ratings->left_out = drop_left_out(builder, item_used, rater_used);
+	ratings->simulated = builder->simulated;
+
+	g_autofree guint *item_places = names_places(&builder->item_names, item_used, &ratings->item_count);
+	g_autofree guint *rater_places = names_places(&builder->rater_names, rater_used, &ratings->rater_count);
+
+	ratings->raters = names_sorted(&builder->rater_names, rater_places, ratings->rater_count);
+	place_items(builder, item_places, ratings);
+	if (!place_rows(builder, item_places, rater_places, ratings, error))
+		return NULL;
+	ratings->text = g_steal_pointer(&builder->text);
+	return g_steal_pointer(&ratings);
+}

@@ -1,0 +1,78 @@
+/* Ratings as plain arrays, in one canonical order, so that no result depends on the order of a file's rows.
+ */
+#pragma once
+
+#include "base/error.h"
+
+/* Larger tables are refused. */
+#define RATINGS_MAX 5000000
+#define RATING_MAX_MAGNITUDE 1e12
+
+typedef struct {
+	guint item, rater; /* indexes */
+	double value;
+} Rating;
+
+/* Text that the data does not give is NULL, never empty. */
+typedef struct {
+	const char *name;
+	const char *origin; /* any group name; "none" is a fault-free control */
+	const char *application;
+	const char **attributes; /* by the index of Ratings.attribute_names */
+} RatedItem;
+
+typedef struct {
+	guint skips;
+	guint excluded_raters, excluded_rows;
+	guint unrated_items; /* named, but left without a rating */
+	guint silent_raters; /* named and not excluded, but without a rating */
+} LeftOut;
+
+/* Every item and rater here has a rating. Both are sorted by name. */
+typedef struct {
+	guint count, item_count, rater_count, attribute_count;
+	Rating *rows; /* by item, then by rater */
+	RatedItem *items;
+	const char **raters;
+	const char **attribute_names; /* sorted */
+	LeftOut left_out;
+	bool simulated;
+	GStringChunk *text; /* owns the strings */
+} Ratings;
+
+void ratings_free(Ratings *ratings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ratings, ratings_free)
+
+/* Gathers ratings in any order. It copies all text. */
+typedef struct RatingsBuilder RatingsBuilder;
+
+/* The attributes' names end with NULL; NULL alone means that there are none. */
+RatingsBuilder *ratings_builder_new(const char *const *attribute_names);
+void ratings_builder_free(RatingsBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RatingsBuilder, ratings_builder_free)
+
+/* The number that stands for this name in the calls below. New names count up from 0. */
+guint ratings_builder_item(RatingsBuilder *builder, const char *name);
+guint ratings_builder_rater(RatingsBuilder *builder, const char *name);
+
+/*
+ * Describes an item, once. Any text may be NULL or empty, and so may `attributes`, which otherwise has one
+ * text for each name. The origins real, manual, mutant and none are recognised in any letter case.
+ */
+void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *origin,
+                              const char *application, const char *const *attributes);
+
+/* A value of NAN is a skip. `row` is the place that a message about this rating names. */
+void ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double value, guint row);
+
+/* Leaves out all of the rater's rows, whether they are added before or after. */
+void ratings_builder_exclude(RatingsBuilder *builder, guint rater);
+
+void ratings_builder_mark_simulated(RatingsBuilder *builder);
+
+/*
+ * Fails if a rater rated an item twice, or past the limits above. The message starts with its place
+ * ("row 9: ..."), for the caller to put the file's name before. The builder can only be freed afterwards.
+ * Time O(ratings + names log names).
+ */
+Ratings *ratings_builder_finish(RatingsBuilder *builder, GError **error);

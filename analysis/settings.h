@@ -1,0 +1,34 @@
+/* The researcher's choices for an analysis, as analysis.json holds them. The fields' names are its keys. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+#define LEVELS 5
+#define SEVERE_LEVEL 3 /* and those above it */
+
+typedef struct {
+	double mean_margin;    /* the largest difference of means that counts as none, in units of the ratings */
+	double share_margin;   /* the same for the share of severe ratings */
+	double target_icc;     /* the ICC(A,k) that the study aims at */
+	bool merge_top_levels; /* count level 4 as level 3 throughout */
+	char *reference;       /* the origin that stands for real faults */
+	bool levels_named;     /* false: the ratings are the levels 0-4, or there are no levels */
+	double levels[LEVELS]; /* the lowest rating of each level, ascending */
+} AnalysisSettings;
+
+/* The defaults. */
+AnalysisSettings *analysis_settings_new(void);
+void analysis_settings_free(AnalysisSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AnalysisSettings, analysis_settings_free)
+
+/*
+ * Sets what the object names and keeps the rest, so options can be laid over a file.
+ * An unknown key or a bad value fails and changes nothing; the caller adds the file's name to the message.
+ */
+bool analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GError **error);
+
+/* The same, for the text of an analysis.json. */
+bool analysis_settings_parse(AnalysisSettings *settings, const char *text, GError **error);
+
+cJSON *analysis_settings_to_json(const AnalysisSettings *settings);
