@@ -1,0 +1,8 @@
+/* "Did you mean ...?" */
+#pragma once
+
+/* The candidate that `word` is most likely a slip for, or NULL if none is close. The list ends in NULL. */
+const char *suggest_closest(const char *word, const char *const *candidates);
+
+/* The sentence ` Did you mean "x"?` with its leading space, or "" if no candidate is close. */
+char *suggest_sentence(const char *word, const char *const *candidates);

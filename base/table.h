@@ -1,0 +1,64 @@
+/*
+ * The one table reader. It takes UTF-8 files as Excel, R and pandas save them: with commas, semicolons or
+ * tabs, a byte-order mark, a title above the header, empty rows, row names. Cells come trimmed and in Unicode
+ * NFC.
+ */
+#pragma once
+
+#include "base/problems.h"
+
+#define TABLE_MOST_BYTES (256 << 20)
+#define TABLE_MOST_ROWS 2000000
+#define TABLE_MOST_COLUMNS 20000
+#define TABLE_MOST_CELLS 50000000
+#define TABLE_MOST_CELL_BYTES 65536
+
+#define NO_COLUMN (-1)
+
+typedef struct {
+	char *name; /* the file's, for messages */
+	guint rows; /* below the header, without the empty ones */
+	guint columns;
+	GStrv headings; /* as written; "" for row names and for empty columns */
+	GStrv names;    /* the same in lower case, with _ for spaces */
+	guint header_number;
+
+	struct Grid *grid;
+	guint header; /* in the grid */
+	char decimal_mark;
+} Table;
+
+/*
+ * `expected` lists names that the header is likely to hold, which tells it from a title. Rows that do not fit
+ * the header go to `problems` and are left out. NULL, with an error, if the content is no table.
+ */
+Table *table_read(const char *name, GBytes *content, const char *const *expected, Problems *problems,
+                  GError **error);
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* The column of that name, whatever its letter case, spaces, hyphens and underscores; or NO_COLUMN. */
+int table_column(const Table *table, const char *name);
+
+/* The same, but a column that is missing is a problem. */
+int table_require(const Table *table, const char *name, Problems *problems);
+
+/* "" for NO_COLUMN. */
+const char *table_cell(const Table *table, guint row, int column);
+
+/* The same, but "" for the NA and NaN that R and pandas write in place of nothing. */
+const char *table_value(const Table *table, guint row, int column);
+
+/* The row as a spreadsheet counts. */
+guint table_row_number(const Table *table, guint row);
+
+/* Adds a problem at a row of the table. */
+#define table_problem(table, row, problems, ...)                                                             \
+	problems_add(problems, (table)->name, table_row_number(table, row), __VA_ARGS__)
+
+/* A finite number, with a decimal point or comma; NaN if the cell has no value. Anything else is a problem.
+ */
+bool table_number(const Table *table, guint row, int column, double *number, Problems *problems);
+
+/* 1, true or yes. Anything but those, their opposites and no value is a problem. */
+bool table_flag(const Table *table, guint row, int column, Problems *problems);

@@ -1,0 +1,121 @@
+/* Reads a table's cells as numbers and flags. */
+#include "base/table_value.h"
+
+#include "base/table_grid.h"
+
+#include <math.h>
+
+#define DIGITS "0123456789"
+
+static bool
+is_one_of(const char *text, const char *const *words)
+{
+	for (; *words != NULL; words++) {
+		if (g_ascii_strcasecmp(text, *words) == 0)
+			return true;
+	}
+	return false;
+}
+
+const char *
+table_value(const Table *table, guint row, int column)
+{
+	static const char *const NOTHING[] = { "NA", "NaN", "nan", "<NA>", "#N/A", NULL };
+	const char *cell = table_cell(table, row, column);
+
+	return strchr("Nn<#", *cell) != NULL && g_strv_contains(NOTHING, cell) ? "" : cell;
+}
+
+/* Where the point or comma stands in a number such as -12,5; NULL in anything else. */
+static const char *
+find_mark(const char *cell)
+{
+	const char *digits = cell + (*cell == '-' || *cell == '+');
+	const char *mark = digits + strspn(digits, DIGITS);
+
+	if ((*mark != '.' && *mark != ',') || mark[1] == '\0')
+		return NULL;
+	return mark[1 + strspn(mark + 1, DIGITS)] == '\0' ? mark : NULL;
+}
+
+/* Whether the mark could as well set off thousands, as in 1,250. */
+static bool
+may_group_thousands(const char *cell, const char *mark)
+{
+	const char *digits = cell + (*cell == '-' || *cell == '+');
+
+	return mark > digits && mark - digits <= 3 && *digits != '0' && strlen(mark + 1) == 3;
+}
+
+char
+table_find_decimal_mark(const Table *table)
+{
+	if (table->grid->separator == ',')
+		return '.';
+	for (guint row = 0; row < table->rows; row++) {
+		for (guint column = 0; column < table->columns; column++) {
+			const char *cell = table_cell(table, row, column);
+			const char *mark = find_mark(cell);
+
+			if (mark != NULL && !may_group_thousands(cell, mark))
+				return *mark;
+		}
+	}
+	return table->grid->separator == ';' ? ',' : '.';
+}
+
+static bool
+parse_number(const char *cell, double *number)
+{
+	g_autoptr(GString) plain = g_string_new(cell);
+	char *end = NULL;
+
+	g_string_replace(plain, "\u2212", "-", 1); /* the minus sign of typesetters */
+	g_strdelimit(plain->str, ",", '.');
+	*number = g_ascii_strtod(plain->str, &end);
+	return strspn(plain->str, DIGITS "+-.eE") == plain->len && *end == '\0' && isfinite(*number);
+}
+
+bool
+table_number(const Table *table, guint row, int column, double *number, Problems *problems)
+{
+	const char *cell = table_value(table, row, column);
+
+	if (g_ascii_isdigit(cell[0]) && cell[1] == '\0') { /* nearly every rating */
+		*number = cell[0] - '0';
+		return true;
+	}
+	if (*cell == '\0' || is_one_of(cell, (const char *[]){ "na", "n/a", "null", NULL })) {
+		*number = NAN;
+		return true;
+	}
+
+	const char *mark = find_mark(cell);
+	if (mark != NULL && *mark != table->decimal_mark && may_group_thousands(cell, mark))
+		table_problem(
+		    table, row, problems,
+		    "\"%s\" in the column \"%s\" could have decimals or thousands. Write decimals with \"%c\", and "
+		    "thousands with no mark.",
+		    cell, table->headings[column], table->decimal_mark);
+	else if (!parse_number(cell, number))
+		table_problem(table, row, problems, "\"%s\" in the column \"%s\" is not a number.", cell,
+		              table->headings[column]);
+	else
+		return true;
+	*number = NAN;
+	return false;
+}
+
+bool
+table_flag(const Table *table, guint row, int column, Problems *problems)
+{
+	const char *cell = table_value(table, row, column);
+
+	if (is_one_of(cell, (const char *[]){ "", "0", "0.0", "0,0", "false", "no", NULL }))
+		return false;
+	if (is_one_of(cell, (const char *[]){ "1", "1.0", "1,0", "true", "yes", NULL }))
+		return true;
+	table_problem(table, row, problems, "\"%s\" in the column \"%s\" is neither 0 nor 1.", cell,
+	              table->headings[column]);
+	return false;
+}

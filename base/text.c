@@ -1,0 +1,57 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+GBytes *
+text_load(const char *path, size_t most_bytes, GError **error)
+{
+	g_autoptr(FILE) file = fopen(path, "rbe");
+	g_autoptr(GString) content = g_string_new(NULL);
+	char block[1 << 16];
+
+	for (size_t got = 1; file != NULL && got > 0 && content->len <= most_bytes;) {
+		got = fread(block, 1, sizeof block, file);
+		g_string_append_len(content, block, got);
+	}
+	if (file == NULL || ferror(file))
+		error_set(error, errno == ENOENT ? ERROR_NOT_FOUND : ERROR_INVALID, "%s cannot be read: %s.", path,
+		          g_strerror(errno));
+	else if (content->len > most_bytes)
+		error_set(error, ERROR_TOO_LARGE, "%s is larger than the limit of %zu MB.", path, most_bytes >> 20);
+	else
+		return g_string_free_to_bytes(g_steal_pointer(&content));
+	return NULL;
+}
+
+GBytes *
+text_check(GBytes *content, const char *remedy, GError **error)
+{
+	size_t size = 0;
+	const char *text = g_bytes_get_data(content, &size);
+	const char *fault = NULL;
+
+	if (size == 0 || g_utf8_validate_len(text, size, &fault)) {
+		size_t mark = size >= strlen(TEXT_BOM) && memcmp(text, TEXT_BOM, strlen(TEXT_BOM)) == 0 ? 3 : 0;
+
+		return g_bytes_new_from_bytes(content, mark, size - mark);
+	}
+
+	guint line = 1;
+	for (const char *at = text; at < fault; at++)
+		line += *at == '\n';
+	error_set(error, ERROR_INVALID, "line %u is not UTF-8 text%s. %s", line,
+	          *fault == '\0' ? " (it holds a NUL byte)" : "", remedy);
+	return NULL;
+}
+
+char *
+text_from_bytes(GBytes *content)
+{
+	size_t size = 0;
+	const char *text = g_bytes_get_data(content, &size);
+
+	return g_strndup(size > 0 ? text : "", size);
+}

@@ -1,0 +1,16 @@
+/* Users' text files, which are UTF-8. */
+#pragma once
+
+#include "base/error.h"
+
+#define TEXT_BOM "\xEF\xBB\xBF"
+
+/* A file's content. Past `most_bytes` it is refused, even if it is a pipe that never ends. */
+GBytes *text_load(const char *path, size_t most_bytes, GError **error);
+
+/* The content without its byte-order mark. If it is not UTF-8, the error names the line and ends in `remedy`.
+ */
+GBytes *text_check(GBytes *content, const char *remedy, GError **error);
+
+/* A copy that ends in a NUL. */
+char *text_from_bytes(GBytes *content);
