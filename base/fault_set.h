@@ -21,6 +21,9 @@ typedef struct {
 	char *path;      /* within the set */
 	guint index;     /* in FaultSet.files */
 	ImageInfo image; /* all zero for HTML, and until the file has been read */
+	bool is_image;
+	GArray *rows;                 /* guint: those of items.csv that name it */
+	const struct SetEntry *entry; /* where it lies */
 } SetFile;
 
 typedef struct {

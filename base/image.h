@@ -9,4 +9,8 @@ typedef struct {
 	guint height;
 } ImageInfo;
 
+#define IMAGE_MOST_SIDE 32767
+#define IMAGE_MOST_MEGAPIXELS 100
+
+/* The error's message goes on from the file's name: "is cut short. ..." */
 bool image_inspect(GBytes *content, ImageInfo *info, GError **error);

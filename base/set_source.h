@@ -1,0 +1,41 @@
+/*
+ * The files of a fault set, in a folder or a zip. They are listed first, and only what is listed can be read,
+ * so no path leads out of the set. Links are never followed.
+ */
+#pragma once
+
+#include "base/error.h"
+
+#define SET_ITEMS_FILE "items.csv"
+#define SET_MOST_ENTRIES 200000
+
+typedef enum {
+	ENTRY_FILE,
+	ENTRY_LINK,
+	ENTRY_SPECIAL,
+	ENTRY_AMBIGUOUS, /* another has the same name */
+} EntryKind;
+
+typedef struct SetEntry {
+	char *path;        /* from the folder of items.csv: NFC, with / between its parts */
+	char *stored_path; /* as the folder or the zip has it */
+	guint position;    /* reading in this order takes one pass over a zip */
+	guint64 size;
+	EntryKind kind;
+} SetEntry;
+
+typedef struct SetSource SetSource;
+
+/* Fails unless there is one items.csv, at the top or in a folder that wraps the set. */
+SetSource *set_source_open(const char *path, GError **error);
+void set_source_free(SetSource *source);
+
+/* 0 for a folder. */
+guint64 set_source_packed_size(const SetSource *source);
+
+/* The messages of the following errors go on from the file's name: "is not in the set." */
+
+/* Takes a path as users type it. Another letter case will do, where that leaves no doubt. */
+const SetEntry *set_source_find(SetSource *source, const char *path, GError **error);
+
+GBytes *set_source_read(SetSource *source, const SetEntry *entry, size_t most_bytes, GError **error);
