@@ -31,6 +31,16 @@ heading_key(const char *heading)
 	return key;
 }
 
+static GStrv
+heading_keys(const char *const *headings)
+{
+	GStrv keys = g_new0(char *, g_strv_length((GStrv)headings) + 1);
+
+	for (guint i = 0; headings[i] != NULL; i++)
+		keys[i] = heading_key(headings[i]);
+	return keys;
+}
+
 static Header
 rate_as_header(const Grid *grid, guint row, const char *const *expected_keys)
 {
@@ -198,15 +208,7 @@ keep_fitting_rows(Table *table, Problems *problems)
 static bool
 parse(Table *table, GBytes *content, const char *const *expected, GError **error)
 {
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-	for (; *expected != NULL; expected++) {
-		g_autofree char *key = heading_key(*expected);
-
-		g_strv_builder_add(builder, key);
-	}
-
-	g_auto(GStrv) keys = g_strv_builder_end(builder);
+	g_auto(GStrv) keys = heading_keys(expected);
 	size_t size = 0;
 	const char *text = g_bytes_get_data(content, &size);
 
@@ -291,6 +293,24 @@ table_require(const Table *table, const char *name, Problems *problems)
 	problems_add(problems, table->name, table->header_number, "there is no column \"%s\". %s", name,
 	             hint->str);
 	return NO_COLUMN;
+}
+
+bool
+table_name_is_among(const char *name, const char *const *names)
+{
+	g_autofree char *key = heading_key(name);
+	g_auto(GStrv) keys = heading_keys(names);
+
+	return g_strv_contains((const char *const *)keys, key);
+}
+
+bool
+table_is_margin(const char *name)
+{
+	static const char *const MARGINS[] = { "total",   "totals", "grand total", "sum", "mean",
+		                                   "average", "avg",    "median",      NULL };
+
+	return table_name_is_among(name, MARGINS);
 }
 
 const char *

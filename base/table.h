@@ -43,6 +43,12 @@ int table_column(const Table *table, const char *name);
 /* The same, but a column that is missing is a problem. */
 int table_require(const Table *table, const char *name, Problems *problems);
 
+/* Compares as table_column does. The list ends in NULL. */
+bool table_name_is_among(const char *name, const char *const *names);
+
+/* Whether a row or column of that name, such as "Total", would sum up the others. */
+bool table_is_margin(const char *name);
+
 /* "" for NO_COLUMN. */
 const char *table_cell(const Table *table, guint row, int column);
 
@@ -56,8 +62,8 @@ guint table_row_number(const Table *table, guint row);
 #define table_problem(table, row, problems, ...)                                                             \
 	problems_add(problems, (table)->name, table_row_number(table, row), __VA_ARGS__)
 
-/* A finite number, with a decimal point or comma; NaN if the cell has no value. Anything else is a problem.
- */
+/* A finite number, with a decimal point or comma; NaN if the cell has no value. Anything else fails, and is
+ * added to `problems` unless that is NULL. */
 bool table_number(const Table *table, guint row, int column, double *number, Problems *problems);
 
 /* 1, true or yes. Anything but those, their opposites and no value is a problem. */

@@ -91,18 +91,19 @@ table_number(const Table *table, guint row, int column, double *number, Problems
 	}
 
 	const char *mark = find_mark(cell);
-	if (mark != NULL && *mark != table->decimal_mark && may_group_thousands(cell, mark))
-		table_problem(
-		    table, row, problems,
-		    "\"%s\" in the column \"%s\" could have decimals or thousands. Write decimals with \"%c\", and "
-		    "thousands with no mark.",
-		    cell, table->headings[column], table->decimal_mark);
-	else if (!parse_number(cell, number))
+	bool is_ambiguous = mark != NULL && *mark != table->decimal_mark && may_group_thousands(cell, mark);
+	if (!is_ambiguous && parse_number(cell, number))
+		return true;
+
+	*number = NAN;
+	if (problems != NULL && is_ambiguous)
+		table_problem(table, row, problems,
+		              "\"%s\" in the column \"%s\" could have decimals or thousands. "
+		              "Write decimals with \"%c\", and thousands with no mark.",
+		              cell, table->headings[column], table->decimal_mark);
+	else if (problems != NULL)
 		table_problem(table, row, problems, "\"%s\" in the column \"%s\" is not a number.", cell,
 		              table->headings[column]);
-	else
-		return true;
-	*number = NAN;
 	return false;
 }
 
@@ -111,7 +112,7 @@ table_flag(const Table *table, guint row, int column, Problems *problems)
 {
 	const char *cell = table_value(table, row, column);
 
-	if (is_one_of(cell, (const char *[]){ "", "0", "0.0", "0,0", "false", "no", NULL }))
+	if (*cell == '\0' || is_one_of(cell, (const char *[]){ "0", "0.0", "0,0", "false", "no", NULL }))
 		return false;
 	if (is_one_of(cell, (const char *[]){ "1", "1.0", "1,0", "true", "yes", NULL }))
 		return true;

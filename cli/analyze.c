@@ -1,7 +1,211 @@
+/* flinch analyze: the statistics of any table of ratings. It needs no database. */
+#include "analysis/report/analysis.h"
+#include "base/table.h"
+#include "base/text.h"
 #include "cli/command.h"
 
-bool
-analyze_main(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv, GError **error)
+#include <stdio.h>
+#include <sys/stat.h>
+
+#define SETTINGS_FILE "analysis.json"
+#define MOST_SETTINGS_BYTES (1 << 20)
+
+static struct {
+	gboolean json, merge_top_levels;
+	char *out, *title, *survey, *settings;
+	char *reference, *levels, *mean_margin, *share_margin, *target_icc;
+	RatingsLayout layout;
+} options;
+
+static const GOptionEntry OPTIONS[] = {
+	{ "json", 0, 0, G_OPTION_ARG_NONE, &options.json, "Print summary.json" },
+	{ "out", 0, 0, G_OPTION_ARG_FILENAME, &options.out,
+	  "Write the report, charts and tables into this folder", "DIR" },
+	{ "title", 0, 0, G_OPTION_ARG_STRING, &options.title, "The report's title", "TEXT" },
+	{ "survey", 0, 0, G_OPTION_ARG_FILENAME, &options.survey, "Compare with a developer survey", "FILE" },
+	{ "wide", 0, 0, G_OPTION_ARG_NONE, &options.layout.wide,
+	  "The table has a row for each item and a column for each rater" },
+	{ "rater", 0, 0, G_OPTION_ARG_STRING, &options.layout.rater, "The raters' column", "COLUMN" },
+	{ "item", 0, 0, G_OPTION_ARG_STRING, &options.layout.item, "The items' column", "COLUMN" },
+	{ "rating", 0, 0, G_OPTION_ARG_STRING, &options.layout.rating, "The ratings' column", "COLUMN" },
+	{ "origin", 0, 0, G_OPTION_ARG_STRING, &options.layout.origin, "The column of the groups to compare",
+	  "COLUMN" },
+	{ "application", 0, 0, G_OPTION_ARG_STRING, &options.layout.application,
+	  "The column to adjust that comparison for", "COLUMN" },
+	{ "attribute", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.layout.attributes,
+	  "In a wide table, a column of numbers that is no rater", "COLUMN" },
+	{ "settings", 0, 0, G_OPTION_ARG_FILENAME, &options.settings,
+	  "Settings, in place of the " SETTINGS_FILE " beside the table", "FILE" },
+	{ "reference", 0, 0, G_OPTION_ARG_STRING, &options.reference, "The group that stands for real faults",
+	  "NAME" },
+	{ "levels", 0, 0, G_OPTION_ARG_STRING, &options.levels, "The lowest rating of each of the five levels",
+	  "A,B,C,D,E" },
+	{ "merge-top-levels", 0, 0, G_OPTION_ARG_NONE, &options.merge_top_levels, "Count level 4 as level 3" },
+	{ "mean-margin", 0, 0, G_OPTION_ARG_STRING, &options.mean_margin,
+	  "The largest difference of means that counts as none", "NUMBER" },
+	{ "share-margin", 0, 0, G_OPTION_ARG_STRING, &options.share_margin,
+	  "The same for the share of severe ratings", "NUMBER" },
+	{ "target-icc", 0, 0, G_OPTION_ARG_STRING, &options.target_icc, "The ICC(A,k) to aim at", "NUMBER" },
+	{ 0 },
+};
+
+static const CommandSyntax SYNTAX = {
+	.operands = "RATINGS.csv",
+	.summary =
+	    "Computes agreement and compares groups of items, from a table with the columns rater, item and rating.",
+	.example = "flinch analyze export/ratings.csv --out report",
+	.options = OPTIONS,
+};
+
+/* NULL if there is no such file. */
+static char *
+file_beside(const char *table, const char *name)
 {
-	return error_set(error, ERROR_INTERNAL, "The statistics are not built yet.");
+	g_autofree char *folder = g_path_get_dirname(table);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+}
+
+/* An export's folder is known by its settings. Elsewhere, a survey.csv could be anything. */
+static void
+find_files_of_export(const char *table)
+{
+	g_autofree char *settings = file_beside(table, SETTINGS_FILE);
+
+	if (options.survey == NULL && settings != NULL)
+		options.survey = file_beside(table, "survey.csv");
+	if (options.settings == NULL)
+		options.settings = g_steal_pointer(&settings);
+}
+
+static bool
+apply_settings_file(AnalysisSettings *settings, const char *path, GError **error)
+{
+	g_autoptr(GBytes) content = text_load(path, MOST_SETTINGS_BYTES, error);
+
+	if (content == NULL)
+		return false;
+
+	g_autoptr(GBytes) checked = text_check(content, "Save it again with the encoding UTF-8.", error);
+	g_autofree char *text = checked != NULL ? text_from_bytes(checked) : NULL;
+	if (text != NULL && analysis_settings_parse(settings, text, error))
+		return true;
+	g_prefix_error(error, "%s: ", path);
+	return false;
+}
+
+/* Text that is no number stays text, so that the settings' own check explains it. */
+static cJSON *
+number_option(const char *text)
+{
+	char *end = NULL;
+	double number = g_ascii_strtod(text, &end);
+
+	return end > text && *end == '\0' ? cJSON_CreateNumber(number) : cJSON_CreateString(text);
+}
+
+static bool
+apply_options(AnalysisSettings *settings, GError **error)
+{
+	g_autoptr(cJSON) changes = cJSON_CreateObject();
+
+	if (options.reference != NULL)
+		cJSON_AddStringToObject(changes, "reference", options.reference);
+	if (options.merge_top_levels)
+		cJSON_AddTrueToObject(changes, "merge_top_levels");
+	if (options.mean_margin != NULL)
+		cJSON_AddItemToObject(changes, "mean_margin", number_option(options.mean_margin));
+	if (options.share_margin != NULL)
+		cJSON_AddItemToObject(changes, "share_margin", number_option(options.share_margin));
+	if (options.target_icc != NULL)
+		cJSON_AddItemToObject(changes, "target_icc", number_option(options.target_icc));
+	if (options.levels != NULL) {
+		g_auto(GStrv) levels = g_strsplit(options.levels, ",", -1);
+		cJSON *array = cJSON_AddArrayToObject(changes, "levels");
+
+		for (char **level = levels; *level != NULL; level++)
+			cJSON_AddItemToArray(array, number_option(*level));
+	}
+	return analysis_settings_apply(settings, changes, error);
+}
+
+static bool
+is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return a != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
+/* No input is overwritten, and this run's options do not become the settings of the table's folder. */
+static bool
+write_files(const Analysis *analysis, const char *table, GError **error)
+{
+	g_autoptr(Outputs) outputs = analysis_files(analysis);
+	g_autofree char *table_folder = g_path_get_dirname(table);
+	bool is_beside_table = is_same_file(table_folder, options.out);
+
+	for (guint i = outputs->files->len; i-- > 0;) {
+		const OutputFile *file = outputs->files->pdata[i];
+		g_autofree char *path = g_build_filename(options.out, file->name, NULL);
+
+		if (is_same_file(table, path) || is_same_file(options.survey, path))
+			return error_set(error, ERROR_CONFLICT,
+			                 "The results would replace %s, which is being read. Choose another folder.",
+			                 path);
+		if (is_same_file(options.settings, path) ||
+		    (is_beside_table && g_str_equal(file->name, SETTINGS_FILE)))
+			g_ptr_array_remove_index(outputs->files, i);
+	}
+	return outputs_write(outputs, options.out, error);
+}
+
+static bool
+present(const Analysis *analysis, const char *table, GError **error)
+{
+	if (options.out != NULL)
+		return write_files(analysis, table, error);
+
+	g_autoptr(GBytes) text = analysis_json(analysis);
+	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
+	return true;
+}
+
+bool
+analyze_main(int argc, char **argv, GError **error)
+{
+	if (!command_parse(&SYNTAX, argc, argv, error))
+		return false;
+	if (options.json && options.out != NULL)
+		return error_set(error, ERROR_USAGE,
+		                 "Give either --json or --out. The folder gets summary.json too.");
+	if (options.layout.wide && (options.layout.rater != NULL || options.layout.rating != NULL))
+		return error_set(error, ERROR_USAGE, "A wide table has no column for --rater or --rating.");
+
+	const char *table = argv[1];
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	find_files_of_export(table);
+	if ((options.settings != NULL && !apply_settings_file(settings, options.settings, error)) ||
+	    !apply_options(settings, error))
+		return false;
+
+	g_autoptr(GBytes) ratings = text_load(table, TABLE_MOST_BYTES, error);
+	if (ratings == NULL)
+		return false;
+	g_autoptr(GBytes) survey =
+	    options.survey != NULL ? text_load(options.survey, TABLE_MOST_BYTES, error) : NULL;
+	if (options.survey != NULL && survey == NULL)
+		return false;
+
+	AnalysisRequest request = { .ratings = ratings,
+		                        .survey = survey,
+		                        .settings = settings,
+		                        .title = options.title,
+		                        .ratings_path = table,
+		                        .survey_path = options.survey,
+		                        .layout = options.layout };
+	g_autoptr(Analysis) analysis = analysis_run(&request, error);
+	return analysis != NULL && present(analysis, table, error);
 }

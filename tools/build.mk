@@ -22,7 +22,7 @@ LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -llapack
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $1))
 
 EMBEDDED := $(shell find templates static migrations -type f | sort)
-C_FILES := $(wildcard $(foreach folder,base analysis study server server/* cli tests/*,$(folder)/*.[ch]))
+C_FILES := $(wildcard $(foreach folder,base analysis analysis/* study server server/* cli tests/*,$(folder)/*.[ch]))
 CORE = $(OUT)/obj/embedded.o $(OUT)/libflinch.a
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
@@ -44,7 +44,7 @@ $(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(OUT)/libflinch.a: $(call objects,base/*.c analysis/*.c study/*.c)
+$(OUT)/libflinch.a: $(call objects,base/*.c analysis/*.c analysis/*/*.c study/*.c)
 $(OUT)/libtests.a: $(TEST_HELPERS)
 $(OUT)/%.a:
 	@rm -f $@

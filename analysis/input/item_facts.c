@@ -1,0 +1,152 @@
+#include "analysis/input/item_facts.h"
+
+enum {
+	FACT_ORIGIN,
+	FACT_APPLICATION,
+	FIRST_ATTRIBUTE
+};
+
+typedef struct {
+	int column;
+	bool varies;
+	GPtrArray *values; /* by item; NULL where no row has one */
+} Fact;
+
+struct ItemFacts {
+	const Table *table;
+	GHashTable *numbers; /* an item's number + 1, by its name */
+	GPtrArray *names;
+	guint count;
+	Fact facts[];
+};
+
+ItemFacts *
+item_facts_new(const Table *table, int origin, int application, const GArray *attributes)
+{
+	guint count = FIRST_ATTRIBUTE + attributes->len;
+	ItemFacts *facts = g_malloc0(sizeof *facts + count * sizeof(Fact));
+
+	*facts = (ItemFacts){ table, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(), count };
+	facts->facts[FACT_ORIGIN].column = origin;
+	facts->facts[FACT_APPLICATION].column = application;
+	for (guint i = 0; i < attributes->len; i++)
+		facts->facts[FIRST_ATTRIBUTE + i].column = g_array_index(attributes, int, i);
+	for (guint i = 0; i < count; i++)
+		facts->facts[i].values = g_ptr_array_new();
+	return facts;
+}
+
+void
+item_facts_free(ItemFacts *facts)
+{
+	for (guint i = 0; i < facts->count; i++)
+		g_ptr_array_unref(facts->facts[i].values);
+	g_hash_table_unref(facts->numbers);
+	g_ptr_array_unref(facts->names);
+	g_free(facts);
+}
+
+static bool
+differ_in_case_alone(const char *a, const char *b)
+{
+	g_autofree char *folded_a = g_utf8_casefold(a, -1);
+	g_autofree char *folded_b = g_utf8_casefold(b, -1);
+
+	return g_str_equal(folded_a, folded_b);
+}
+
+/* Not the first to come, since the order of rows must not matter. */
+static const char *
+preferred_spelling(const char *a, const char *b)
+{
+	return g_strcmp0(a, b) > 0 ? a : b;
+}
+
+static guint
+item_number(ItemFacts *facts, const char *name)
+{
+	guint known = GPOINTER_TO_UINT(g_hash_table_lookup(facts->numbers, name));
+
+	if (known > 0)
+		return known - 1;
+	g_ptr_array_add(facts->names, (char *)name);
+	g_hash_table_insert(facts->numbers, (char *)name, GUINT_TO_POINTER(facts->names->len));
+	for (guint i = 0; i < facts->count; i++)
+		g_ptr_array_add(facts->facts[i].values, NULL);
+	return facts->names->len - 1;
+}
+
+guint
+item_facts_add(ItemFacts *facts, guint row, const char *item, Problems *problems)
+{
+	guint number = item_number(facts, item);
+
+	for (guint i = 0; i < facts->count; i++) {
+		Fact *fact = &facts->facts[i];
+		const char **known = (const char **)&fact->values->pdata[number];
+		const char *value = fact->varies ? "" : table_value(facts->table, row, fact->column);
+
+		if (*value == '\0' || (*known != NULL && g_str_equal(value, *known)))
+			continue;
+		if (*known == NULL || differ_in_case_alone(value, *known))
+			*known = preferred_spelling(*known, value);
+		else if (i >= FIRST_ATTRIBUTE)
+			fact->varies = true;
+		else
+			table_problem(
+			    facts->table, row, problems,
+			    "the item \"%s\" has the %s \"%s\" here, but \"%s\" in an earlier row. An item has only one: "
+			    "correct it, or give the two items their own names.",
+			    item, facts->table->names[fact->column], value, *known);
+	}
+	return number;
+}
+
+/* "Wiki" and "wiki" are one group. */
+static void
+unify_spellings(GPtrArray *values)
+{
+	g_autoptr(GHashTable) spellings = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GPtrArray) folded = g_ptr_array_new_full(values->len, g_free);
+
+	for (guint i = 0; i < values->len; i++) {
+		char *key = g_utf8_casefold(values->pdata[i] != NULL ? values->pdata[i] : "", -1);
+
+		g_ptr_array_add(folded, key);
+		g_hash_table_insert(
+		    spellings, key,
+		    (char *)preferred_spelling(g_hash_table_lookup(spellings, key), values->pdata[i]));
+	}
+	for (guint i = 0; i < values->len; i++)
+		values->pdata[i] = g_hash_table_lookup(spellings, folded->pdata[i]);
+}
+
+RatingsBuilder *
+item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused)
+{
+	g_autofree const char **names = g_new0(const char *, facts->count);
+	g_autofree const char **values = g_new0(const char *, facts->count);
+	g_autoptr(GPtrArray) kept = g_ptr_array_new();
+
+	for (guint i = 0; i < facts->count; i++) {
+		const Fact *fact = &facts->facts[i];
+
+		if (fact->varies) {
+			g_strv_builder_add(unused, facts->table->names[fact->column]);
+			continue;
+		}
+		if (i >= FIRST_ATTRIBUTE)
+			names[kept->len - FIRST_ATTRIBUTE] = facts->table->names[fact->column];
+		unify_spellings(fact->values);
+		g_ptr_array_add(kept, fact->values);
+	}
+
+	RatingsBuilder *builder = ratings_builder_new(names);
+	for (guint item = 0; item < facts->names->len; item++) {
+		for (guint i = 0; i < kept->len; i++)
+			values[i] = ((GPtrArray *)kept->pdata[i])->pdata[item];
+		ratings_builder_describe(builder, ratings_builder_item(builder, facts->names->pdata[item]),
+		                         values[FACT_ORIGIN], values[FACT_APPLICATION], values + FIRST_ATTRIBUTE);
+	}
+	return builder;
+}

@@ -1,0 +1,292 @@
+#include "analysis/input/ratings_table.h"
+
+#include "analysis/input/export_columns.h"
+#include "analysis/input/item_facts.h"
+
+#include <math.h>
+
+#define MOST_ATTRIBUTES 200
+
+typedef enum {
+	UNSEEN,
+	INCLUDED,
+	EXCLUDED
+} Standing;
+
+typedef struct {
+	const RatingsLayout *layout;
+	const Table *table;
+	Problems *problems;
+	bool wide;
+	int rater, item, rating, origin, application, excluded, simulated;
+	GArray *attributes; /* int: columns */
+	GArray *raters;     /* the same, in a wide table */
+} Reader;
+
+static const char *
+name_or(const char *given, const char *usual)
+{
+	return given != NULL ? given : usual;
+}
+
+/* A column that the user named must be there. */
+static int
+optional_column(const Reader *reader, const char *given, const char *usual)
+{
+	return given != NULL ? table_require(reader->table, given, reader->problems)
+	                     : table_column(reader->table, usual);
+}
+
+/* A column of words, with no number among them. */
+static bool
+holds_text(const Table *table, int column)
+{
+	bool has_text = false;
+
+	for (guint row = 0; row < table->rows; row++) {
+		double number = NAN;
+
+		if (!table_number(table, row, column, &number, NULL))
+			has_text = true;
+		else if (!isnan(number))
+			return false;
+	}
+	return has_text;
+}
+
+static bool
+has_repeats(const Table *table, int column)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (guint row = 0; row < table->rows; row++) {
+		if (!g_hash_table_add(seen, (char *)table_cell(table, row, column)))
+			return true;
+	}
+	return false;
+}
+
+/* Taken for wide only where it cannot be a long table under other names: no item has two rows. */
+static bool
+looks_wide(const Reader *reader)
+{
+	const Table *table = reader->table;
+	int item = table_column(table, name_or(reader->layout->item, "item"));
+
+	return reader->layout->rater == NULL && reader->layout->rating == NULL &&
+	       table_column(table, "rater") == NO_COLUMN && table_column(table, "rating") == NO_COLUMN &&
+	       item != NO_COLUMN && table->rows > 1 && !has_repeats(table, item);
+}
+
+static int
+find_wide_item_column(const Reader *reader)
+{
+	const Table *table = reader->table;
+	int named = optional_column(reader, reader->layout->item, "item");
+
+	if (named != NO_COLUMN || reader->layout->item != NULL)
+		return named;
+	if (*table->names[0] == '\0' || g_str_equal(table->names[0], "id") || holds_text(table, 0))
+		return 0;
+	problems_add(
+	    reader->problems, table->name, table->header_number,
+	    "the first column, \"%s\", could hold items or ratings. Name the items' column with --item, or add a "
+	    "column \"item\".",
+	    table->headings[0]);
+	return NO_COLUMN;
+}
+
+static void
+sort_other_column(Reader *reader, int column)
+{
+	const Table *table = reader->table;
+	const char *name = table->headings[column];
+	const char *const *declared = (const char *const *)reader->layout->attributes;
+
+	if (*name == '\0' || table_name_is_among(name, EXPORT_COLUMNS))
+		return;
+	if (!reader->wide || (declared != NULL && table_name_is_among(name, declared)) ||
+	    holds_text(table, column))
+		g_array_append_val(reader->attributes, column);
+	else if (table_is_margin(name))
+		problems_add(
+		    reader->problems, table->name, table->header_number,
+		    "the column \"%s\" seems to sum up the raters. Remove it, or rename it if it is a rater.", name);
+	else
+		g_array_append_val(reader->raters, column);
+}
+
+static void
+find_columns(Reader *reader)
+{
+	const RatingsLayout *layout = reader->layout;
+	const Table *table = reader->table;
+	guint problems_before = reader->problems->count;
+
+	reader->wide = layout->wide || looks_wide(reader);
+	if (reader->wide) {
+		reader->item = find_wide_item_column(reader);
+	} else {
+		reader->rater = table_require(table, name_or(layout->rater, "rater"), reader->problems);
+		reader->item = table_require(table, name_or(layout->item, "item"), reader->problems);
+		reader->rating = table_require(table, name_or(layout->rating, "rating"), reader->problems);
+		if (reader->problems->count > problems_before)
+			problems_add(
+			    reader->problems, table->name, table->header_number,
+			    "name the columns with --rater, --item and --rating, or give --wide if each rater has a column.");
+		else if (reader->rater == reader->item || reader->rater == reader->rating ||
+		         reader->item == reader->rating)
+			problems_add(reader->problems, table->name, table->header_number,
+			             "the rater, the item and the rating each need a column of their own.");
+	}
+	reader->origin = optional_column(reader, layout->origin, "origin");
+	reader->application = optional_column(reader, layout->application, "application");
+	reader->excluded = table_column(table, "excluded");
+	reader->simulated = table_column(table, "simulated");
+	for (char **name = layout->attributes; name != NULL && *name != NULL; name++)
+		table_require(table, *name, reader->problems);
+	for (int column = 0; column < (int)table->columns; column++) {
+		if (column != reader->rater && column != reader->item && column != reader->rating &&
+		    column != reader->origin && column != reader->application)
+			sort_other_column(reader, column);
+	}
+	if (reader->wide && reader->raters->len == 0)
+		problems_add(reader->problems, table->name, table->header_number,
+		             "no column holds ratings, which must be numbers.");
+	if (reader->attributes->len > MOST_ATTRIBUTES)
+		problems_add(reader->problems, table->name, table->header_number,
+		             "%u columns describe the items. The limit is %d.", reader->attributes->len,
+		             MOST_ATTRIBUTES);
+}
+
+static const char *
+read_name(const Reader *reader, guint row, int column, const char *what)
+{
+	const char *name = table_value(reader->table, row, column);
+
+	if (*name == '\0')
+		table_problem(reader->table, row, reader->problems, "the %s is %s. Fill it in, or remove the row.",
+		              what, *table_cell(reader->table, row, column) == '\0' ? "empty" : "marked as missing");
+	return name;
+}
+
+static void
+read_rating(const Reader *reader, RatingsBuilder *builder, guint row, int column, guint rater, guint item)
+{
+	double value = NAN;
+
+	/* In a wide table, a gap is an item that the rater never saw, and no skip. */
+	if (table_number(reader->table, row, column, &value, reader->problems) && !(reader->wide && isnan(value)))
+		ratings_builder_add(builder, rater, item, value, table_row_number(reader->table, row));
+}
+
+static void
+read_long(const Reader *reader, const guint *items, RatingsBuilder *builder)
+{
+	const Table *table = reader->table;
+	g_autofree Standing *standings = g_new0(Standing, table->rows);
+
+	for (guint row = 0; row < table->rows; row++) {
+		const char *name = read_name(reader, row, reader->rater, "rater");
+		guint rater = ratings_builder_rater(builder, name);
+		Standing standing = table_flag(table, row, reader->excluded, reader->problems) ? EXCLUDED : INCLUDED;
+
+		if (standings[rater] == UNSEEN)
+			standings[rater] = standing;
+		if (standings[rater] != standing)
+			table_problem(
+			    table, row, reader->problems,
+			    "the rater \"%s\" is excluded in some rows only. Mark all of a rater's rows, or none.", name);
+		if (standing == EXCLUDED)
+			ratings_builder_exclude(builder, rater);
+		read_rating(reader, builder, row, reader->rating, rater, items[row]);
+	}
+}
+
+static void
+read_wide(const Reader *reader, const guint *items, RatingsBuilder *builder)
+{
+	const Table *table = reader->table;
+
+	for (guint i = 0; i < reader->raters->len; i++) /* so that their numbers count up in this order */
+		ratings_builder_rater(builder, table->headings[g_array_index(reader->raters, int, i)]);
+	for (guint row = 0; row < table->rows; row++) {
+		const char *item = table_cell(table, row, reader->item);
+
+		if (table_is_margin(item))
+			table_problem(
+			    table, row, reader->problems,
+			    "the row \"%s\" seems to sum up the items. Remove it, or rename it if it is an item.", item);
+		if (table_flag(table, row, reader->excluded, reader->problems))
+			table_problem(
+			    table, row, reader->problems,
+			    "\"excluded\" marks raters, who are columns here. Remove the row to leave its item out.");
+		for (guint rater = 0; rater < reader->raters->len; rater++)
+			read_rating(reader, builder, row, g_array_index(reader->raters, int, rater), rater, items[row]);
+	}
+}
+
+static RatingsBuilder *
+read_rows(const Reader *reader, GStrvBuilder *unused)
+{
+	const Table *table = reader->table;
+	g_autoptr(ItemFacts) facts =
+	    item_facts_new(table, reader->origin, reader->application, reader->attributes);
+	g_autofree guint *items = g_new(guint, table->rows);
+	bool simulated = false;
+
+	for (guint row = 0; row < table->rows; row++) {
+		items[row] =
+		    item_facts_add(facts, row, read_name(reader, row, reader->item, "item"), reader->problems);
+		simulated |= table_flag(table, row, reader->simulated, reader->problems);
+	}
+
+	RatingsBuilder *builder = item_facts_to_builder(facts, unused);
+	if (simulated)
+		ratings_builder_mark_simulated(builder);
+	if (reader->wide)
+		read_wide(reader, items, builder);
+	else
+		read_long(reader, items, builder);
+	return builder;
+}
+
+Ratings *
+ratings_read(const char *name, GBytes *content, const RatingsLayout *layout, GStrv *unused, GError **error)
+{
+	const char *const expected[] = {
+		name_or(layout->rater, "rater"),
+		name_or(layout->item, "item"),
+		name_or(layout->rating, "rating"),
+		name_or(layout->origin, "origin"),
+		name_or(layout->application, "application"),
+		NULL,
+	};
+	g_autoptr(Problems) problems = problems_new();
+	g_autoptr(Table) table = table_read(name, content, expected, problems, error);
+	g_autoptr(GArray) attributes = g_array_new(false, false, sizeof(int));
+	g_autoptr(GArray) raters = g_array_new(false, false, sizeof(int));
+	g_autoptr(GStrvBuilder) unused_names = g_strv_builder_new();
+	Reader reader = {
+		layout,          table, problems, .rater = NO_COLUMN, .rating = NO_COLUMN, .attributes = attributes,
+		.raters = raters
+	};
+
+	if (table == NULL)
+		return NULL;
+
+	guint ragged_rows = problems->count;
+	find_columns(&reader);
+
+	g_autoptr(RatingsBuilder) builder =
+	    problems->count == ragged_rows ? read_rows(&reader, unused_names) : NULL;
+	if (!problems_check(problems, error))
+		return NULL;
+
+	Ratings *ratings = ratings_builder_finish(builder, error);
+	if (ratings == NULL)
+		g_prefix_error(error, "%s, ", name);
+	else if (unused != NULL)
+		*unused = g_strv_builder_end(unused_names);
+	return ratings;
+}

@@ -1,0 +1,15 @@
+/* Ratings from a table: long, with a row for each rating, or wide, with a row for each item. */
+#pragma once
+
+#include "analysis/ratings.h"
+
+/* All zero means the usual names, and a shape told from them. */
+typedef struct {
+	char *rater, *item, *rating, *origin, *application; /* the columns' names */
+	gboolean wide;
+	GStrv attributes; /* in a wide table, the columns of numbers that are no raters */
+} RatingsLayout;
+
+/* `name` is the file's, for messages. Columns that are of no use are named in `unused`, which may be NULL. */
+Ratings *ratings_read(const char *name, GBytes *content, const RatingsLayout *layout, GStrv *unused,
+                      GError **error);

@@ -1,0 +1,61 @@
+#include "analysis/input/survey_table.h"
+
+#include "base/table.h"
+
+#include <math.h>
+
+static const char *const LEVEL_NAMES[LEVELS + 1] = { "level0", "level1", "level2", "level3", "level4" };
+
+/* An empty cell is a level with no faults. */
+static bool
+read_amounts(const Table *table, guint row, const int *columns, double *amounts, Problems *problems)
+{
+	bool sound = true;
+
+	for (int level = 0; level < LEVELS; level++) {
+		sound &= table_number(table, row, columns[level], &amounts[level], problems);
+		if (isnan(amounts[level]))
+			amounts[level] = 0;
+	}
+	return sound;
+}
+
+static void
+read_responses(const Table *table, const int *columns, Survey *survey, Problems *problems)
+{
+	int excluded = table_column(table, "excluded");
+	int simulated = table_column(table, "simulated");
+
+	for (guint row = 0; row < table->rows; row++) {
+		g_autoptr(GError) error = NULL;
+		double amounts[LEVELS];
+
+		survey->simulated |= table_flag(table, row, simulated, problems);
+		if (table_is_margin(table_cell(table, row, 0)))
+			table_problem(table, row, problems, "this row seems to sum up the responses. Remove it.");
+		else if (table_flag(table, row, excluded, problems))
+			survey->excluded++;
+		else if (read_amounts(table, row, columns, amounts, problems) && !survey_add(survey, amounts, &error))
+			table_problem(table, row, problems, "%s", error->message);
+	}
+}
+
+Survey *
+survey_read(const char *name, GBytes *content, GError **error)
+{
+	g_autoptr(Problems) problems = problems_new();
+	g_autoptr(Table) table = table_read(name, content, LEVEL_NAMES, problems, error);
+	g_autoptr(Survey) survey = survey_new();
+	int columns[LEVELS];
+	bool has_levels = true;
+
+	if (table == NULL)
+		return NULL;
+	for (int level = 0; level < LEVELS; level++) {
+		columns[level] = table_require(table, LEVEL_NAMES[level], problems);
+		has_levels &= columns[level] != NO_COLUMN;
+	}
+	if (has_levels)
+		read_responses(table, columns, survey, problems);
+	return problems_check(problems, error) ? g_steal_pointer(&survey) : NULL;
+}

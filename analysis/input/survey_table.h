@@ -1,0 +1,7 @@
+/* The developer survey from a table: level0 to level4, and optionally excluded and simulated. */
+#pragma once
+
+#include "analysis/survey.h"
+
+/* `name` is the file's, for messages. */
+Survey *survey_read(const char *name, GBytes *content, GError **error);

@@ -1,0 +1,89 @@
+#include "analysis/report/outputs.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void
+file_free(void *data)
+{
+	OutputFile *file = data;
+
+	g_free(file->name);
+	g_bytes_unref(file->content);
+	g_free(file);
+}
+
+Outputs *
+outputs_new(void)
+{
+	Outputs *outputs = g_new(Outputs, 1);
+
+	*outputs = (Outputs){ g_ptr_array_new_with_free_func(file_free), g_ptr_array_new_with_free_func(g_free) };
+	return outputs;
+}
+
+void
+outputs_free(Outputs *outputs)
+{
+	g_ptr_array_unref(outputs->files);
+	g_ptr_array_unref(outputs->absent);
+	g_free(outputs);
+}
+
+void
+outputs_add(Outputs *outputs, const char *name, GBytes *content)
+{
+	if (content == NULL)
+		g_ptr_array_add(outputs->absent, g_strdup(name));
+	else
+		g_ptr_array_add(outputs->files,
+		                g_memdup2(&(OutputFile){ g_strdup(name), content }, sizeof(OutputFile)));
+}
+
+GBytes *
+outputs_find(const Outputs *outputs, const char *name)
+{
+	for (guint i = 0; i < outputs->files->len; i++) {
+		const OutputFile *file = outputs->files->pdata[i];
+
+		if (g_str_equal(file->name, name))
+			return file->content;
+	}
+	return NULL;
+}
+
+static bool
+write_file(const OutputFile *file, const char *folder, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, file->name, NULL);
+	g_autofree char *parent = g_path_get_dirname(path);
+	g_autoptr(GError) cause = NULL;
+	size_t size = 0;
+	const char *content = g_bytes_get_data(file->content, &size);
+
+	if (g_mkdir_with_parents(parent, 0777) != 0)
+		return error_set(error, ERROR_INVALID, "The folder %s cannot be made: %s.", parent,
+		                 g_strerror(errno));
+	if (!g_file_set_contents(path, content, size, &cause))
+		return error_set(error, ERROR_INVALID, "%s cannot be written. %s.", path, cause->message);
+	return true;
+}
+
+bool
+outputs_write(const Outputs *outputs, const char *folder, GError **error)
+{
+	if (*folder == '\0')
+		return error_set(error, ERROR_USAGE, "The folder's name is empty.");
+	for (guint i = 0; i < outputs->files->len; i++) {
+		if (!write_file(outputs->files->pdata[i], folder, error))
+			return false;
+	}
+	for (guint i = 0; i < outputs->absent->len; i++) {
+		g_autofree char *path = g_build_filename(folder, outputs->absent->pdata[i], NULL);
+
+		if (unlink(path) != 0 && errno != ENOENT && errno != ENOTDIR)
+			return error_set(error, ERROR_INVALID, "%s is out of date but cannot be removed: %s.", path,
+			                 g_strerror(errno));
+	}
+	return true;
+}
