@@ -21,9 +21,14 @@ grid_new(char separator)
 {
 	Grid *grid = g_new(Grid, 1);
 
-	*grid = (Grid){ separator, g_array_new(false, false, sizeof(GridRow)),
-		            g_array_new(false, false, sizeof(guint)),
-		            g_string_new_len("", 1) /* every empty cell points here */ };
+	*grid = (Grid){
+		.separator = separator,
+		.rows = g_array_new(false, false, sizeof(GridRow)),
+		.cells = g_array_new(false, false, sizeof(guint)),
+		.text =
+		    g_byte_array_append(g_byte_array_new(), (const guint8 *)"", 1), /* every empty cell points here */
+		.used = 1,
+	};
 	return grid;
 }
 
@@ -32,7 +37,7 @@ grid_free(Grid *grid)
 {
 	g_array_unref(grid->rows);
 	g_array_unref(grid->cells);
-	g_string_free(grid->text, true);
+	g_byte_array_unref(grid->text);
 	g_free(grid);
 }
 
@@ -53,11 +58,15 @@ trim(char *text)
 static guint
 store(Grid *grid, const char *cell, size_t length)
 {
-	guint start = grid->text->len;
+	guint start = grid->used;
 
 	if (length == 0)
 		return 0;
-	g_string_append_len(grid->text, cell, length + 1);
+	grid->used += length + 1;
+	if (grid->used >
+	    grid->text->len) /* in large steps, as growing for each cell is a third of all the work */
+		g_byte_array_set_size(grid->text, grid->used + TABLE_MOST_CELL_BYTES);
+	memcpy(grid->text->data + start, cell, length + 1);
 	return start;
 }
 

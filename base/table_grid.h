@@ -13,7 +13,8 @@ typedef struct Grid {
 	char separator;
 	GArray *rows;  /* GridRow: those that hold something */
 	GArray *cells; /* guint: where each starts in `text` */
-	GString *text;
+	GByteArray *text;
+	guint used; /* of `text` */
 } Grid;
 
 Grid *grid_new(char separator);
@@ -35,6 +36,7 @@ grid_cell(const Grid *grid, guint row, guint column)
 {
 	const GridRow *cells = grid_row(grid, row);
 
-	return column < cells->width ? grid->text->str + g_array_index(grid->cells, guint, cells->first + column)
-	                             : "";
+	return column < cells->width
+	           ? (const char *)grid->text->data + g_array_index(grid->cells, guint, cells->first + column)
+	           : "";
 }

@@ -23,7 +23,9 @@ table_value(const Table *table, guint row, int column)
 	static const char *const NOTHING[] = { "NA", "NaN", "nan", "<NA>", "#N/A", NULL };
 	const char *cell = table_cell(table, row, column);
 
-	return strchr("Nn<#", *cell) != NULL && g_strv_contains(NOTHING, cell) ? "" : cell;
+	bool may_be_nothing = *cell == 'N' || *cell == 'n' || *cell == '<' || *cell == '#';
+
+	return may_be_nothing && g_strv_contains(NOTHING, cell) ? "" : cell;
 }
 
 /* Where the point or comma stands in a number such as -12,5; NULL in anything else. */
