@@ -2,6 +2,8 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
+#include "base/escape.h"
+#include "base/number_format.h"
 
 typedef enum {
 	NODE_TEXT,
@@ -18,11 +20,13 @@ typedef struct {
 	char *text; /* the literal text, or the name in the tag */
 	size_t length;
 	GStrv path; /* the name, split at its dots */
-	guint end;  /* of a section: the index of its NODE_END */
+	NumberFormat format;
+	guint end; /* of a section: the index of its NODE_END */
 } Node;
 
 struct Template {
 	char *name;
+	Escape *escape;
 	GArray *nodes;
 };
 
@@ -63,13 +67,29 @@ add_text(Template *template, const char *start, const char *end)
 	g_array_append_val(template->nodes, node);
 }
 
-static void
-add_tag(Template *template, NodeKind kind, const char *start, const char *end)
+static bool
+add_tag(Template *template, NodeKind kind, const char *start, const char *end, GError **error)
 {
 	Node node = { .kind = kind, .text = g_strstrip(g_strndup(start, end - start)) };
+	char *bar = kind == NODE_VALUE ? strchr(node.text, '|') : NULL;
+	bool is_sound = bar == NULL || number_format_parse(bar + 1, &node.format);
 
+	if (bar != NULL)
+		*bar = '\0';
 	node.path = g_strsplit(g_str_equal(node.text, ".") ? "" : node.text, ".", -1);
 	g_array_append_val(template->nodes, node);
+	return is_sound ||
+	       error_set(error, ERROR_INVALID, "%s: there is no format \"%s\"", template->name, bar + 1);
+}
+
+static Escape *
+escape_for(const char *name)
+{
+	if (g_str_has_suffix(name, ".tex"))
+		return escape_latex;
+	if (g_str_has_suffix(name, ".txt") || g_str_has_suffix(name, ".R"))
+		return escape_plain;
+	return escape_markup;
 }
 
 /* Widens a tag to its whole line, if nothing else stands there. */
@@ -118,6 +138,7 @@ template_parse(const char *name, const char *source, GError **error)
 	const char *rest = source;
 
 	template->name = g_strdup(name);
+	template->escape = escape_for(name);
 	template->nodes = g_array_new(false, false, sizeof(Node));
 	g_array_set_clear_func(template->nodes, node_clear);
 
@@ -137,7 +158,8 @@ template_parse(const char *name, const char *source, GError **error)
 		if (kind != NODE_VALUE)
 			take_lone_line(source, &start, &end);
 		add_text(template, rest, start);
-		add_tag(template, kind, open + (kind == NODE_VALUE ? 2 : 3), close);
+		if (!add_tag(template, kind, open + (kind == NODE_VALUE ? 2 : 3), close, error))
+			return NULL;
 		rest = end;
 	}
 	add_text(template, rest, rest + strlen(rest));
@@ -177,7 +199,7 @@ look_up(const Template *template, const Node *node, const Scope *scope)
 	const cJSON *value = NULL;
 	for (; scope != NULL && value == NULL; scope = scope->outer)
 		value = json_get(scope->value, node->path[0]);
-	for (char **step = node->path + 1; *step != NULL; step++)
+	for (char **step = node->path + 1; *step != NULL && !cJSON_IsNull(value); step++)
 		value = json_get(value, *step);
 	if (value == NULL)
 		g_critical("%s: nothing is named \"%s\"", template->name, node->text);
@@ -195,24 +217,17 @@ is_blank(const cJSON *value)
 }
 
 static void
-append_escaped(GString *out, const char *text)
+append_value(const Template *template, const cJSON *value, NumberFormat format, GString *out)
 {
-	g_autofree char *escaped = g_markup_escape_text(text, -1);
-
-	g_string_append(out, escaped);
-}
-
-static void
-append_value(GString *out, const cJSON *value)
-{
-	char number[G_ASCII_DTOSTR_BUF_SIZE];
-
-	if (cJSON_IsRaw(value))
+	if (cJSON_IsRaw(value)) {
 		g_string_append(out, value->valuestring);
-	else if (cJSON_IsString(value))
-		append_escaped(out, value->valuestring);
-	else if (cJSON_IsNumber(value))
-		g_string_append(out, g_ascii_formatd(number, sizeof number, "%.15g", value->valuedouble));
+	} else if (cJSON_IsString(value)) {
+		template->escape(out, value->valuestring);
+	} else if (cJSON_IsNumber(value) || format != FORMAT_PLAIN) {
+		g_autofree char *number = number_format(cJSON_GetNumberValue(value), format);
+
+		template->escape(out, number);
+	}
 }
 
 static void
@@ -224,10 +239,11 @@ append_nodes(const Template *template, guint from, guint to, const Scope *scope,
 		if (node->kind == NODE_TEXT) {
 			g_string_append_len(out, node->text, node->length);
 		} else if (node->kind == NODE_VALUE) {
-			append_value(out, look_up(template, node, scope));
+			append_value(template, look_up(template, node, scope), node->format, out);
 		} else if (node->kind == NODE_PARTIAL) {
 			const Template *partial = built_in(node->text);
 
+			g_return_if_fail(partial->escape == template->escape);
 			append_nodes(partial, 0, partial->nodes->len, scope, out);
 		} else if (node->kind == NODE_INVERTED) {
 			if (!is_blank(look_up(template, node, scope)))

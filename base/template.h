@@ -1,16 +1,17 @@
 /*
  * Logic-less templates, filled from a cJSON tree.
  *
- *   {{name}} {{a.b}} {{.}}   a string or number, escaped; null gives nothing
+ *   {{name}} {{a.b}} {{.}}   a string or number, escaped; null, or a name within null, gives nothing
+ *   {{name|percent}}         a number in a format of base/number_format.h; null gives a dash
  *   {{#name}} ... {{/name}}  once for each element of an array, or once for any other value but
  *                            false, null and ""; names inside are looked up in that value first
  *   {{^name}} ... {{/name}}  only if {{#name}} would give nothing
- *   {{>file.html}}           another template of templates/
+ *   {{>file.html}}           another template of templates/, which is escaped the same way
  *   {{! a comment }}
  *
  * A line that holds one tag alone, other than a value, leaves no trace. No syntax turns escaping off: only a
  * cJSON_Raw value is trusted as markup. An unknown name is a fault of ours: it logs a critical, which fails
- * tests.
+ * tests. Values are escaped for HTML, but for LaTeX in a .tex template and as plain text in .txt and .R.
  */
 #pragma once
 

@@ -31,6 +31,35 @@ test_values(void)
 }
 
 static void
+test_number_formats(void)
+{
+	assert_renders("{{n|count}} {{x|1}} {{x|2}} {{x|3}} {{x|percent}} {{x|points}} {{tiny|2}} {{none.x|2}}",
+	               "{\"n\": 1234567, \"x\": -0.1712, \"tiny\": -0.001, \"none\": null}",
+	               "1,234,567 −0.2 −0.17 −0.171 −17.1% −17.1 0.00 –");
+	assert_renders("{{#p}}{{.|p}};{{/p}}", "{\"p\": [0, 0.001, 0.04999, 0.05, 1]}",
+	               "&lt;\u00A00.001;0.001;0.0499;0.050;1.000;");
+}
+
+static void
+test_each_language_has_its_escaping(void)
+{
+	static const char *const CASES[][2] = {
+		{ "a.svg", "[\\a{}&amp;%$&lt;\n é" },
+		{ "a.tex", "{[}\\textbackslash{}a\\{\\}\\&\\%\\$\\textless{}  é" },
+		{ "a.txt", "[\\a{}&%$<  é" },
+	};
+	g_autoptr(cJSON) text = cJSON_CreateString("[\\a{}&%$<\n\033é");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+		g_autoptr(Template) template = template_parse(CASES[i][0], "{{.}}", NULL);
+		g_autoptr(GString) out = g_string_new(NULL);
+
+		template_append(template, text, out);
+		g_assert_cmpstr(out->str, ==, CASES[i][1]);
+	}
+}
+
+static void
 test_sections(void)
 {
 	assert_renders("{{#rows}}{{#cells}}{{.}}{{unit}}{{/cells}};{{/rows}}",
@@ -83,5 +112,7 @@ main(int argc, char **argv)
 	g_test_add_func("/template/lone-tags-leave-no-line", test_lone_tags_leave_no_line);
 	g_test_add_func("/template/unknown-name-is-critical", test_unknown_name_is_critical);
 	g_test_add_func("/template/malformed", test_malformed);
+	g_test_add_func("/template/number-formats", test_number_formats);
+	g_test_add_func("/template/each-language-has-its-escaping", test_each_language_has_its_escaping);
 	return g_test_run();
 }
