@@ -1,0 +1,61 @@
+/* The kinds of chart, drawn from plain arrays. Each returns an SVG. NaN stands for a value that is undefined.
+ */
+#pragma once
+
+#include "analysis/report/chart.h"
+
+#define MOST_BAR_PARTS 5
+
+typedef struct {
+	const char *label;
+	const char *note; /* to the right of the bar */
+	double shares[MOST_BAR_PARTS];
+} Bar;
+
+/* Bars that each add up to 100%. The parts are ordered, and get darker. `parts` names them and ends in NULL.
+ */
+GString *plot_stacked_bars(const ChartText *text, const char *const *parts, const Bar *bars, guint count);
+
+typedef struct {
+	const char *label;
+	double estimate, lower, upper;
+	bool is_summary;
+} ForestRow;
+
+typedef struct {
+	const ForestRow *rows;
+	guint count;
+	double margin; /* shaded on both sides of zero, unless it is 0 */
+	NumberFormat format;
+} Forest;
+
+/* Estimates with their intervals, against a line at zero. */
+GString *plot_forest(const ChartText *text, const Forest *forest);
+
+typedef struct {
+	double x, y;
+	double lower, upper; /* of a band */
+} CurvePoint;
+
+typedef struct {
+	const char *label;
+	GArray *points;         /* CurvePoint, by x */
+	const char *band_label; /* NULL for no band */
+} Curve;
+
+/* A labelled line, such as a gap or a target; or a point, if both its ends are the same. */
+typedef struct {
+	const char *label;
+	double x1, y1, x2, y2;
+} Landmark;
+
+typedef struct {
+	const Curve *curves;
+	guint count;
+	bool cumulative; /* steps that rise from 0 to 100% */
+	const Landmark *landmarks;
+	guint landmark_count;
+} Curves;
+
+/* Curves whose y lies between 0 and 1. */
+GString *plot_curves(const ChartText *text, const Curves *curves);
