@@ -21,6 +21,8 @@ typedef struct {
 	size_t length;
 	GStrv path; /* the name, split at its dots */
 	NumberFormat format;
+	const char *wanted; /* in {{#name=wanted}}; points into `text` */
+
 	guint end; /* of a section: the index of its NODE_END */
 } Node;
 
@@ -71,15 +73,15 @@ static bool
 add_tag(Template *template, NodeKind kind, const char *start, const char *end, GError **error)
 {
 	Node node = { .kind = kind, .text = g_strstrip(g_strndup(start, end - start)) };
-	char *bar = kind == NODE_VALUE ? strchr(node.text, '|') : NULL;
-	bool is_sound = bar == NULL || number_format_parse(bar + 1, &node.format);
+	const char *suffix = node.text + strcspn(node.text, kind == NODE_VALUE ? "|" : "=");
+	g_autofree char *name = g_strndup(node.text, suffix - node.text);
+	bool is_sound = *suffix != '|' || number_format_parse(suffix + 1, &node.format);
 
-	if (bar != NULL)
-		*bar = '\0';
-	node.path = g_strsplit(g_str_equal(node.text, ".") ? "" : node.text, ".", -1);
+	node.wanted = *suffix == '=' ? suffix + 1 : NULL;
+	node.path = g_strsplit(g_str_equal(name, ".") ? "" : name, ".", -1);
 	g_array_append_val(template->nodes, node);
 	return is_sound ||
-	       error_set(error, ERROR_INVALID, "%s: there is no format \"%s\"", template->name, bar + 1);
+	       error_set(error, ERROR_INVALID, "%s: there is no format \"%s\"", template->name, suffix + 1);
 }
 
 static Escape *
@@ -216,6 +218,22 @@ is_blank(const cJSON *value)
 	return value->valuestring != NULL && *value->valuestring == '\0';
 }
 
+static double
+number_of(const cJSON *value)
+{
+	return cJSON_IsArray(value) ? cJSON_GetArraySize(value) : cJSON_GetNumberValue(value);
+}
+
+static bool
+section_applies(const Node *section, const cJSON *value)
+{
+	if (section->wanted == NULL)
+		return !is_blank(value);
+	if (cJSON_IsString(value))
+		return g_str_equal(value->valuestring, section->wanted);
+	return g_ascii_isdigit(*section->wanted) && number_of(value) == g_ascii_strtod(section->wanted, NULL);
+}
+
 static void
 append_value(const Template *template, const cJSON *value, NumberFormat format, GString *out)
 {
@@ -224,7 +242,7 @@ append_value(const Template *template, const cJSON *value, NumberFormat format, 
 	} else if (cJSON_IsString(value)) {
 		template->escape(out, value->valuestring);
 	} else if (cJSON_IsNumber(value) || format != FORMAT_PLAIN) {
-		g_autofree char *number = number_format(cJSON_GetNumberValue(value), format);
+		g_autofree char *number = number_format(number_of(value), format);
 
 		template->escape(out, number);
 	}
@@ -245,8 +263,8 @@ append_nodes(const Template *template, guint from, guint to, const Scope *scope,
 
 			g_return_if_fail(partial->escape == template->escape);
 			append_nodes(partial, 0, partial->nodes->len, scope, out);
-		} else if (node->kind == NODE_INVERTED) {
-			if (!is_blank(look_up(template, node, scope)))
+		} else if (node->kind == NODE_INVERTED || (node->kind == NODE_SECTION && node->wanted != NULL)) {
+			if (section_applies(node, look_up(template, node, scope)) == (node->kind == NODE_INVERTED))
 				i = node->end;
 		} else if (node->kind == NODE_SECTION) {
 			const cJSON *value = look_up(template, node, scope);

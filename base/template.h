@@ -6,9 +6,11 @@
  *   {{#name}} ... {{/name}}  once for each element of an array, or once for any other value but
  *                            false, null and ""; names inside are looked up in that value first
  *   {{^name}} ... {{/name}}  only if {{#name}} would give nothing
+ *   {{#name=word}} ... {{/name=word}}   only if the value is that word or number; ^ gives the opposite
  *   {{>file.html}}           another template of templates/, which is escaped the same way
  *   {{! a comment }}
  *
+ * An array, taken as a number, is its length.
  * A line that holds one tag alone, other than a value, leaves no trace. No syntax turns escaping off: only a
  * cJSON_Raw value is trusted as markup. An unknown name is a fault of ours: it logs a critical, which fails
  * tests. Values are escaped for HTML, but for LaTeX in a .tex template and as plain text in .txt and .R.

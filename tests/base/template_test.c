@@ -60,6 +60,14 @@ test_each_language_has_its_escaping(void)
 }
 
 static void
+test_sections_on_a_value(void)
+{
+	assert_renders(
+	    "{{#a=x}}1{{/a=x}}{{#a=y}}2{{/a=y}}{{^a=y}}3{{/a=y}}{{#n=0}}4{{/n=0}}{{#n=x}}5{{/n=x}} {{list|count}} item{{^list=1}}s{{/list=1}}",
+	    "{\"a\": \"x\", \"n\": 0, \"list\": [5, 6]}", "134 2 items");
+}
+
+static void
 test_sections(void)
 {
 	assert_renders("{{#rows}}{{#cells}}{{.}}{{unit}}{{/cells}};{{/rows}}",
@@ -114,5 +122,6 @@ main(int argc, char **argv)
 	g_test_add_func("/template/malformed", test_malformed);
 	g_test_add_func("/template/number-formats", test_number_formats);
 	g_test_add_func("/template/each-language-has-its-escaping", test_each_language_has_its_escaping);
+	g_test_add_func("/template/sections-on-a-value", test_sections_on_a_value);
 	return g_test_run();
 }
