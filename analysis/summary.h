@@ -11,3 +11,9 @@
  */
 cJSON *summary_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings *settings,
                    GError **error);
+
+/*
+ * For watching a study fill: only the keys `faulty` and `size` (without `size.equivalence`), from one fit.
+ * The headline is faulty.reml.icc_single, and the raters still to find are size.needed.more_raters.
+ */
+cJSON *summary_progress_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error);

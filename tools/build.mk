@@ -16,8 +16,11 @@ INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES); 
 LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DFLINCH_VERSION='"$(VERSION)"' -DG_LOG_DOMAIN='"flinch"' -I. $(INCLUDES) \
 	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers
+# Debian's default OpenBLAS starts threads as it loads, which is slow and does not survive the server's fork.
+SERIAL_BLAS := /usr/lib/$(shell $(CC) -print-multiarch)/openblas-serial
+BLAS = -L$(SERIAL_BLAS) -Wl,-rpath,$(SERIAL_BLAS) -lopenblas
 # Each program loads only the libraries that it calls, which keeps `flinch analyze` quick to start.
-LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -llapacke -lopenblas -lm
+LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv $(BLAS) -lm
 
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $1))
 

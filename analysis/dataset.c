@@ -1,0 +1,139 @@
+#include "analysis/dataset.h"
+
+#include "analysis/distributions.h"
+#include "analysis/group.h"
+
+const char NO_LEVELS[] =
+    "The ratings are not on the 0-4 scale, and the setting \"levels\" does not name its levels.";
+
+static bool
+is_plain_scale(const Sample *sample)
+{
+	for (guint i = 0; i < sample->count; i++) {
+		double value = sample->rows[i].value;
+
+		if (value < 0 || value >= LEVELS || value != (int)value)
+			return false;
+	}
+	return true;
+}
+
+static bool
+assign_levels(Dataset *data, const double lowest[LEVELS], GError **error)
+{
+	bool merged = data->settings->merge_top_levels;
+
+	data->level_count = merged ? SEVERE_LEVEL + 1 : LEVELS;
+	data->levels = g_new(guint8, data->sample->count);
+	data->level_counts = g_malloc0_n(data->sample->item_count, sizeof *data->level_counts);
+	for (guint i = 0; i < data->sample->count; i++) {
+		Rating *row = &data->sample->rows[i];
+		guint level = 0;
+
+		if (row->value < lowest[0])
+			return error_set(error, ERROR_INVALID,
+			                 "Rater \"%s\" gave item \"%s\" %g, but the setting \"levels\" starts at %g.",
+			                 data->ratings->raters[row->rater], data->ratings->items[row->item].name,
+			                 row->value, lowest[0]);
+		if (merged)
+			row->value = fmin(row->value, lowest[SEVERE_LEVEL]);
+		for (guint next = 1; next < LEVELS; next++)
+			level += row->value >= lowest[next];
+		data->levels[i] = level;
+		data->level_counts[row->item][level]++;
+	}
+	return true;
+}
+
+static bool
+apply_scale(Dataset *data, GError **error)
+{
+	static const double plain[LEVELS] = { 0, 1, 2, 3, 4 };
+
+	data->floor = -INFINITY;
+	data->ceiling = INFINITY;
+	if (data->settings->levels_named)
+		return assign_levels(data, data->settings->levels, error);
+	if (is_plain_scale(data->sample)) {
+		data->floor = 0;
+		data->ceiling = data->settings->merge_top_levels ? SEVERE_LEVEL : LEVELS - 1;
+		return assign_levels(data, plain, error);
+	}
+	return !data->settings->merge_top_levels ||
+	       error_set(error, ERROR_INVALID, "Levels 3 and 4 cannot be merged. %s", NO_LEVELS);
+}
+
+static void
+find_range(Dataset *data)
+{
+	data->least = data->most = data->sample->count == 0 ? NAN : data->sample->rows[0].value;
+	for (guint i = 0; i < data->sample->count; i++) {
+		data->least = MIN(data->least, data->sample->rows[i].value);
+		data->most = MAX(data->most, data->sample->rows[i].value);
+	}
+}
+
+/*
+ * The rank tests need ties to be exact, and 0.1 + 0.2 is not 0.3 + 0. So ratings are summed as whole numbers,
+ * at twelve digits of the largest, and each fraction is divided in a way that depends only on its value.
+ */
+static void
+find_means(Dataset *data)
+{
+	const Sample *sample = data->sample;
+	double largest = fmax(1e-100, fmax(fabs(data->least), fabs(data->most)));
+	double unit = pow(10, 12 - ceil(log10(largest)));
+
+	data->means = g_new(double, sample->item_count);
+	for (guint item = 0; item < sample->item_count; item++) {
+		gint64 size = sample_item_size(sample, item), sum = 0;
+
+		for (guint i = sample->starts[item]; i < sample->starts[item + 1]; i++)
+			sum += llrint(sample->rows[i].value * unit);
+		lldiv_t mean = lldiv(sum, size);
+
+		data->means[item] = (mean.quot + (long double)mean.rem / size) / unit;
+	}
+}
+
+Dataset *
+dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
+{
+	g_autoptr(Dataset) data = g_new0(Dataset, 1);
+
+	data->ratings = ratings;
+	data->settings = settings;
+	data->sample = sample_new(g_memdup2(ratings->rows, ratings->count * sizeof(Rating)), ratings->count);
+	groups_find(data);
+	if (!apply_scale(data, error))
+		return NULL;
+	find_range(data);
+	find_means(data);
+	return g_steal_pointer(&data);
+}
+
+void
+dataset_free(Dataset *data)
+{
+	sample_free(data->sample);
+	g_free(data->means);
+	g_free(data->levels);
+	g_free(data->level_counts);
+	g_ptr_array_unref(data->applications);
+	g_free(data->application_of);
+	g_array_unref(data->origins);
+	g_free(data->faulty.items);
+	g_free(data);
+}
+
+double
+dataset_item_score(const Dataset *data, guint item, Score score)
+{
+	guint hits = 0;
+
+	if (score == SCORE_RATING)
+		return data->means[item];
+	for (guint level = 0; level < LEVELS; level++)
+		hits += level_scores(level, score) ? data->level_counts[item][level] : 0;
+	return (double)hits / sample_item_size(data->sample, item);
+}

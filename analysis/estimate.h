@@ -1,0 +1,44 @@
+/*
+ * Means, shares and their differences, with errors that allow for both the items and the raters being samples
+ * (two-way clustering). Each item counts once, however many ratings it has. Time O(the groups' ratings).
+ */
+#pragma once
+
+#include "analysis/dataset.h"
+
+typedef struct {
+	double value, se, df;
+	double floor, ceiling; /* what the true value cannot pass */
+	const char *reason;    /* why it has no value, or no interval */
+} Estimate;
+
+Estimate estimate_undefined(const char *reason);
+Estimate estimate_mean(const Dataset *data, const Group *group, Score score);
+
+/* a minus b, for groups that share no item. */
+Estimate estimate_difference(const Dataset *data, const Group *a, const Group *b, Score score);
+
+/*
+ * The same for screening many small groups. A few items can be alike by luck, so the items' variance is taken
+ * to be at least the one that both groups give together.
+ */
+Estimate estimate_screened(const Dataset *data, const Group *a, const Group *b, Score score);
+
+/* a minus b within the applications that they share: origin's coefficient in mean = application + origin. */
+Estimate estimate_adjusted(const Dataset *data, const Group *a, const Group *b, Score score);
+
+/* a minus b, from unrelated sources. */
+Estimate estimate_subtract(Estimate a, Estimate b);
+
+/* Two-sided, against 0. */
+double estimate_p(Estimate estimate);
+
+typedef struct {
+	double lower, upper;
+} Limits;
+
+/* NAN if the error is unknown or 0. */
+Limits estimate_limits(Estimate estimate, double confidence);
+
+/* Equivalence is two one-sided tests at 5%, which is one interval at 90%. */
+#define EQUIVALENCE_CONFIDENCE 0.9

@@ -1,0 +1,14 @@
+/* The variances of rating = mean + item + rater + error, by restricted maximum likelihood. */
+#pragma once
+
+#include "analysis/solver.h"
+
+typedef struct {
+	double item, rater, residual;
+} Variances;
+
+/*
+ * Searches from `start`, whose residual must be positive, and leaves the solver at the optimum.
+ * All are NAN if the search fails.
+ */
+Variances reml_fit(Solver *solver, const Layout *layout, Variances start);

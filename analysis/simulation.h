@@ -1,0 +1,44 @@
+/*
+ * Simulated ratings: an item's severity, plus the rater's bias, plus noise that is larger for some raters,
+ * cut into the levels 0-4. A design is a Ratings whose values do not matter: build one with 0 for every
+ * answer. Origin none is a control, origin real (or no origin) a real fault, and any other a seeded one.
+ */
+#pragma once
+
+#include "analysis/ratings.h"
+#include "analysis/settings.h"
+
+#define SIMULATION_MAX_AGREEMENT 0.95
+#define SIMULATION_MAX_SHIFT 2.0
+
+/* On the scale before the cut, where level k lies around k. */
+typedef struct {
+	double real_mean, seeded_mean;
+	double item_sd, rater_sd, noise_sd;
+} Simulation;
+
+/*
+ * Finds the model in which the design's faulty items have that ICC(A,1), and seeded faults are rated `shift`
+ * levels above real ones, both on the 0-4 scale and on average over draws. Fails if no model has both.
+ */
+bool simulation_calibrate(Simulation *simulation, const Ratings *design, double agreement, double shift,
+                          GError **error);
+
+/* Draws new items and raters, gives every row a rating, and marks the ratings as simulated. */
+void simulation_draw(const Simulation *simulation, Ratings *design, GRand *random);
+
+/* A standard normal draw. */
+double simulation_normal(GRand *random);
+
+/* Shares of the draws in which the report's main comparison says so. */
+typedef struct {
+	double different, equivalent, at_least_as_severe;
+} Power;
+
+/*
+ * Repeats the draw, with new items and raters each time, at about 1 ms a run for 20,000 ratings. 400 runs
+ * give each share to within 5 points. For the power to show equivalence where it holds, calibrate with a
+ * shift of 0. Leaves the design as it is. Fails if it has no two origins to compare.
+ */
+bool simulation_power(const Simulation *simulation, const Ratings *design, const AnalysisSettings *settings,
+                      guint runs, GRand *random, Power *power, GError **error);

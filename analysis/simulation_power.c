@@ -1,0 +1,39 @@
+#include "analysis/contrast.h"
+#include "analysis/distributions.h"
+#include "analysis/group.h"
+#include "analysis/simulation.h"
+
+static void
+count_verdicts(const Dataset *data, Power *power)
+{
+	const Group *a = data->main_a, *b = data->main_b;
+	bool pooled = groups_cover_same_applications(data, a, b);
+	Contrast contrast = contrast_of(data, a, b, pooled ? estimate_difference : estimate_adjusted);
+
+	power->different += (pooled ? contrast_ks(data, a, b).p : estimate_p(contrast.mean)) < ALPHA;
+	power->equivalent += contrast.mean_within_margin && contrast.severe_within_margin;
+	power->at_least_as_severe += contrast.at_least_as_severe == CLAIM_SUPPORTED;
+}
+
+bool
+simulation_power(const Simulation *simulation, const Ratings *design, const AnalysisSettings *settings,
+                 guint runs, GRand *random, Power *power, GError **error)
+{
+	g_autofree Rating *rows = g_memdup2(design->rows, design->count * sizeof(Rating));
+	Ratings drawn = *design;
+	Power counts = { 0 };
+
+	drawn.rows = rows;
+	for (guint run = 0; run < runs; run++) {
+		simulation_draw(simulation, &drawn, random);
+		g_autoptr(Dataset) data = dataset_new(&drawn, settings, error);
+
+		if (data == NULL)
+			return false;
+		if (data->main_a == NULL)
+			return error_set(error, ERROR_INVALID, "Power needs both real and seeded faults to compare.");
+		count_verdicts(data, &counts);
+	}
+	*power = (Power){ counts.different / runs, counts.equivalent / runs, counts.at_least_as_severe / runs };
+	return true;
+}

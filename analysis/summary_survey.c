@@ -1,0 +1,78 @@
+/* Do the ratings match what developers report? Each respondent counts once. */
+#include "analysis/summary_parts.h"
+
+/* The respondents' mean share of faults at the levels from `first` to `last`. */
+static Estimate
+reported_share(const Survey *survey, guint first, guint last)
+{
+	guint count = survey->responses->len;
+	g_autofree double *shares = g_new0(double, count);
+
+	for (guint i = 0; i < count; i++) {
+		for (guint level = first; level <= last; level++)
+			shares[i] += g_array_index(survey->responses, SurveyResponse, i).shares[level];
+	}
+	/* The order of the responses must not reach the last digit. */
+	qsort(shares, count, sizeof *shares, compare_doubles);
+	double variance = snap(variance_of(shares, count), 1e-12);
+	const char *reason = count < 2 ? "An interval needs at least two respondents."
+	                               : "The responses do not vary here, so their error cannot be estimated.";
+
+	return (Estimate){ mean_of(shares, count),      sqrt(variance / count), count - 1, 0, 1,
+		               variance > 0 ? NULL : reason };
+}
+
+static cJSON *
+append_match(cJSON *list, const Dataset *data, const Group *group, const Survey *survey)
+{
+	cJSON *object = append_object(list);
+	Estimate gaps[LEVELS];
+
+	for (guint level = 0; level + 1 < data->level_count; level++)
+		gaps[level] = estimate_subtract(estimate_mean(data, group, SCORE_UP_TO_LEVEL + level),
+		                                reported_share(survey, 0, level));
+	summary_put_origin_and_role(object, group);
+	put_largest_gap(object, gaps, data->level_count - 1);
+	put_difference(object, "severe",
+	               estimate_subtract(estimate_mean(data, group, SCORE_SEVERE),
+	                                 reported_share(survey, SEVERE_LEVEL, LEVELS - 1)));
+	return object;
+}
+
+static void
+put_matches(cJSON *object, const Dataset *data, const Survey *survey)
+{
+	g_autoptr(GPtrArray) family = g_ptr_array_new();
+	cJSON *list = put_array(object, "comparisons");
+
+	if (data->faulty_origin_count == 0 && data->faulty.count > 0)
+		g_ptr_array_add(family, append_match(list, data, &data->faulty, survey));
+	for (guint i = 0; i < data->origins->len; i++) {
+		if (dataset_origin(data, i)->role != ROLE_CONTROL)
+			g_ptr_array_add(family, append_match(list, data, dataset_origin(data, i), survey));
+	}
+	put_holm(family);
+}
+
+void
+summary_put_survey(cJSON *summary, const Dataset *data, const Survey *survey)
+{
+	const char *reason = survey == NULL                ? "No developer survey was given."
+	                     : survey->responses->len == 0 ? "The developer survey has no responses."
+	                     : data->level_count == 0      ? NO_LEVELS
+	                                                   : NULL;
+	if (reason != NULL) {
+		put_null(summary, "survey", reason);
+		return;
+	}
+	cJSON *object = put_object(summary, "survey");
+	double shares[LEVELS];
+
+	for (guint level = 0; level < data->level_count; level++)
+		shares[level] =
+		    reported_share(survey, level, level + 1 < data->level_count ? level : LEVELS - 1).value;
+	put_count(object, "respondents", survey->responses->len);
+	cJSON_AddItemToObject(object, "shares", cJSON_CreateDoubleArray(shares, data->level_count));
+	put_estimate(object, "severe", reported_share(survey, SEVERE_LEVEL, LEVELS - 1));
+	put_matches(object, data, survey);
+}
