@@ -1,5 +1,5 @@
 /* flinch analyze: the statistics of any table of ratings. It needs no database. */
-#include "analysis/report/analysis.h"
+#include "analysis/report/report.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -159,7 +159,12 @@ write_files(const Analysis *analysis, const char *table, GError **error)
 		    (is_beside_table && g_str_equal(file->name, SETTINGS_FILE)))
 			g_ptr_array_remove_index(outputs->files, i);
 	}
-	return outputs_write(outputs, options.out, error);
+	if (!outputs_write(outputs, options.out, error))
+		return false;
+
+	g_autofree char *report = g_build_filename(options.out, "report.html", NULL);
+	fprintf(stderr, "Wrote %u files. Start with %s\n", outputs->files->len, report);
+	return true;
 }
 
 static bool
@@ -168,7 +173,7 @@ present(const Analysis *analysis, const char *table, GError **error)
 	if (options.out != NULL)
 		return write_files(analysis, table, error);
 
-	g_autoptr(GBytes) text = analysis_json(analysis);
+	g_autoptr(GBytes) text = options.json ? analysis_json(analysis) : report_brief(analysis);
 	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
 	return true;
 }

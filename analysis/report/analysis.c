@@ -1,6 +1,7 @@
 #include "analysis/report/analysis.h"
 
 #include "analysis/input/survey_table.h"
+#include "analysis/report/report.h"
 #include "analysis/summary.h"
 
 Analysis *
@@ -14,6 +15,7 @@ analysis_run(const AnalysisRequest *request, GError **error)
 	                                 request->ratings, &request->layout, &analysis->unused_columns, error);
 	if (analysis->ratings == NULL)
 		return NULL;
+	analysis->ratings->simulated |= request->simulated;
 	if (request->survey != NULL) {
 		survey = survey_read(request->survey_path != NULL ? request->survey_path : "survey.csv",
 		                     request->survey, error);
@@ -57,6 +59,7 @@ analysis_files(const Analysis *analysis)
 
 	outputs_add(outputs, "summary.json", analysis_json(analysis));
 	outputs_add(outputs, "analysis.json", json_file(settings));
+	report_add_files(analysis, outputs);
 	return outputs;
 }
 

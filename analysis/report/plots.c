@@ -160,29 +160,44 @@ draw_curve(Chart *chart, const Axis *x, const Axis *y, const Curve *curve, bool 
 	chart_path(chart, path, pen, NULL);
 }
 
-/* Rising curves leave room below and to the right, so that is where the label goes if it fits. */
-static void
-draw_landmark(Chart *chart, const Axis *x, const Axis *y, const Landmark *mark)
+/* Rising curves leave room below and to the right, so a label goes there, clear of any level line. */
+static double
+label_height(const Axis *y, const Curves *curves, const Landmark *mark)
 {
-	double x1 = chart_position(x, mark->x1);
-	double y1 = chart_position(y, mark->y1);
-	double x2 = chart_position(x, mark->x2);
-	double y2 = chart_position(y, mark->y2);
-	double width = chart_text_width(mark->label);
-	double label_y = MAX(y1, y2) + 14 < y->from - 6 ? MAX(y1, y2) + 14 : MAX(y1, y2) - 12;
-	double label_x = x1 != x2 ? x1 + 6 : MIN(x1 + 8, x->to - width);
+	double height = chart_position(y, MIN(mark->y1, mark->y2)) + 14;
 
-	if (x1 != x2) {
-		chart_line(chart, x1, y1, x2, y2, (Pen){ CHART_MUTED, "4 3", 1 });
-		label_y = y1 - 9;
-	} else if (y1 != y2) {
-		chart_line(chart, x1, y1, x2, y2, (Pen){ CHART_INK, NULL, 2 });
-		chart_line(chart, x1 - 5, y1, x1 + 5, y1, (Pen){ CHART_INK, NULL, 2 });
-		chart_line(chart, x1 - 5, y2, x1 + 5, y2, (Pen){ CHART_INK, NULL, 2 });
-	} else {
-		chart_marker(chart, x1, y1, true, CHART_INK);
+	for (const Landmark *line = curves->landmarks; line < curves->landmarks + curves->landmark_count;
+	     line++) {
+		if (isnan(line->x) && fabs(chart_position(y, line->y1) - height) < 9)
+			height = chart_position(y, line->y1) + 11;
 	}
-	chart_bold_text(chart, label_x, label_y, ALIGN_START, mark->label);
+	return MIN(height, y->from - 10);
+}
+
+static void
+draw_landmark(Chart *chart, const Axis *x, const Axis *y, const Curves *curves, const Landmark *mark)
+{
+	double across = chart_position(x, mark->x);
+	double y1 = chart_position(y, mark->y1);
+	double y2 = chart_position(y, mark->y2);
+	Pen bar = { CHART_INK, NULL, 2 };
+
+	if (isnan(mark->x)) {
+		chart_line(chart, x->from, y1, x->to, y1, (Pen){ CHART_MUTED, "4 3", 1 });
+		chart_text(chart, x->from + 6, y1 - 9, ALIGN_START, CHART_MUTED, mark->label);
+		return;
+	}
+	if (y1 != y2) {
+		chart_line(chart, across, y1, across, y2, bar);
+		chart_line(chart, across - 5, y1, across + 5, y1, bar);
+		chart_line(chart, across - 5, y2, across + 5, y2, bar);
+	} else {
+		chart_marker(chart, across, y1, true, CHART_INK);
+	}
+	if (across + 8 + chart_text_width(mark->label) < CHART_WIDTH)
+		chart_bold_text(chart, across + 8, label_height(y, curves, mark), ALIGN_START, mark->label);
+	else
+		chart_bold_text(chart, x->to - 4, label_height(y, curves, mark), ALIGN_END, mark->label);
 }
 
 static void
@@ -215,6 +230,11 @@ plot_curves(const ChartText *text, const Curves *curves)
 		high = fmax(high, point_at(curve, curve->points->len - 1)->x);
 	}
 
+	for (guint i = 0; i < curves->landmark_count; i++) {
+		low = fmin(low, curves->landmarks[i].x);
+		high = fmax(high, curves->landmarks[i].x);
+	}
+
 	Axis x = chart_axis(low, high, 66, CHART_WIDTH - 20, FORMAT_PLAIN);
 	draw_curves_legend(&chart, x.from, curves);
 	Axis y = chart_axis(0, 1, chart.height + 4 + CURVES_HEIGHT, chart.height + 4,
@@ -228,6 +248,6 @@ plot_curves(const ChartText *text, const Curves *curves)
 		draw_curve(&chart, &x, &y, &curves->curves[i], curves->cumulative, chart_series_pen(i));
 	}
 	for (guint i = 0; i < curves->landmark_count; i++)
-		draw_landmark(&chart, &x, &y, &curves->landmarks[i]);
+		draw_landmark(&chart, &x, &y, curves, &curves->landmarks[i]);
 	return chart_finish(&chart);
 }

@@ -43,10 +43,10 @@ typedef struct {
 	const char *band_label; /* NULL for no band */
 } Curve;
 
-/* A labelled line, such as a gap or a target; or a point, if both its ends are the same. */
+/* A gap from y1 to y2; a point, if they are equal; or a level line at y1, if x is NaN. */
 typedef struct {
 	const char *label;
-	double x1, y1, x2, y2;
+	double x, y1, y2;
 } Landmark;
 
 typedef struct {

@@ -1,0 +1,153 @@
+#include "analysis/report/report.h"
+
+#include "analysis/report/figures.h"
+#include "analysis/report/reproduce.h"
+#include "analysis/report/result_table.h"
+#include "analysis/report/view.h"
+#include "base/embedded.h"
+#include "base/template.h"
+
+#define TEXT_WIDTH 100
+
+static GBytes *
+render_file(const char *template_name, const cJSON *view)
+{
+	return g_string_free_to_bytes(template_render(template_name, view));
+}
+
+static cJSON *
+render_markup(const char *template_name, const cJSON *view)
+{
+	g_autoptr(GString) markup = template_render(template_name, view);
+
+	return cJSON_CreateRaw(markup->str);
+}
+
+/* Breaks long lines at spaces, and keeps their indent. Plain spaces replace those that only prevent a break.
+ */
+static GBytes *
+render_wrapped(const char *template_name, const cJSON *view)
+{
+	g_autoptr(GString) text = template_render(template_name, view);
+	g_auto(GStrv) lines = g_strsplit(g_strchomp(text->str), "\n", -1);
+	GString *wrapped = g_string_new(NULL);
+
+	for (char **line = lines; *line != NULL; line++) {
+		int indent = strspn(*line, " ");
+		long column = indent;
+		g_auto(GStrv) words = g_strsplit(*line + indent, " ", -1);
+
+		g_string_append_len(wrapped, *line, indent);
+		for (char **word = words; *word != NULL; word++) {
+			long width = g_utf8_strlen(*word, -1);
+
+			if (word > words && column + 1 + width > TEXT_WIDTH) {
+				g_string_append_printf(wrapped, "\n%*s", indent, "");
+				column = indent;
+			} else if (word > words) {
+				g_string_append_c(wrapped, ' ');
+				column++;
+			}
+			g_string_append(wrapped, *word);
+			column += width;
+		}
+		g_string_append_c(wrapped, '\n');
+	}
+	g_string_replace(wrapped, "\u00A0", " ", 0);
+	return g_string_free_to_bytes(wrapped);
+}
+
+/* Notes a table's columns for the codebook. */
+static void
+describe_table(const ResultTable *table, cJSON *descriptions)
+{
+	cJSON *description = tree_append(descriptions, NULL);
+	cJSON *columns = cJSON_AddArrayToObject(description, "columns");
+
+	tree_set_text(description, "name", table->name);
+	tree_set_text(description, "caption", table->caption);
+	tree_set_text(description, "note", table->note);
+	for (const Column *column = table->columns; column->name != NULL; column++) {
+		cJSON *entry = tree_append(columns, NULL);
+
+		tree_set_text(entry, "name", column->name);
+		tree_set_text(entry, "heading", column->heading);
+		cJSON_AddBoolToObject(entry, "has_interval", column->lower != NULL);
+	}
+}
+
+/* Adds its files, and its markup to the view's `tables`. */
+static void
+add_table(const ResultTable *table, cJSON *view, Outputs *outputs)
+{
+	g_autoptr(cJSON) rows = tree_number(view, "counts.ratings") > 0 ? result_table_rows(table, view) : NULL;
+	g_autoptr(cJSON) layout =
+	    rows != NULL && table->most_printed > 0 ? result_table_layout(table, view, rows) : NULL;
+	g_autofree char *csv = g_strdup_printf("tables/%s.csv", table->name);
+	g_autofree char *latex = g_strdup_printf("tables/%s.tex", table->name);
+
+	outputs_add(outputs, csv, rows != NULL ? result_table_csv(table, view, rows) : NULL);
+	if (table->most_printed > 0)
+		outputs_add(outputs, latex,
+		            cJSON_IsTrue(json_get(layout, "has_numbers")) ? render_file("report/table.tex", layout)
+		                                                          : NULL);
+	if (rows != NULL)
+		describe_table(table, json_get(view, "table_files"));
+	tree_set(json_get(view, "tables"), table->name,
+	         layout != NULL ? render_markup("report/table.html", layout) : NULL);
+}
+
+/* Adds its file, and its markup to the view's `figures`. */
+static void
+add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
+{
+	GString *svg = figure_draw(figure, view);
+	g_autoptr(cJSON) layout = cJSON_CreateObject();
+	g_autofree char *name = g_strdup_printf("charts/%s.svg", figure->name);
+
+	tree_set_text(layout, "name", figure->name);
+	tree_set_text(layout, "title", figure->title);
+	tree_set_text(layout, "caption", figure->caption);
+	if (svg != NULL)
+		cJSON_AddRawToObject(layout, "svg", svg->str);
+	tree_set(json_get(view, "figures"), figure->name,
+	         svg != NULL ? render_markup("report/figure.html", layout) : NULL);
+	outputs_add(outputs, name, svg != NULL ? g_string_free_to_bytes(svg) : NULL);
+}
+
+void
+report_add_files(const Analysis *analysis, Outputs *outputs)
+{
+	g_autoptr(cJSON) view = view_new(analysis);
+
+	view_add_prose(view, "methods", "report/methods.txt");
+	view_add_prose(view, "q3_others", "report/answers/q3-others.txt");
+	view_add_prose(view, "q5_others", "report/answers/q5-others.txt");
+	cJSON_AddRawToObject(view, "style", report_style());
+	cJSON_AddObjectToObject(view, "tables");
+	cJSON_AddArrayToObject(view, "table_files");
+	cJSON_AddObjectToObject(view, "figures");
+	for (const ResultTable *table = RESULT_TABLES; table->name != NULL; table++)
+		add_table(table, view, outputs);
+	for (const Figure *figure = FIGURES; figure->name != NULL; figure++)
+		add_figure(figure, view, outputs);
+	reproduce_add_files(analysis, view, outputs);
+	outputs_add(outputs, "report.html", render_file("report/report.html", view));
+	outputs_add(outputs, "methods.txt",
+	            g_string_free_to_bytes(g_string_append_c(g_string_new(json_text(view, "methods")), '\n')));
+	outputs_add(outputs, "codebook.txt", render_wrapped("report/codebook.txt", view));
+}
+
+GBytes *
+report_brief(const Analysis *analysis)
+{
+	g_autoptr(cJSON) view = view_new(analysis);
+
+	return render_wrapped("report/brief.txt", view);
+}
+
+const char *
+report_style(void)
+{
+	return embedded_text("templates/report/report.css");
+}

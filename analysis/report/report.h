@@ -1,0 +1,12 @@
+/* The report and the files that go with it. docs/report.md lists them. */
+#pragma once
+
+#include "analysis/report/analysis.h"
+
+void report_add_files(const Analysis *analysis, Outputs *outputs);
+
+/* The findings in a few lines, for a terminal. */
+GBytes *report_brief(const Analysis *analysis);
+
+/* Exactly what the one <style> element of report.html holds, for the hash in a Content-Security-Policy. */
+const char *report_style(void);

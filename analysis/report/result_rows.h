@@ -1,0 +1,24 @@
+/* Gathers the rows of the tables that do not stand in the view as one list. Each appends to `rows`. */
+#pragma once
+
+#include "analysis/report/tree.h"
+
+typedef void GatherRows(const cJSON *view, cJSON *rows);
+
+/* The faulty items and, if there are controls, all items. Rows have `items_used`, and the last two `label`.
+ */
+GatherRows rows_of_agreement, rows_of_anova, rows_of_classical;
+
+/* These have `label`. */
+GatherRows rows_of_raters_needed, rows_of_items_needed, rows_of_origin_by_application, rows_of_notable_raters;
+
+GatherRows rows_of_kruskal;
+
+/* The origins, or all items as one group where there are none; the same without controls. */
+GatherRows rows_of_groups, rows_of_faulty_groups;
+
+/* Each comparison's contrasts, with `a`, `b`, `n_a`, `n_b`, `method` and `is_headline`. */
+GatherRows rows_of_contrasts;
+
+/* These have `application`. */
+GatherRows rows_of_application_groups, rows_of_application_comparisons;

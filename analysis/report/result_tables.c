@@ -1,0 +1,260 @@
+/* Every table of the report: its caption, its rows and its columns. */
+#include "analysis/report/result_rows.h"
+#include "analysis/report/result_table.h"
+
+#define USUAL_ROWS 30
+#define APPENDIX_ROWS 100
+
+/* clang-format off */
+#define COLUMNS(...) ((const Column[]){ __VA_ARGS__, { 0 } })
+#define TEXT(heading, name, path) { heading, name, SHOW_TEXT, path }
+#define NUMBER(heading, name, path, format) { heading, name, SHOW_NUMBER, path, format }
+#define COUNT(heading, name, path) NUMBER(heading, name, path, FORMAT_COUNT)
+#define IN_CSV(heading, name, path) { heading, name, SHOW_NUMBER, path, .csv_only = true }
+#define INTERVAL(heading, name, path, lower, upper, format) { heading, name, SHOW_NUMBER, path, format, lower, upper }
+#define SUFFIXED(heading, name, path, format) INTERVAL(heading, name, path, path "_lower", path "_upper", format)
+#define ESTIMATE(heading, name, path, format) INTERVAL(heading, name, path ".value", path ".lower", path ".upper", format)
+#define ESTIMATE90(heading, name, path, format) \
+	INTERVAL(heading, name, path ".value", path ".lower90", path ".upper90", format)
+
+#define ITEMS_USED TEXT("Items used", "items_used", "items_used")
+#define ORIGIN TEXT("Origin", "origin", "origin")
+#define APPLICATION TEXT("Application", "application", "application")
+#define PAIR TEXT("A", "a", "a"), TEXT("B", "b", "b")
+#define PAIR_SIZES COUNT("Items A", "items_a", "n_a"), COUNT("Items B", "items_b", "n_b")
+#define METHOD { "Method", "method", SHOW_METHOD, "method" },  IN_CSV("Whether it is the headline", "headline", "is_headline")
+
+#define ANOVA \
+	TEXT("Source", "source", "label"), \
+	NUMBER("Sum of squares", "ss", "part.ss", FORMAT_TWO), \
+	COUNT("df", "df", "part.df"), \
+	NUMBER("Mean square", "ms", "part.ms", FORMAT_THREE), \
+	NUMBER("F", "f", "part.f", FORMAT_TWO), \
+	NUMBER("p", "p", "part.p", FORMAT_P)
+
+#define GROUP \
+	ORIGIN, \
+	COUNT("Items", "items", "items"), \
+	COUNT("Ratings", "ratings", "ratings"), \
+	ESTIMATE("Mean rating", "mean", "mean", FORMAT_TWO), \
+	ESTIMATE("Severe share", "severe", "severe", FORMAT_PERCENT), \
+	IN_CSV("Share at level 0", "level0", "shares.0"), \
+	IN_CSV("Share at level 1", "level1", "shares.1"), \
+	IN_CSV("Share at level 2", "level2", "shares.2"), \
+	IN_CSV("Share at level 3", "level3", "shares.3"), \
+	IN_CSV("Share at level 4", "level4", "shares.4")
+
+#define SPREAD(p) \
+	ORIGIN, \
+	SUFFIXED("SD of true severity", "sd", "constant.sd", FORMAT_TWO), \
+	NUMBER("F", "f", "constant.f", FORMAT_TWO), \
+	IN_CSV("df of the items", "df1", "constant.df1"), \
+	IN_CSV("df of the residual", "df2", "constant.df2"), \
+	NUMBER("p, equal", "constant_" p, "constant." p, FORMAT_P), \
+	ESTIMATE("Gap to even (points)", "gap", "uniform.gap", FORMAT_POINTS), \
+	COUNT("At level", "level", "uniform.level"), \
+	NUMBER("p, even", "uniform_" p, "uniform." p, FORMAT_P)
+
+#define ITEM \
+	{ "Item", "item", SHOW_ITEM, "item" }, \
+	ORIGIN, \
+	APPLICATION, \
+	COUNT("Ratings", "ratings", "ratings"), \
+	INTERVAL("Mean rating", "mean", "mean", "lower", "upper", FORMAT_TWO), \
+	NUMBER("SD", "sd", "sd", FORMAT_TWO)
+#define ADJUSTED_MEAN NUMBER("Adjusted mean", "adjusted", "adjusted", FORMAT_TWO)
+
+#define RATER \
+	TEXT("Rater", "rater", "rater"), \
+	COUNT("Ratings", "ratings", "ratings"), \
+	NUMBER("Mean rating", "mean", "mean", FORMAT_TWO), \
+	INTERVAL("Bias", "bias", "bias", "lower", "upper", FORMAT_TWO), \
+	NUMBER("Correlation", "correlation", "correlation", FORMAT_TWO)
+
+#define CI95 "Brackets hold 95% confidence intervals."
+#define CI90 "Differences are A minus B. Brackets hold 90% confidence intervals."
+#define HEADLINE " The headline of each pair is marked with a dagger."
+#define HOLM "p is corrected by Holm’s method."
+#define SEVERE "Severe is level 3 or 4."
+
+const ResultTable RESULT_TABLES[] = {
+	{ "agreement", "Agreement between raters",
+	  CI95 " k is the harmonic mean of the ratings per item. Alpha is Krippendorff’s ordinal alpha.",
+	  COLUMNS(ITEMS_USED,
+	          COUNT("Items", "items", "counts.items"),
+	          COUNT("Raters", "raters", "counts.raters"),
+	          NUMBER("k", "k", "reml.k_harmonic", FORMAT_ONE),
+	          SUFFIXED("ICC(A,1)", "icc_single", "reml.icc_single", FORMAT_THREE),
+	          SUFFIXED("ICC(A,k)", "icc_average", "reml.icc_average", FORMAT_THREE),
+	          NUMBER("Alpha", "alpha", "alpha_ordinal", FORMAT_THREE)),
+	  NULL, rows_of_agreement, USUAL_ROWS },
+
+	{ "variance", "Variance components", "Estimated by REML, for rating = mean + item + rater + residual.",
+	  COLUMNS(ITEMS_USED,
+	          NUMBER("Item", "item", "reml.item", FORMAT_THREE),
+	          NUMBER("Rater", "rater", "reml.rater", FORMAT_THREE),
+	          NUMBER("Residual", "residual", "reml.residual", FORMAT_THREE)),
+	  NULL, rows_of_agreement, USUAL_ROWS },
+
+	{ "anova", "Two-way analysis of variance, item by rater", "Additive model with Type II sums of squares.",
+	  COLUMNS(ITEMS_USED, ANOVA),
+	  NULL, rows_of_anova, USUAL_ROWS },
+
+	{ "classical", "The classical forms of the ICC",
+	  CI95 " Each form has the names of Shrout and Fleiss, and of McGraw and Wong.",
+	  COLUMNS(ITEMS_USED,
+	          TEXT("Form", "form", "label"),
+	          ESTIMATE("ICC", "icc", "part", FORMAT_THREE),
+	          NUMBER("F", "f", "part.f", FORMAT_TWO),
+	          COUNT("df1", "df1", "part.df1"),
+	          COUNT("df2", "df2", "part.df2"),
+	          NUMBER("p", "p", "part.p", FORMAT_P)),
+	  NULL, rows_of_classical, USUAL_ROWS },
+
+	{ "raters-needed", "Raters needed for the target ICC(A,k)",
+	  "More raters raise ICC(A,k) and narrow the intervals. They do not raise ICC(A,1). "
+	  "Ratings are taken to be spread evenly over the items.",
+	  COLUMNS(TEXT("If ICC(A,1) is", "plan", "label"),
+	          COUNT("Ratings per item", "ratings_per_item", "part.ratings_per_item"),
+	          COUNT("Raters in all", "raters", "part.raters"),
+	          COUNT("More than now", "more_raters", "part.more_raters")),
+	  NULL, rows_of_raters_needed, USUAL_ROWS },
+
+	{ "items-needed", "Items needed in each of two origins to show equivalence",
+	  "For 80% power, if the origins do not differ at all.",
+	  COLUMNS(TEXT("Within the margin for", "margin", "label"),
+	          COUNT("At today’s ratings per item", "items", "part.items_needed"),
+	          COUNT("With unlimited raters", "items_unlimited_raters", "part.items_needed_unlimited_raters")),
+	  NULL, rows_of_items_needed, USUAL_ROWS },
+
+	{ "origins", "Ratings by origin", CI95 " Each item counts once. " SEVERE,
+	  COLUMNS(GROUP),
+	  NULL, rows_of_groups, USUAL_ROWS },
+
+	{ "ks", "Exact Kolmogorov–Smirnov tests on the items’ mean ratings",
+	  "P(A > B) is the chance that an item of A has a higher mean than one of B, with ties as half.",
+	  COLUMNS(PAIR, PAIR_SIZES,
+	          NUMBER("D", "d", "ks.d", FORMAT_THREE),
+	          NUMBER("p", "p", "ks.p", FORMAT_P),
+	          NUMBER("p (Holm)", "p_holm", "ks.p_holm", FORMAT_P),
+	          NUMBER("P(A > B)", "superiority", "superiority", FORMAT_TWO)),
+	  "comparisons", NULL, USUAL_ROWS },
+
+	{ "kruskal", "Test of all origins at once, on the items’ mean ratings", NULL,
+	  COLUMNS(TEXT("Test", "test", "label"),
+	          NUMBER("H", "h", "h", FORMAT_TWO),
+	          COUNT("df", "df", "df"),
+	          NUMBER("p", "p", "p", FORMAT_P)),
+	  NULL, rows_of_kruskal, USUAL_ROWS },
+
+	{ "differences", "Differences in mean rating, pooled and adjusted for application",
+	  "Differences are A minus B. " CI95 " The adjusted ones use the applications that both origins have."
+	  HEADLINE,
+	  COLUMNS(PAIR, METHOD, PAIR_SIZES,
+	          ESTIMATE("Difference", "difference", "mean", FORMAT_TWO),
+	          NUMBER("p (Holm)", "p_holm", "mean.p_holm", FORMAT_P)),
+	  NULL, rows_of_contrasts, USUAL_ROWS },
+
+	{ "equivalence", "Equivalence of origins",
+	  CI90 " Origins are shown equivalent if both lie within their margins." HEADLINE,
+	  COLUMNS(PAIR, METHOD,
+	          ESTIMATE90("Mean rating", "mean", "mean", FORMAT_TWO),
+	          ESTIMATE90("Severe share (points)", "severe", "severe", FORMAT_POINTS),
+	          TEXT("Shown", "equivalent", "equivalent")),
+	  NULL, rows_of_contrasts, USUAL_ROWS },
+
+	{ "origin-by-application", "Analysis of variance of the items’ mean ratings, origin by application",
+	  "Type II sums of squares.",
+	  COLUMNS(ANOVA),
+	  NULL, rows_of_origin_by_application, USUAL_ROWS },
+
+	{ "spread", "Tests of equal severity and of an even spread over the levels",
+	  CI95 " A small p speaks against the hypothesis. The gap is the largest between the share of ratings at or "
+	  "below a level and the share that an even spread gives, in percentage points; its p allows for the choice "
+	  "of level, and its interval does not.",
+	  COLUMNS(SPREAD("p")),
+	  NULL, rows_of_faulty_groups, USUAL_ROWS },
+
+	{ "severe", "Differences in the share of severe ratings",
+	  CI90 " That A has as large a share as B is supported if the lower limit is above minus the margin, and "
+	  "otherwise refuted if the upper limit is below 0." HEADLINE,
+	  COLUMNS(PAIR, METHOD,
+	          ESTIMATE90("Difference (points)", "difference", "severe", FORMAT_POINTS),
+	          TEXT("As large a share", "at_least_as_severe", "at_least_as_severe")),
+	  NULL, rows_of_contrasts, USUAL_ROWS },
+
+	{ "survey", "Ratings against the developers’ reports",
+	  "Differences are the ratings minus the survey, in percentage points. " CI95 " The gap is the largest between "
+	  "the two shares at or below a level, so it is negative where the ratings are more severe.",
+	  COLUMNS(ORIGIN,
+	          ESTIMATE("Largest gap", "gap", "gap", FORMAT_POINTS),
+	          COUNT("At level", "level", "level"),
+	          NUMBER("p", "p", "p", FORMAT_P),
+	          NUMBER("p (Holm)", "p_holm", "p_holm", FORMAT_P),
+	          ESTIMATE("Severe share", "severe", "severe", FORMAT_POINTS)),
+	  "survey.comparisons", NULL, USUAL_ROWS },
+
+	{ "attributes", "Attributes, ranked by the difference from the other items",
+	  "Brackets hold 95% confidence intervals, each by itself. " HOLM,
+	  COLUMNS(TEXT("Attribute", "attribute", "attribute"),
+	          TEXT("Value", "value", "value"),
+	          COUNT("Items", "items", "items"),
+	          IN_CSV("Other items", "other_items", "other_items"),
+	          NUMBER("Mean", "mean", "mean", FORMAT_TWO),
+	          IN_CSV("Mean of the others", "other_mean", "other_mean"),
+	          ESTIMATE("Difference", "difference", "difference", FORMAT_TWO),
+	          NUMBER("p (Holm)", "p_holm", "difference.p_holm", FORMAT_P),
+	          ESTIMATE("Severe share (points)", "severe", "severe", FORMAT_POINTS)),
+	  "attributes.ranked", NULL, USUAL_ROWS },
+
+	{ "worst-items", "The worst items",
+	  CI95 " The adjusted mean allows for who rated the item, and leans to the overall mean when ratings are few.",
+	  COLUMNS(ITEM, ADJUSTED_MEAN),
+	  "items.worst", NULL, USUAL_ROWS },
+
+	{ "disputed-items", "The most disputed items", CI95,
+	  COLUMNS(ITEM),
+	  "items.disputed", NULL, USUAL_ROWS },
+
+	{ "mistaken-controls", "Fault-free controls that most raters took for faults", CI95,
+	  COLUMNS(ITEM, ESTIMATE("Rated above 0", "false_alarms", "false_alarms", FORMAT_PERCENT)),
+	  "items.controls.mistaken", NULL, USUAL_ROWS },
+
+	{ "notable-raters", "Raters who stand out",
+	  "Bias is the mean distance above the other raters of the same items, so strict raters have a positive one. "
+	  "The correlation is with those raters’ means. " CI95,
+	  COLUMNS(TEXT("Finding", "finding", "label"), RATER, NUMBER("p (Holm)", "p_holm", "p_holm", FORMAT_P)),
+	  NULL, rows_of_notable_raters, USUAL_ROWS },
+
+	{ "application-origins", "Ratings by application and origin", CI95 " " SEVERE,
+	  COLUMNS(APPLICATION, GROUP),
+	  NULL, rows_of_application_groups, APPENDIX_ROWS },
+
+	{ "application-ks", "Comparisons of origins within each application",
+	  "D and p are from exact Kolmogorov–Smirnov tests. " HOLM " Differences are A minus B. " CI95,
+	  COLUMNS(APPLICATION, PAIR,
+	          IN_CSV("Items A", "items_a", "n_a"),
+	          IN_CSV("Items B", "items_b", "n_b"),
+	          NUMBER("D", "d", "ks.d", FORMAT_THREE),
+	          IN_CSV("p", "p", "ks.p"),
+	          NUMBER("p (Holm)", "p_holm", "ks.p_holm", FORMAT_P),
+	          NUMBER("P(A > B)", "superiority", "superiority", FORMAT_TWO),
+	          ESTIMATE("Difference in mean", "difference", "pooled.mean", FORMAT_TWO)),
+	  NULL, rows_of_application_comparisons, APPENDIX_ROWS },
+
+	{ "application-severe", "Severe shares and equivalence within each application", CI90,
+	  COLUMNS(APPLICATION, PAIR,
+	          ESTIMATE90("Severe share (points)", "severe", "pooled.severe", FORMAT_POINTS),
+	          TEXT("As large a share", "at_least_as_severe", "pooled.at_least_as_severe"),
+	          TEXT("Shown equivalent", "equivalent", "pooled.equivalent")),
+	  NULL, rows_of_application_comparisons, APPENDIX_ROWS },
+
+	{ "application-spread", "Equal severity and even spread within each application", CI95 " " HOLM,
+	  COLUMNS(APPLICATION, SPREAD("p_holm")),
+	  NULL, rows_of_application_groups, APPENDIX_ROWS },
+
+	{ "item-scores", "Every item", CI95, COLUMNS(ITEM, ADJUSTED_MEAN), "items.all" },
+	{ "rater-scores", "Every rater", CI95, COLUMNS(RATER), "raters.all" },
+	{ 0 },
+};
+/* clang-format on */

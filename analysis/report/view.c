@@ -1,0 +1,228 @@
+#include "analysis/report/view.h"
+
+#include "base/origin.h"
+#include "base/template.h"
+
+#include <math.h>
+
+#define SIGNIFICANCE 0.05
+
+static cJSON *
+text_list(const char *const *texts)
+{
+	cJSON *list = cJSON_CreateArray();
+
+	for (; texts != NULL && *texts != NULL; texts++)
+		cJSON_AddItemToArray(list, cJSON_CreateString(*texts));
+	return list;
+}
+
+/* How a sentence calls the origin in the member `key`. */
+static void
+add_name(cJSON *node, const char *key, const char *name, bool of_faults)
+{
+	const char *origin = json_text(node, key);
+	g_autofree char *phrase = NULL;
+
+	if (g_str_equal(tree_text(node, "role"), "overall"))
+		phrase = g_strdup(of_faults ? "the faults" : "the items");
+	else if (g_strcmp0(origin, "all seeded") == 0) /* "all seeded faults differ" would say too much */
+		phrase = g_strdup(of_faults ? "seeded faults" : "the other items");
+	else if (origin != NULL)
+		phrase = g_strdup_printf(of_faults ? "%s faults" : "\u201C%s\u201D items", origin);
+	tree_set_text(node, name, phrase);
+}
+
+/* Goes through the whole tree. */
+static void
+annotate(cJSON *node, bool of_faults)
+{
+	const cJSON *p = json_get(node, "p_holm") != NULL ? json_get(node, "p_holm") : json_get(node, "p");
+	const char *headline = json_text(node, "headline");
+
+	for (cJSON *child = node->child; child != NULL; child = child->next) {
+		if (child->child != NULL)
+			annotate(child, of_faults);
+	}
+	if (json_text(node, "role") != NULL)
+		add_name(node, "origin", "name", of_faults);
+	if (json_text(node, "a") != NULL) {
+		add_name(node, "a", "name_a", of_faults);
+		add_name(node, "b", "name_b", of_faults);
+	}
+	if (cJSON_IsNumber(json_get(node, "value")))
+		cJSON_AddBoolToObject(node, "is_negative", json_get(node, "value")->valuedouble < 0);
+	if (p != NULL)
+
+		cJSON_AddBoolToObject(node, "rejected", cJSON_GetNumberValue(p) < SIGNIFICANCE);
+	if (headline != NULL) {
+		tree_set(node, "contrast", cJSON_Duplicate(json_get(node, headline), true));
+		tree_set_text(node, "contrast_reason", tree_reason(node, headline));
+	}
+}
+
+/* The usual words for an ICC, from Koo and Li (2016). */
+static const char *
+reliability_word(double icc)
+{
+	return icc < 0.5 ? "poor" : icc < 0.75 ? "moderate" : icc < 0.9 ? "good" : "excellent";
+}
+
+/* They judge by the interval, as in "moderate to good". */
+static void
+judge_icc(cJSON *reml, const char *icc, const char *name)
+{
+	g_autofree char *lower = g_strconcat(icc, "_lower", NULL);
+	g_autofree char *upper = g_strconcat(icc, "_upper", NULL);
+	const char *from = reliability_word(fmin(tree_number(reml, lower), tree_number(reml, icc)));
+	const char *to = reliability_word(fmax(tree_number(reml, upper), tree_number(reml, icc)));
+	g_autofree char *range = g_strconcat(from, " to ", to, NULL);
+
+	tree_set_text(reml, name, from == to ? from : range);
+}
+
+static bool
+is_of_faults(const cJSON *view)
+{
+	const cJSON *group;
+	Origin origin;
+
+	if (tree_number(view, "counts.ratings") == 0)
+		return true; /* a study that is yet to start */
+
+	cJSON_ArrayForEach(group, tree_at(view, "origins")) {
+		if (origin_parse(tree_text(group, "origin"), &origin) && origin != ORIGIN_NONE)
+			return true;
+	}
+	return false;
+}
+
+static void
+pick_comparisons(cJSON *view)
+{
+	cJSON *others = cJSON_AddArrayToObject(view, "others");
+	const cJSON *comparison;
+
+	tree_set(view, "main", NULL);
+	cJSON_ArrayForEach(comparison, tree_at(view, "comparisons")) {
+		if (cJSON_IsTrue(json_get(comparison, "main")))
+			tree_set(view, "main", cJSON_Duplicate(comparison, true));
+		else if (cJSON_IsTrue(json_get(comparison, "against_reference")))
+			tree_append(others, comparison);
+	}
+
+	const cJSON *origins = tree_at(view, "origins");
+	const cJSON *seeded = tree_find(origins, "role", "pooled");
+	if (seeded == NULL)
+		seeded = tree_find(origins, "role", "seeded");
+	tree_set(view, "seeded", cJSON_Duplicate(seeded != NULL ? seeded : tree_at(view, "overall"), true));
+}
+
+static void
+pick_attribute(cJSON *view)
+{
+	const cJSON *top = tree_at(view, "attributes.ranked.0");
+	const cJSON *row;
+
+	cJSON_ArrayForEach(row, tree_at(view, "attributes.ranked")) {
+		if (cJSON_IsTrue(json_get(row, "significant")) && tree_number(row, "difference.value") > 0) {
+			top = row;
+			break;
+		}
+	}
+	tree_set(view, "top_attribute", cJSON_Duplicate(top, true));
+}
+
+static void
+pick_firsts(cJSON *view)
+{
+	cJSON *against_survey = cJSON_Duplicate(tree_at(view, "survey.comparisons"), true);
+
+	tree_set(view, "survey_main", cJSON_DetachItemFromArray(against_survey, 0));
+	tree_set(view, "survey_others", against_survey);
+	tree_set(view, "worst_item", cJSON_Duplicate(tree_at(view, "items.worst.0"), true));
+	tree_set(view, "disputed_item", cJSON_Duplicate(tree_at(view, "items.disputed.0"), true));
+}
+
+static char *
+prose_of(const cJSON *view, const char *template_name)
+{
+	g_autoptr(GString) lines = template_render(template_name, view);
+	GString *prose = g_string_new(NULL);
+	bool after_space = false;
+
+	for (const char *at = lines->str; *at != '\0'; at++) {
+		bool is_space = g_ascii_isspace(*at);
+		bool is_punctuation =
+		    strchr(",.;:)", *at) != NULL && (at[1] == '\0' || strchr(" \n,.;:)", at[1]) != NULL);
+
+		if (!is_space && after_space && !is_punctuation && prose->len > 0)
+			g_string_append_c(prose, ' ');
+		if (!is_space)
+			g_string_append_c(prose, *at);
+		after_space = is_space;
+	}
+	g_string_replace(prose, " = ", "\u00A0=\u00A0", 0);
+	g_string_replace(prose, "% CI", "%\u00A0CI", 0);
+	return g_string_free(prose, false);
+}
+
+void
+view_add_prose(cJSON *view, const char *name, const char *template_name)
+{
+	g_autofree char *prose = prose_of(view, template_name);
+
+	tree_set_text(view, name, prose);
+}
+
+static void
+add_findings(cJSON *view)
+{
+	g_autoptr(GString) lines = template_render("report/questions.txt", view);
+	g_auto(GStrv) questions = g_strsplit(g_strchomp(lines->str), "\n", -1);
+	cJSON *findings = cJSON_AddArrayToObject(view, "findings");
+
+	for (int i = 0; questions[i] != NULL; i++) {
+		g_autofree char *key = g_strdup_printf("q%d", i + 1);
+		g_autofree char *name = g_strdup_printf("report/answers/%s.txt", key);
+		g_autofree char *answer = tree_number(view, "counts.ratings") > 0 ? prose_of(view, name) : NULL;
+		cJSON *finding = tree_append(findings, NULL);
+
+		cJSON_AddNumberToObject(finding, "number", i + 1);
+		tree_set_text(finding, "question", questions[i]);
+		tree_set_text(finding, "answer", answer);
+		tree_set(view, key, cJSON_Duplicate(finding, true));
+	}
+}
+
+cJSON *
+view_new(const Analysis *analysis)
+{
+	const AnalysisRequest *request = analysis->request;
+	cJSON *view = cJSON_Duplicate(analysis->summary, true);
+	cJSON *reml = tree_at(view, "faulty.reml");
+	bool of_faults = is_of_faults(view);
+
+	annotate(view, of_faults);
+
+	tree_set_text(view, "title", request->title);
+	tree_set_text(view, "item_link", request->item_link);
+	tree_set_text(view, "version", FLINCH_VERSION);
+	tree_set(view, "notes", text_list(request->notes));
+	tree_set(view, "unused_columns", text_list((const char *const *)analysis->unused_columns));
+	tree_set(view, "attribute_names", text_list(analysis->ratings->attribute_names));
+	tree_set(view, "of_faults", cJSON_CreateBool(of_faults));
+
+	tree_set(view, "has_controls",
+	         cJSON_CreateBool(tree_find(tree_at(view, "origins"), "role", "control") != NULL));
+	if (reml != NULL) {
+		judge_icc(reml, "icc_single", "single_is");
+		judge_icc(reml, "icc_average", "average_is");
+	}
+	pick_comparisons(view);
+	pick_attribute(view);
+	pick_firsts(view);
+	view_add_prose(view, "size_in_words", "report/size.txt");
+	add_findings(view);
+	return view;
+}

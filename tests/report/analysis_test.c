@@ -1,0 +1,78 @@
+/* What the export and the server ask of an analysis. */
+#include "analysis/input/export_columns.h"
+#include "analysis/report/report.h"
+#include "base/text.h"
+
+static char *
+file_of(const char *ratings, AnalysisRequest request, const char *name)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autoptr(GBytes) content = g_bytes_new(ratings, strlen(ratings));
+
+	request.ratings = content;
+	request.settings = settings;
+
+	g_autoptr(Outputs) outputs = analysis_outputs(&request, NULL);
+	g_assert_cmpstr(((OutputFile *)outputs->files->pdata[0])->name, ==, "summary.json");
+	return text_from_bytes(outputs_find(outputs, name));
+}
+
+static void
+test_notes_links_and_style(void)
+{
+	AnalysisRequest request = { .notes = (const char *[]){ "Excluded: <r9>", NULL }, .item_link = "/items/" };
+	g_autofree char *page = file_of("rater,item,rating\nann,a/b?,1\nbob,a/b?,2\n", request, "report.html");
+	g_autofree char *style = g_strconcat("<style>", report_style(), "</style>", NULL);
+
+	g_assert_nonnull(strstr(page, "<li>Excluded: &lt;r9&gt;</li>"));
+	g_assert_nonnull(strstr(page, "<a href=\"/items/a%2Fb%3F\">a/b?</a>"));
+	g_assert_nonnull(strstr(page, style));
+}
+
+static void
+test_simulated_study_without_rows(void)
+{
+	g_autofree char *page =
+	    file_of("rater,item,rating\n", (AnalysisRequest){ .simulated = true }, "report.html");
+	g_autofree char *summary =
+	    file_of("rater,item,rating\n", (AnalysisRequest){ .simulated = true }, "summary.json");
+	g_autoptr(cJSON) tree = cJSON_Parse(summary);
+
+	g_assert_nonnull(strstr(page, "These ratings are simulated."));
+	g_assert_true(cJSON_IsTrue(json_get(tree, "simulated")));
+}
+
+static void
+test_codebook_has_every_column(void)
+{
+	g_autofree char *codebook =
+	    file_of("rater,item,rating,language\n", (AnalysisRequest){ 0 }, "codebook.txt");
+
+	for (const char *const *column = EXPORT_COLUMNS; *column != NULL; column++) {
+		g_autofree char *entry = g_strdup_printf("\n%s\n    ", *column);
+
+		g_assert_nonnull(strstr(codebook, entry));
+	}
+	g_assert_nonnull(strstr(codebook, "\nlanguage\n    An attribute"));
+}
+
+static void
+test_attribute_columns(void)
+{
+	g_autofree char *taken = export_attribute_column("response-ms");
+	g_autofree char *other = export_attribute_column("language");
+
+	g_assert_cmpstr(taken, ==, "item_response-ms");
+	g_assert_cmpstr(other, ==, "language");
+}
+
+int
+main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/analysis/notes-links-and-style", test_notes_links_and_style);
+	g_test_add_func("/analysis/simulated-study-without-rows", test_simulated_study_without_rows);
+	g_test_add_func("/analysis/codebook-has-every-column", test_codebook_has_every_column);
+	g_test_add_func("/analysis/attribute-columns", test_attribute_columns);
+	return g_test_run();
+}
