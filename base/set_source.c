@@ -2,6 +2,7 @@
 
 #include "base/set_source_zip.h"
 #include "base/suggest.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -34,7 +35,7 @@ static char *
 normalize_path(const char *path)
 {
 	g_autofree char *valid = g_utf8_make_valid(path, -1);
-	g_autofree char *composed = g_strdelimit(g_utf8_normalize(valid, -1, G_NORMALIZE_NFC), "\\", '/');
+	g_autofree char *composed = g_strdelimit(text_compose(valid), "\\", '/');
 	g_auto(GStrv) parts = g_strsplit(composed, "/", -1);
 	g_autoptr(GPtrArray) kept = g_ptr_array_new();
 

@@ -2,6 +2,7 @@
 
 #include "base/csv.h"
 #include "base/table.h"
+#include "base/text.h"
 
 #include <csv.h>
 
@@ -74,7 +75,7 @@ store(Grid *grid, const char *cell, size_t length)
 static guint
 store_cleaned(Grid *grid, const char *cell)
 {
-	g_autofree char *copy = g_utf8_normalize(cell, -1, G_NORMALIZE_NFC);
+	g_autofree char *copy = text_compose(cell);
 	char first = *copy;
 
 	csv_remove_guards(copy);

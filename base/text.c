@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 
+#define MOST_MARKS 30
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 GBytes *
@@ -54,4 +56,19 @@ text_from_bytes(GBytes *content)
 	const char *text = g_bytes_get_data(content, &size);
 
 	return g_strndup(size > 0 ? text : "", size);
+}
+
+char *
+text_compose(const char *text)
+{
+	guint marks = 0;
+
+	/* Sorting a letter's marks takes quadratic time. No language has this many, so such text stays as it is.
+	 */
+	for (const char *at = text; *at != '\0'; at = g_utf8_next_char(at)) {
+		marks = g_unichar_ismark(g_utf8_get_char(at)) ? marks + 1 : 0;
+		if (marks > MOST_MARKS)
+			return g_strdup(text);
+	}
+	return g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
 }

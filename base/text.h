@@ -14,3 +14,6 @@ GBytes *text_check(GBytes *content, const char *remedy, GError **error);
 
 /* A copy that ends in a NUL. */
 char *text_from_bytes(GBytes *content);
+
+/* Valid UTF-8 in Unicode NFC, so that an accent has one spelling however it was typed. Linear time. */
+char *text_compose(const char *text);

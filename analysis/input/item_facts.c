@@ -1,5 +1,8 @@
 #include "analysis/input/item_facts.h"
 
+#include "base/origin.h"
+#include "base/suggest.h"
+
 enum {
 	FACT_ORIGIN,
 	FACT_APPLICATION,
@@ -16,6 +19,7 @@ struct ItemFacts {
 	const Table *table;
 	GHashTable *numbers; /* an item's number + 1, by its name */
 	GPtrArray *names;
+	GArray *rows; /* guint: the first of each item */
 	guint count;
 	Fact facts[];
 };
@@ -26,7 +30,8 @@ item_facts_new(const Table *table, int origin, int application, const GArray *at
 	guint count = FIRST_ATTRIBUTE + attributes->len;
 	ItemFacts *facts = g_malloc0(sizeof *facts + count * sizeof(Fact));
 
-	*facts = (ItemFacts){ table, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(), count };
+	*facts = (ItemFacts){ table, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(),
+		                  g_array_new(false, false, sizeof(guint)), count };
 	facts->facts[FACT_ORIGIN].column = origin;
 	facts->facts[FACT_APPLICATION].column = application;
 	for (guint i = 0; i < attributes->len; i++)
@@ -43,6 +48,7 @@ item_facts_free(ItemFacts *facts)
 		g_ptr_array_unref(facts->facts[i].values);
 	g_hash_table_unref(facts->numbers);
 	g_ptr_array_unref(facts->names);
+	g_array_unref(facts->rows);
 	g_free(facts);
 }
 
@@ -63,13 +69,14 @@ preferred_spelling(const char *a, const char *b)
 }
 
 static guint
-item_number(ItemFacts *facts, const char *name)
+item_number(ItemFacts *facts, guint row, const char *name)
 {
 	guint known = GPOINTER_TO_UINT(g_hash_table_lookup(facts->numbers, name));
 
 	if (known > 0)
 		return known - 1;
 	g_ptr_array_add(facts->names, (char *)name);
+	g_array_append_val(facts->rows, row);
 	g_hash_table_insert(facts->numbers, (char *)name, GUINT_TO_POINTER(facts->names->len));
 	for (guint i = 0; i < facts->count; i++)
 		g_ptr_array_add(facts->facts[i].values, NULL);
@@ -79,9 +86,9 @@ item_number(ItemFacts *facts, const char *name)
 guint
 item_facts_add(ItemFacts *facts, guint row, const char *item, Problems *problems)
 {
-	guint number = item_number(facts, item);
+	guint number = item_number(facts, row, item);
 
-	for (guint i = 0; i < facts->count; i++) {
+	for (guint i = 0; i < facts->count && *item != '\0'; i++) {
 		Fact *fact = &facts->facts[i];
 		const char **known = (const char **)&fact->values->pdata[number];
 		const char *value = fact->varies ? "" : table_value(facts->table, row, fact->column);
@@ -121,8 +128,43 @@ unify_spellings(GPtrArray *values)
 		values->pdata[i] = g_hash_table_lookup(spellings, folded->pdata[i]);
 }
 
+/* Any group name is allowed, but a lone "reel" among "real" items would become a kind of seeded fault. */
+static void
+check_for_slips(const ItemFacts *facts, Problems *problems)
+{
+	const GPtrArray *origins = facts->facts[FACT_ORIGIN].values;
+	g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL); /* equal names are one pointer by now */
+	const char *ours[ORIGINS + 1] = { 0 };
+	guint our_count = 0;
+	Origin known;
+
+	for (guint item = 0; item < origins->len; item++) {
+		char *origin = origins->pdata[item];
+		guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(uses, origin));
+
+		g_hash_table_insert(uses, origin, GUINT_TO_POINTER(earlier + 1));
+		if (earlier == 0 && origin != NULL && origin_parse(origin, &known))
+			ours[our_count++] = origin;
+	}
+	for (guint item = 0; item < origins->len; item++) {
+		const char *origin = origins->pdata[item];
+
+		if (origin == NULL || GPOINTER_TO_UINT(g_hash_table_lookup(uses, origin)) > 1 ||
+		    origin_parse(origin, &known))
+			continue;
+
+		g_autofree char *ascii = g_str_to_ascii(origin, "C");
+		const char *meant = suggest_closest(ascii, ours);
+		if (meant != NULL)
+			table_problem(
+			    facts->table, g_array_index(facts->rows, guint, item), problems,
+			    "no other item has the origin \"%s\". Did you mean \"%s\"? If not, give it a name that differs more.",
+			    origin, meant);
+	}
+}
+
 RatingsBuilder *
-item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused)
+item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused, Problems *problems)
 {
 	g_autofree const char **names = g_new0(const char *, facts->count);
 	g_autofree const char **values = g_new0(const char *, facts->count);
@@ -140,6 +182,8 @@ item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused)
 		unify_spellings(fact->values);
 		g_ptr_array_add(kept, fact->values);
 	}
+
+	check_for_slips(facts, problems);
 
 	RatingsBuilder *builder = ratings_builder_new(names);
 	for (guint item = 0; item < facts->names->len; item++) {

@@ -18,4 +18,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ItemFacts, item_facts_free)
 guint item_facts_add(ItemFacts *facts, guint row, const char *item, Problems *problems);
 
 /* A builder that knows the items by the same numbers. The columns that are no attributes go to `unused`. */
-RatingsBuilder *item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused);
+RatingsBuilder *item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused, Problems *problems);

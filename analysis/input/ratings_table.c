@@ -103,7 +103,8 @@ sort_other_column(Reader *reader, int column)
 	const char *name = table->headings[column];
 	const char *const *declared = (const char *const *)reader->layout->attributes;
 
-	if (*name == '\0' || table_name_is_among(name, EXPORT_COLUMNS))
+	if (*name == '\0' || table_name_is_among(name, EXPORT_COLUMNS) ||
+	    (reader->wide && table_name_is_among(name, (const char *[]){ "id", "index", NULL })))
 		return;
 	if (!reader->wide || (declared != NULL && table_name_is_among(name, declared)) ||
 	    holds_text(table, column))
@@ -241,7 +242,7 @@ read_rows(const Reader *reader, GStrvBuilder *unused)
 		simulated |= table_flag(table, row, reader->simulated, reader->problems);
 	}
 
-	RatingsBuilder *builder = item_facts_to_builder(facts, unused);
+	RatingsBuilder *builder = item_facts_to_builder(facts, unused, reader->problems);
 	if (simulated)
 		ratings_builder_mark_simulated(builder);
 	if (reader->wide)

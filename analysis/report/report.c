@@ -105,7 +105,6 @@ add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
 	g_autoptr(cJSON) layout = cJSON_CreateObject();
 	g_autofree char *name = g_strdup_printf("charts/%s.svg", figure->name);
 
-	tree_set_text(layout, "name", figure->name);
 	tree_set_text(layout, "title", figure->title);
 	tree_set_text(layout, "caption", figure->caption);
 	if (svg != NULL)

@@ -126,21 +126,6 @@ rows_of_origin_by_application(const cJSON *view, cJSON *rows)
 }
 
 void
-rows_of_notable_raters(const cJSON *view, cJSON *rows)
-{
-	static const Labelled KINDS[] = { { "raters.strict", "strict" },
-		                              { "raters.lenient", "lenient" },
-		                              { "raters.out_of_line", "out of line" } };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-		const cJSON *rater;
-
-		cJSON_ArrayForEach(rater, tree_at(view, KINDS[i].path))
-			tree_set_text(tree_append(rows, rater), "label", KINDS[i].label);
-	}
-}
-
-void
 rows_of_kruskal(const cJSON *view, cJSON *rows)
 {
 	if (tree_at(view, "kruskal") != NULL)

@@ -5,12 +5,13 @@
 
 typedef void GatherRows(const cJSON *view, cJSON *rows);
 
-/* The faulty items and, if there are controls, all items. Rows have `items_used`, and the last two `label`.
+/* The faulty items and, if there are controls, all items. Rows have `items_used`; those of the last two are
+ * as below.
  */
 GatherRows rows_of_agreement, rows_of_anova, rows_of_classical;
 
-/* These have `label`. */
-GatherRows rows_of_raters_needed, rows_of_items_needed, rows_of_origin_by_application, rows_of_notable_raters;
+/* These have `label`, and their values under `part`. */
+GatherRows rows_of_raters_needed, rows_of_items_needed, rows_of_origin_by_application;
 
 GatherRows rows_of_kruskal;
 

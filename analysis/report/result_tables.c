@@ -17,6 +17,7 @@
 #define ESTIMATE90(heading, name, path, format) \
 	INTERVAL(heading, name, path ".value", path ".lower90", path ".upper90", format)
 
+#define P_HOLM(path) NUMBER("p (Holm)", "p_holm", path, FORMAT_P)
 #define ITEMS_USED TEXT("Items used", "items_used", "items_used")
 #define ORIGIN TEXT("Origin", "origin", "origin")
 #define APPLICATION TEXT("Application", "application", "application")
@@ -75,6 +76,8 @@
 #define CI90 "Differences are A minus B. Brackets hold 90% confidence intervals."
 #define HEADLINE " The headline of each pair is marked with a dagger."
 #define HOLM "p is corrected by Holm’s method."
+#define RATERS_NOTE \
+	"Bias is the mean distance above the other raters of the same items, and the correlation is with their means. " CI95
 #define SEVERE "Severe is level 3 or 4."
 
 const ResultTable RESULT_TABLES[] = {
@@ -136,7 +139,7 @@ const ResultTable RESULT_TABLES[] = {
 	  COLUMNS(PAIR, PAIR_SIZES,
 	          NUMBER("D", "d", "ks.d", FORMAT_THREE),
 	          NUMBER("p", "p", "ks.p", FORMAT_P),
-	          NUMBER("p (Holm)", "p_holm", "ks.p_holm", FORMAT_P),
+	          P_HOLM("ks.p_holm"),
 	          NUMBER("P(A > B)", "superiority", "superiority", FORMAT_TWO)),
 	  "comparisons", NULL, USUAL_ROWS },
 
@@ -152,7 +155,7 @@ const ResultTable RESULT_TABLES[] = {
 	  HEADLINE,
 	  COLUMNS(PAIR, METHOD, PAIR_SIZES,
 	          ESTIMATE("Difference", "difference", "mean", FORMAT_TWO),
-	          NUMBER("p (Holm)", "p_holm", "mean.p_holm", FORMAT_P)),
+	          P_HOLM("mean.p_holm")),
 	  NULL, rows_of_contrasts, USUAL_ROWS },
 
 	{ "equivalence", "Equivalence of origins",
@@ -190,7 +193,7 @@ const ResultTable RESULT_TABLES[] = {
 	          ESTIMATE("Largest gap", "gap", "gap", FORMAT_POINTS),
 	          COUNT("At level", "level", "level"),
 	          NUMBER("p", "p", "p", FORMAT_P),
-	          NUMBER("p (Holm)", "p_holm", "p_holm", FORMAT_P),
+	          P_HOLM("p_holm"),
 	          ESTIMATE("Severe share", "severe", "severe", FORMAT_POINTS)),
 	  "survey.comparisons", NULL, USUAL_ROWS },
 
@@ -203,7 +206,7 @@ const ResultTable RESULT_TABLES[] = {
 	          NUMBER("Mean", "mean", "mean", FORMAT_TWO),
 	          IN_CSV("Mean of the others", "other_mean", "other_mean"),
 	          ESTIMATE("Difference", "difference", "difference", FORMAT_TWO),
-	          NUMBER("p (Holm)", "p_holm", "difference.p_holm", FORMAT_P),
+	          P_HOLM("difference.p_holm"),
 	          ESTIMATE("Severe share (points)", "severe", "severe", FORMAT_POINTS)),
 	  "attributes.ranked", NULL, USUAL_ROWS },
 
@@ -220,11 +223,11 @@ const ResultTable RESULT_TABLES[] = {
 	  COLUMNS(ITEM, ESTIMATE("Rated above 0", "false_alarms", "false_alarms", FORMAT_PERCENT)),
 	  "items.controls.mistaken", NULL, USUAL_ROWS },
 
-	{ "notable-raters", "Raters who stand out",
-	  "Bias is the mean distance above the other raters of the same items, so strict raters have a positive one. "
-	  "The correlation is with those raters’ means. " CI95,
-	  COLUMNS(TEXT("Finding", "finding", "label"), RATER, NUMBER("p (Holm)", "p_holm", "p_holm", FORMAT_P)),
-	  NULL, rows_of_notable_raters, USUAL_ROWS },
+	{ "strict-raters", "Strict raters", RATERS_NOTE, COLUMNS(RATER, P_HOLM("p_holm")), "raters.strict", NULL, 10 },
+	{ "lenient-raters", "Lenient raters", RATERS_NOTE, COLUMNS(RATER, P_HOLM("p_holm")), "raters.lenient", NULL, 10 },
+	{ "out-of-line-raters", "Raters who are out of line with the others", RATERS_NOTE,
+	  COLUMNS(RATER, P_HOLM("p_holm")),
+	  "raters.out_of_line", NULL, USUAL_ROWS },
 
 	{ "application-origins", "Ratings by application and origin", CI95 " " SEVERE,
 	  COLUMNS(APPLICATION, GROUP),
@@ -237,7 +240,7 @@ const ResultTable RESULT_TABLES[] = {
 	          IN_CSV("Items B", "items_b", "n_b"),
 	          NUMBER("D", "d", "ks.d", FORMAT_THREE),
 	          IN_CSV("p", "p", "ks.p"),
-	          NUMBER("p (Holm)", "p_holm", "ks.p_holm", FORMAT_P),
+	          P_HOLM("ks.p_holm"),
 	          NUMBER("P(A > B)", "superiority", "superiority", FORMAT_TWO),
 	          ESTIMATE("Difference in mean", "difference", "pooled.mean", FORMAT_TWO)),
 	  NULL, rows_of_application_comparisons, APPENDIX_ROWS },

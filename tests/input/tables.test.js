@@ -47,6 +47,7 @@ test("every shape of one table gives one result", async () => {
     ],
     "columns of answers": [join([[...HEADER, "position", "block", "seconds"], ...ROWS.map((row, i) => [...row, 1, row[1], i])])],
     wide: [join([["item", "origin", "language", ...RATERS], ...wide("")])],
+    "wide, numbered": [join([["ID", "item", "origin", "language", ...RATERS], ...wide("").map((row, i) => [i, ...row])])],
     "wide, from R": [join([['""', "origin", "language", ...RATERS], ...wide("NA")]), "--wide"],
     "wide, from write.table": [join([["origin", "language", ...RATERS], ...wide("NA")], "\t"), "--wide"],
   };
@@ -73,6 +74,7 @@ test("what is ambiguous gets a message with the row and the cause", async () => 
     ["rater,item,rating,excluded\nann,a,1,1\nann,b,1,0\n", /row 3: the rater "ann" is excluded in some rows only/],
     ["item,ann,bob,Mean\na,1,3,2\nb,2,2,2\n", /the column "Mean" seems to sum up the raters/],
     ["item,ann,bob\na,1,3\nb,2,2\nTotal,3,5\n", /row 4: the row "Total" seems to sum up the items/],
+    ["item,origin,ann,bob\na,real,1,3\nb,real.,2,2\n", /row 3: no other item has the origin "real.". Did you mean "real"/],
     ["j1,j2\n1,3\n2,2\n", /"j1", could hold items or ratings/, "--wide"],
     [LONG, /there is no column "kind"/, "--origin", "kind"],
   ];

@@ -37,7 +37,7 @@ test("the seven answers give the summary's numbers, and find what was built in",
   assertHolds(developers, "real faults", fixed(100 * survey.comparisons[0].gap.value, 1));
   assertHolds(attributes, "Items whose kind is “database” are rated higher");
   assertHolds(standOut, `“${full.summary.items.worst[0].item}”`, "1 was taken for a fault");
-  assert.match(full.files["tables/notable-raters.csv"], /^strict,r0,/m);
+  assert.match(full.files["tables/strict-raters.csv"], /^r0,/m);
   assert.match(full.files["tables/mistaken-controls.csv"], /^i4,none,/m);
   for (const { reason } of full.summary.left_out) assertHolds(full.files["report.html"], reason);
   assertHolds(full.files["methods.txt"], "23 raters", "excluded 1 further rater", fixed(icc_single, 3));
