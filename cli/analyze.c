@@ -139,6 +139,17 @@ is_same_file(const char *a, const char *b)
 	       first.st_ino == second.st_ino;
 }
 
+static bool
+spares_inputs(const char *name, const char *table, GError **error)
+{
+	g_autofree char *path = g_build_filename(options.out, name, NULL);
+
+	if (is_same_file(table, path) || is_same_file(options.survey, path))
+		return error_set(error, ERROR_CONFLICT,
+		                 "The results would replace %s, which is being read. Choose another folder.", path);
+	return true;
+}
+
 /* No input is overwritten, and this run's options do not become the settings of the table's folder. */
 static bool
 write_files(const Analysis *analysis, const char *table, GError **error)
@@ -147,14 +158,16 @@ write_files(const Analysis *analysis, const char *table, GError **error)
 	g_autofree char *table_folder = g_path_get_dirname(table);
 	bool is_beside_table = is_same_file(table_folder, options.out);
 
+	for (guint i = 0; i < outputs->absent->len; i++) {
+		if (!spares_inputs(outputs->absent->pdata[i], table, error))
+			return false;
+	}
 	for (guint i = outputs->files->len; i-- > 0;) {
 		const OutputFile *file = outputs->files->pdata[i];
 		g_autofree char *path = g_build_filename(options.out, file->name, NULL);
 
-		if (is_same_file(table, path) || is_same_file(options.survey, path))
-			return error_set(error, ERROR_CONFLICT,
-			                 "The results would replace %s, which is being read. Choose another folder.",
-			                 path);
+		if (!spares_inputs(file->name, table, error))
+			return false;
 		if (is_same_file(options.settings, path) ||
 		    (is_beside_table && g_str_equal(file->name, SETTINGS_FILE)))
 			g_ptr_array_remove_index(outputs->files, i);

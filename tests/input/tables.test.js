@@ -103,6 +103,8 @@ test("--out writes what --json prints, and spares what it reads", async () => {
   assert.equal(fs.readFileSync(beside(table, "analysis.json"), "utf8"), "{}");
   assert.equal(fs.readFileSync(table, "utf8"), LONG);
 
-  fs.renameSync(table, beside(table, "summary.json"));
-  assert.match(await flinchRefuses(["analyze", beside(table, "summary.json"), "--out", path.dirname(table)]), /would replace/);
+  for (const name of ["summary.json", "tables/survey.csv"]) {
+    fs.copyFileSync(table, beside(table, name));
+    assert.match(await flinchRefuses(["analyze", beside(table, name), "--out", path.dirname(table)]), /would replace/);
+  }
 });
