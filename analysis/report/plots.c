@@ -102,7 +102,7 @@ plot_forest(const ChartText *text, const Forest *forest)
 		high = fmax(high, fmax(row->estimate, row->upper));
 	}
 
-	Axis x = chart_axis(low, high, left, CHART_WIDTH - 150,
+	Axis x = chart_axis(low, high, left, CHART_WIDTH - 164,
 	                    forest->format == FORMAT_POINTS ? FORMAT_POINTS : FORMAT_PLAIN);
 	double top = chart.height;
 	double bottom = top + forest->count * CHART_LINE_HEIGHT + 8;
