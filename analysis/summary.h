@@ -17,3 +17,9 @@ cJSON *summary_new(const Ratings *ratings, const Survey *survey, const AnalysisS
  * The headline is faulty.reml.icc_single, and the raters still to find are size.needed.more_raters.
  */
 cJSON *summary_progress_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error);
+
+/*
+ * The text of summary.json: numbers have 15 digits, and an object of plain values stands on one line.
+ * cJSON_Print scans back each number that it prints, which takes as long as the statistics do.
+ */
+GBytes *summary_print(const cJSON *summary);
