@@ -96,6 +96,18 @@ find_means(Dataset *data)
 	}
 }
 
+/* It is 1 where raters always agree, and is taken as 1 where it is unknown. */
+static void
+find_clustering(Dataset *data)
+{
+	for (guint level = 0; level < data->level_count; level++) {
+		g_autofree double *shares = group_scores(data, &data->faulty, SCORE_UP_TO_LEVEL + level);
+		double mean = mean_of(shares, data->faulty.count);
+
+		data->clustering[level] = fmin(1, ratio(variance_of(shares, data->faulty.count), mean * (1 - mean)));
+	}
+}
+
 Dataset *
 dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
 {
@@ -109,6 +121,7 @@ dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **e
 		return NULL;
 	find_range(data);
 	find_means(data);
+	find_clustering(data);
 	return g_steal_pointer(&data);
 }
 

@@ -39,6 +39,8 @@ typedef struct {
 	guint level_count;             /* 0 if the scale has no levels; then the next two are NULL */
 	guint8 *levels;                /* by row */
 	guint (*level_counts)[LEVELS]; /* by item */
+	double clustering[LEVELS]; /* of the faulty items' shares up to each level: their variance over the most
+	                              possible */
 
 	GPtrArray *applications; /* their names, sorted; items without one make up one more */
 	guint *application_of;   /* by item */

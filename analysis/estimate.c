@@ -3,6 +3,8 @@
 #include "analysis/distributions.h"
 #include "analysis/group.h"
 
+#define SMALL_GROUP 100 /* items */
+
 static const char NO_VARIATION[] = "The ratings do not vary here, so their error cannot be estimated.";
 
 /* An estimate is a weighted sum of items' mean scores. These are the sums of its weighted residuals. */
@@ -63,13 +65,16 @@ residuals_finish(const Residuals *residuals, double value, guint items, bool is_
 	const Dataset *data = residuals->data;
 	double floor = residuals->score == SCORE_RATING ? data->floor : 0;
 	double ceiling = residuals->score == SCORE_RATING ? data->ceiling : 1;
+	double rounding =
+	    1e-12 * (residuals->score == SCORE_RATING ? fmax(fabs(data->least), fabs(data->most)) : 1);
 	double by_raters = 0, raters = 0;
 
 	for (guint rater = 0; rater < data->sample->rater_count; rater++) {
 		by_raters += square(residuals->of_rater[rater]);
 		raters += residuals->involved[rater];
 	}
-	Estimate estimate = { value, NAN, fmin(items, raters) - 1, is_difference ? floor - ceiling : floor,
+	Estimate estimate = { fabs(value) > rounding ? value : 0, NAN, fmin(items, raters) - 1,
+		                  is_difference ? floor - ceiling : floor,
 		                  is_difference ? ceiling - floor : ceiling };
 	if (estimate.df < 1) {
 		estimate.reason = items < 2 ? "An interval needs at least two items in each group."
@@ -78,9 +83,8 @@ residuals_finish(const Residuals *residuals, double value, guint items, bool is_
 	}
 	/* The noise of single ratings is in both sums, and must count once. */
 	double variance = residuals->by_items + fmax(0, raters / (raters - 1) * by_raters - residuals->by_rows);
-	double size = residuals->score == SCORE_RATING ? fmax(fabs(data->least), fabs(data->most)) : 1;
 
-	estimate.se = sqrt(variance) > 1e-11 * size ? sqrt(variance) : 0;
+	estimate.se = sqrt(variance) > rounding ? sqrt(variance) : 0;
 	estimate.reason = estimate.se == 0 ? NO_VARIATION : NULL;
 	return estimate;
 }
@@ -115,6 +119,20 @@ estimate_mean(const Dataset *data, const Group *group, Score score)
 
 	residuals_add(&residuals, group, 1.0 / group->count, mean, 1.0 / group->count);
 	return residuals_finish(&residuals, mean, group->count, false);
+}
+
+Estimate
+estimate_share_up_to(const Dataset *data, const Group *group, guint level, double supposed)
+{
+	Estimate share = estimate_mean(data, group, SCORE_UP_TO_LEVEL + level);
+
+	if (group->count >= SMALL_GROUP || isnan(share.se))
+		return share;
+	double variance = data->clustering[level] * supposed * (1 - supposed);
+
+	share.se = fmax(share.se, sqrt(variance / group->count));
+	share.reason = share.se > 0 ? NULL : share.reason;
+	return share;
 }
 
 static Estimate

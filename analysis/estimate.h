@@ -15,6 +15,13 @@ typedef struct {
 Estimate estimate_undefined(const char *reason);
 Estimate estimate_mean(const Dataset *data, const Group *group, Score score);
 
+/*
+ * The share of ratings up to a level, for testing whether it is `supposed`. Few items that happen to give a
+ * share near 0 or 1 also give too small an error, so in a small group it is at least that of the supposed
+ * share.
+ */
+Estimate estimate_share_up_to(const Dataset *data, const Group *group, guint level, double supposed);
+
 /* a minus b, for groups that share no item. */
 Estimate estimate_difference(const Dataset *data, const Group *a, const Group *b, Score score);
 

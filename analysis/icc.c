@@ -163,7 +163,8 @@ item_spread(const Sample *sample, const Model *model)
 	double lower = (item_ms - v.residual * f_critical(item_df, error_df)) / f_critical(item_df, INFINITY);
 	double upper = (item_ms - v.residual / f_critical(error_df, item_df)) * f_critical(INFINITY, item_df);
 
-	return (Interval){ sqrt(v.item), sqrt(fmax(0, lower) / size), sqrt(upper / size) };
+	/* The root would magnify what the search leaves of a limit that is 0. */
+	return (Interval){ sqrt(v.item), lower > 1e-7 * item_ms ? sqrt(lower / size) : 0, sqrt(upper / size) };
 }
 
 /* ICC1 and ICC3, whose limits are exact. */

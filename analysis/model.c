@@ -124,7 +124,7 @@ model_new(const Sample *sample, FitMethod method)
 	} else {
 		model->variances = reml_fit(solver, layout, moment_estimates(sample, &model->anova));
 		if (isnan(model->variances.residual))
-			model->reason = "The search for the variances did not converge.";
+			model->reason = "No single set of variances fits these ratings best.";
 		else
 			model->item_values = solver_effects(solver, true);
 	}

@@ -7,14 +7,14 @@
 
 #include "analysis/distributions.h"
 
-#define DIFFERENCE_STEP 2e-4
-#define LAST_STEP 1e-4 /* a Newton step leaves an error near its own square */
+#define LAST_STEP 5e-4 /* it leaves an error near its square, so a variance is right to 5e-7 */
 #define LONGEST_STEP 1.0
 #define MAX_STEPS 200
 #define LOWEST_START 0.2 /* x = 0 is always level, so a search from there would never leave */
 
 /* With less than this left for the error, the deviance can have several minima. */
 #define FEW_RESIDUAL_DF 20
+#define SAME_DEVIANCE 1e-8
 
 typedef struct {
 	double outer, inner;
@@ -46,12 +46,18 @@ probe(const Search *search, double outer, double inner)
 }
 
 static double
-rise(const Search *search, const Probe *from, int outer_steps, int inner_steps)
+rise(const Search *search, const Probe *from, double outer, double inner)
 {
-	return probe(search, from->x.outer + outer_steps * DIFFERENCE_STEP,
-	             from->x.inner + inner_steps * DIFFERENCE_STEP)
-	           .fit.deviance -
-	       from->fit.deviance;
+	return probe(search, from->x.outer + outer, from->x.inner + inner).fit.deviance - from->fit.deviance;
+}
+
+/* The deviance's rounding error grows with the ratios, and the differences must stay clear of it. */
+static double
+difference_step(Point x)
+{
+	double rounding = DBL_EPSILON / 10 * square(cosh(fmax(fabs(x.outer), fabs(x.inner))));
+
+	return fmin(0.1, fmax(2e-4, cbrt(rounding)));
 }
 
 /* Along one axis of the Hessian. Where the deviance curves down, a long step leaves the ridge. */
@@ -68,13 +74,13 @@ step_along(double slope, double curvature)
 static Point
 newton_step(const Search *search, const Probe *from)
 {
-	const double h = DIFFERENCE_STEP;
+	double h = difference_step(from->x);
 	/* In this order the solver eliminates only twice. */
-	double inner_up = rise(search, from, 0, 1);
-	double inner_down = rise(search, from, 0, -1);
-	double outer_up = rise(search, from, 1, 0);
-	double both_up = rise(search, from, 1, 1);
-	double outer_down = rise(search, from, -1, 0);
+	double inner_up = rise(search, from, 0, h);
+	double inner_down = rise(search, from, 0, -h);
+	double outer_up = rise(search, from, h, 0);
+	double both_up = rise(search, from, h, h);
+	double outer_down = rise(search, from, -h, 0);
 
 	Point slope = { (outer_up - outer_down) / (2 * h), (inner_up - inner_down) / (2 * h) };
 	Point curvature = { (outer_up + outer_down) / (h * h), (inner_up + inner_down) / (h * h) };
@@ -89,10 +95,12 @@ newton_step(const Search *search, const Probe *from)
 	return (Point){ c * first - s * second, s * first + c * second };
 }
 
+/* A millionth of the residual variance is none. Where 0 is only just the optimum, the search stops short of
+ * it. */
 static double
 snap_to_zero(double x)
 {
-	return fabs(x) < 1e-5 ? 0 : x;
+	return fabs(x) < 1e-3 ? 0 : x;
 }
 
 /* Its last probe is the one that it returns. */
@@ -126,20 +134,30 @@ start_at(double variance_ratio, double size)
 	return fmax(LOWEST_START, asinh(sqrt(variance_ratio * size)));
 }
 
+/* Fails if two minima are equally low, as when items and raters could swap places. */
 static Probe
 search_corners(const Search *search, Probe best)
 {
 	static const Point corners[] = {
 		{ LOWEST_START, LOWEST_START }, { LOWEST_START, 2 }, { 2, LOWEST_START }, { 3, 3 }
 	};
+	bool tied = false;
 
 	for (guint i = 0; i < G_N_ELEMENTS(corners); i++) {
 		Probe other = descend(search, corners[i]);
+		double apart =
+		    hypot(fabs(other.x.outer) - fabs(best.x.outer), fabs(other.x.inner) - fabs(best.x.inner));
 
-		if (other.fit.deviance < best.fit.deviance - 1e-9)
+		if (other.fit.deviance < best.fit.deviance - SAME_DEVIANCE) {
 			best = other;
+			tied = false;
+		} else if (other.fit.deviance < best.fit.deviance + SAME_DEVIANCE && apart > LOWEST_START) {
+			tied = true;
+		}
 	}
-	return isfinite(best.fit.deviance) ? probe(search, best.x.outer, best.x.inner) : best;
+	if (tied || !isfinite(best.fit.deviance))
+		return (Probe){ best.x, { INFINITY, NAN } };
+	return probe(search, best.x.outer, best.x.inner);
 }
 
 Variances

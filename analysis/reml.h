@@ -9,6 +9,6 @@ typedef struct {
 
 /*
  * Searches from `start`, whose residual must be positive, and leaves the solver at the optimum.
- * All are NAN if the search fails.
+ * All are NAN if it finds no single optimum.
  */
 Variances reml_fit(Solver *solver, const Layout *layout, Variances start);

@@ -185,7 +185,9 @@ screen_attribute(Screening *screening, guint attribute)
 static int
 compare_findings(const void *first, const void *second)
 {
-	double a = difference_in(*(cJSON *const *)first), b = difference_in(*(cJSON *const *)second);
+	/* As floats, so that rounding does not reorder equal differences. */
+	double a = (float)difference_in(*(cJSON *const *)first),
+	       b = (float)difference_in(*(cJSON *const *)second);
 
 	return compare_doubles(&b, &a);
 }

@@ -82,7 +82,7 @@ check_ratings_per_item(cJSON *warnings, const Dataset *data)
 
 	for (guint origin = 0; origin < data->faulty_origin_count; origin++) {
 		g_autoptr(Sample) sample = group_sample(data, dataset_origin(data, origin), SCORE_RATING);
-		double size = sample_harmonic_size(sample);
+		double size = round(10 * sample_harmonic_size(sample) + 1e-9) / 10;
 
 		fewest = size < low ? dataset_origin(data, origin) : fewest;
 		most = size > high ? dataset_origin(data, origin) : most;

@@ -79,7 +79,7 @@ put_uniform(cJSON *object, const Dataset *data, const Group *group)
 	for (guint level = 0; level + 1 < data->level_count; level++) {
 		double even = (level + 1.0) / data->level_count;
 
-		gaps[level] = estimate_mean(data, group, SCORE_UP_TO_LEVEL + level);
+		gaps[level] = estimate_share_up_to(data, group, level, even);
 		gaps[level].value -= even;
 		gaps[level].floor -= even;
 		gaps[level].ceiling -= even;

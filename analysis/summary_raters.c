@@ -4,6 +4,7 @@
 
 #define FEWEST_FOR_CORRELATION 3
 #define FEWEST_FOR_OUT_OF_LINE 10
+#define ORDINARY 0.8 /* raters differ in care, so this share of the typical correlation is still ordinary */
 
 /* Running moments of a rater's ratings (own) and of the others' means, over the items that they share. */
 typedef struct {
@@ -155,7 +156,7 @@ median_correlation(const Rater *raters, guint count)
 	return known_count == 0 ? NAN : (known[(known_count - 1) / 2] + known[known_count / 2]) / 2;
 }
 
-/* Raters always differ in care. Out of line is below half the typical correlation, and beyond chance. */
+/* Out of line is below half the typical correlation, and below an ordinary one beyond chance. */
 static void
 put_out_of_line(cJSON *object, const Dataset *data, const Rater *raters)
 {
@@ -169,7 +170,8 @@ put_out_of_line(cJSON *object, const Dataset *data, const Rater *raters)
 
 		/* One rating throughout follows the others no better than guessing does. */
 		correlations[i] = isnan(raters[i].correlation) ? 0 : raters[i].correlation;
-		p[i] = testable ? normal_below((atanh(correlations[i]) - atanh(typical)) * sqrt(raters[i].shared - 3))
+		p[i] = testable ? normal_below((atanh(correlations[i]) - atanh(ORDINARY * typical)) *
+		                               sqrt(raters[i].shared - 3))
 		                : NAN;
 	}
 	holm_correct(p, count);

@@ -3,6 +3,7 @@
 #include "analysis/summary_parts.h"
 
 #define EQUIVALENCE_POWER 0.8
+#define MOST_PER_ITEM 10000 /* ratings, in a plan worth stating */
 #define CURVE_POINTS 40
 #define CURVE_LONGEST 1000 /* ratings per item */
 
@@ -31,9 +32,10 @@ put_needed(cJSON *size, const char *key, const Sample *sample, double target, do
 {
 	double per_item = ratings_per_item_for(target, icc);
 
-	if (isnan(per_item)) {
+	if (!(per_item <= MOST_PER_ITEM)) {
 		put_null(size, key,
-		         isnan(icc) ? reason : "At an agreement of 0, no number of raters reaches the target.");
+		         isnan(icc) ? reason
+		                    : "Agreement is so near 0 that no feasible number of raters reaches the target.");
 		return;
 	}
 	cJSON *needed = put_object(size, key);

@@ -28,9 +28,11 @@ append_match(cJSON *list, const Dataset *data, const Group *group, const Survey 
 	cJSON *object = append_object(list);
 	Estimate gaps[LEVELS];
 
-	for (guint level = 0; level + 1 < data->level_count; level++)
-		gaps[level] = estimate_subtract(estimate_mean(data, group, SCORE_UP_TO_LEVEL + level),
-		                                reported_share(survey, 0, level));
+	for (guint level = 0; level + 1 < data->level_count; level++) {
+		Estimate reported = reported_share(survey, 0, level);
+
+		gaps[level] = estimate_subtract(estimate_share_up_to(data, group, level, reported.value), reported);
+	}
 	summary_put_origin_and_role(object, group);
 	put_largest_gap(object, gaps, data->level_count - 1);
 	put_difference(object, "severe",
