@@ -1,0 +1,306 @@
+/* The summary's answers on tables whose answers are known, and its refusals. */
+#include "tests/analysis/designs.h"
+
+#include <math.h>
+
+#define assert_number(tree, path, expected)                                                                  \
+	g_assert_cmpfloat_with_epsilon(number_at(tree, path), expected, 1e-9)
+#define assert_text(tree, path, expected) g_assert_cmpstr(value_at(tree, path)->valuestring, ==, expected)
+#define assert_length(tree, path, expected)                                                                  \
+	g_assert_cmpint(cJSON_GetArraySize(value_at(tree, path)), ==, expected)
+
+static cJSON *
+summarize_text(const char *rows, const Survey *survey, const char *settings)
+{
+	g_autoptr(Ratings) ratings = ratings_from_text(rows);
+
+	return summarize(ratings, survey, settings);
+}
+
+/* From R: lm(y ~ origin + application), its HC2 variance, and a ninth of its HC0 variance for the ten raters.
+ */
+static void
+test_adjusted_difference(void)
+{
+	g_autoptr(cJSON) summary = summarize_text(
+	    "a 1 4 real A, b 2 3 real A, c 3 3 real A, d 4 1 mutant A, e 5 2 real B, f 6 2 mutant B,"
+	    "g 7 0 mutant B, h 8 1 mutant B, i 9 1 real C, j 10 1 mutant C, k 11 4 real D",
+	    NULL, NULL);
+
+	assert_text(summary, "comparisons.0.headline", "adjusted");
+	assert_number(summary, "comparisons.0.adjusted.applications", 3);
+	assert_number(summary, "comparisons.0.adjusted.n_b", 5);
+	assert_number(summary, "comparisons.0.adjusted.mean.value", -1.25);
+	assert_number(summary, "comparisons.0.adjusted.mean.se", 0.650486901318);
+	assert_number(summary, "comparisons.0.adjusted.mean.df", 4);
+	assert_text(summary, "comparisons.0.adjusted.at_least_as_severe", "inconclusive");
+}
+
+static void
+test_no_shared_application(void)
+{
+	g_autoptr(cJSON) summary =
+	    summarize_text("a 1 4 real A, b 2 3 real A, a 3 0 mutant B, b 4 1 mutant B", NULL, NULL);
+
+	assert_text(summary, "comparisons.0.headline", "adjusted");
+	assert_text(summary, "comparisons.0.different_reason", "The two origins have no application in common.");
+	assert_number(summary, "comparisons.0.ks.d", 1);
+}
+
+static void
+test_verdicts_follow_the_margins(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	g_autoptr(Ratings) ratings = design_new((Design){ 400, 80, 40 }, random);
+
+	design_fill(ratings, 0.5, -0.6, random);
+	g_autoptr(cJSON) strict = summarize(ratings, NULL, NULL);
+	g_autoptr(cJSON) lax = summarize(ratings, NULL, "{\"mean_margin\": 1, \"share_margin\": 0.3}");
+	g_autoptr(cJSON) half = summarize(ratings, NULL, "{\"mean_margin\": 1}");
+	g_autoptr(cJSON) turned = summarize(ratings, NULL, "{\"reference\": \"Mutant\"}");
+
+	assert_text(strict, "comparisons.0.a", "all seeded");
+	assert_number(strict, "comparisons.0.different", true);
+	assert_number(strict, "comparisons.0.pooled.equivalent", false);
+	assert_text(strict, "comparisons.0.pooled.at_least_as_severe", "refuted");
+	assert_number(lax, "comparisons.0.pooled.equivalent", true);
+	assert_text(lax, "comparisons.0.pooled.at_least_as_severe", "supported");
+	assert_number(half, "comparisons.0.pooled.mean_within_margin", true);
+	assert_number(half, "comparisons.0.pooled.equivalent", false);
+	assert_text(turned, "comparisons.1.a", "manual");
+	assert_text(turned, "comparisons.1.b", "mutant");
+	assert_text(turned, "comparisons.2.a", "real");
+	assert_text(turned, "comparisons.2.pooled.at_least_as_severe", "supported");
+}
+
+/* Mean squares 19/6, 3/2 and 1/2 give the variances 4/3, 1/3 and 1/2. The target needs 9 x 5/8 ratings. */
+static void
+test_raters_needed(void)
+{
+	g_autoptr(Ratings) ratings =
+	    ratings_from_text("a 1 0, b 1 2, a 2 2, b 2 2, a 3 3, b 3 4, a 4 0 none, b 4 0 none");
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+	g_autoptr(cJSON) progress = summary_progress_new(ratings, settings, NULL);
+
+	g_assert_cmpfloat_with_epsilon(number_at(summary, "faulty.reml.icc_single"), 8.0 / 13, 1e-6);
+	assert_number(summary, "size.needed.ratings_per_item", 6);
+	assert_number(summary, "size.needed.more_raters", 4);
+	assert_number(summary, "size.reached", false);
+	g_assert_true(cJSON_Compare(value_at(summary, "faulty"), value_at(progress, "faulty"), true));
+	g_assert_true(cJSON_Compare(value_at(summary, "size.needed"), value_at(progress, "size.needed"), true));
+}
+
+/* Item 2 is high, or its only rater is strict: the rest of the table is the same from both sides. */
+static void
+test_tied_optima(void)
+{
+	g_autoptr(cJSON) summary = summarize_text("a 1 1, c 1 0, b 2 3, a 3 0, c 3 0", NULL, NULL);
+
+	assert_text(summary, "reml.icc_single_reason", "No single set of variances fits these ratings best.");
+}
+
+static void
+test_levels(void)
+{
+	const char *rows = "a 1 5, b 1 4, a 2 1, b 2 3, c 2 3, d 2 5";
+	g_autoptr(cJSON) unnamed = summarize_text(rows, NULL, NULL);
+	g_autoptr(cJSON) named = summarize_text(rows, NULL, "{\"levels\": [1, 2, 3, 4, 5]}");
+	g_autoptr(cJSON) merged =
+	    summarize_text(rows, NULL, "{\"levels\": [1, 2, 3, 4, 5], \"merge_top_levels\": true}");
+
+	g_assert_true(cJSON_IsNull(value_at(unnamed, "overall.severe")));
+	assert_text(unnamed, "warnings.1.code", "scale");
+	assert_number(named, "overall.severe.value", (1 + 0.25) / 2);
+	assert_number(named, "overall.shares.4", (0.5 + 0.25) / 2);
+	assert_number(named, "overall.uniform.gap.value", 0.125 - 0.4);
+	assert_length(merged, "overall.shares", 4);
+	assert_number(merged, "overall.shares.3", (1 + 0.25) / 2);
+	assert_number(merged, "overall.mean.value", (4 + 2.75) / 2);
+}
+
+static void
+test_survey(void)
+{
+	g_autoptr(Survey) survey = survey_new();
+
+	g_assert_true(survey_add(survey, (double[]){ 1, 1, 0, 1, 1 }, NULL));
+	g_assert_true(survey_add(survey, (double[]){ 0, 0, 900, 100, 0 }, NULL));
+	g_assert_false(survey_add(survey, (double[]){ 0, 0, 0, 0, 0 }, NULL));
+	g_assert_false(survey_add(survey, (double[]){ 5, -1, 0, 0, 0 }, NULL));
+	g_autoptr(cJSON) summary = summarize_text("a 1 4, b 1 4, a 2 4, b 2 4", survey, NULL);
+
+	assert_number(summary, "survey.respondents", 2);
+	assert_number(summary, "survey.shares.2", 0.45);
+	assert_number(summary, "survey.comparisons.0.d", 0.875);
+	assert_number(summary, "survey.comparisons.0.level", 3);
+	assert_number(summary, "survey.comparisons.0.severe.value", 0.7);
+	assert_number(summary, "survey.comparisons.0.severe.se", 0.2);
+	assert_number(summary, "survey.comparisons.0.severe.p", 1 - 2 * atan(3.5) / G_PI);
+}
+
+/* Attributes are sorted: kind, language, size. */
+static void
+test_planted_attributes(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(2);
+	g_autoptr(Ratings) ratings = design_new((Design){ 400, 60, 40, .attributes = true }, random);
+
+	design_fill(ratings, 0.3, 0, random);
+	for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++) {
+		const char **attributes = ratings->items[row->item].attributes;
+
+		row->value += 2 * g_str_equal(attributes[1], "PHP") + (g_ascii_strtod(attributes[2], NULL) < 250);
+	}
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+
+	assert_text(summary, "attributes.ranked.0.value", "PHP");
+	g_assert_cmpfloat_with_epsilon(number_at(summary, "attributes.ranked.0.difference.value"), 2, 0.25);
+	assert_number(summary, "attributes.ranked.0.significant", true);
+	g_assert_true(g_str_has_prefix(value_at(summary, "attributes.ranked.1.value")->valuestring, "up to 2"));
+	assert_number(summary, "attributes.ranked.1.significant", true);
+	assert_number(summary, "attributes.ranked.2.significant", false);
+	assert_text(summary, "attributes.untested.0.attribute", "kind");
+}
+
+static double
+planted_rating(const Rating *row, GRand *random)
+{
+	switch (row->rater) {
+	case 0:
+		return g_rand_int_range(random, 0, LEVELS);
+	case 1:
+		return 2;
+	case 2:
+		return fmin(4, row->value + 2);
+	case 3:
+		return fmax(0, row->value - 2);
+	default:
+		return row->item == 0 ? 4 : row->item == 1 ? row->rater % 2 * 4 : row->item == 9 ? 1 : row->value;
+	}
+}
+
+static void
+test_planted_items_and_raters(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(3);
+	g_autoptr(Ratings) ratings = design_new((Design){ 80, 30, .controls = true }, random);
+
+	simulation_draw(&(Simulation){ 1.8, 1.8, 0.8, 0.1, 0.6 }, ratings, random);
+	for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
+		row->value = planted_rating(row, random);
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+
+	assert_text(summary, "items.worst.0.item", "i000000");
+	assert_text(summary, "items.disputed.0.item", "i000001");
+	assert_length(summary, "items.controls.mistaken", 1);
+	assert_text(summary, "items.controls.mistaken.0.item", "i000009");
+	assert_text(summary, "raters.strict.0.rater", "r000002");
+	assert_text(summary, "raters.lenient.0.rater", "r000003");
+	assert_length(summary, "raters.out_of_line", 2);
+	g_assert_cmpstr(value_at(summary, "raters.out_of_line.0.rater")->valuestring, <, "r000002");
+	g_assert_cmpstr(value_at(summary, "raters.out_of_line.1.rater")->valuestring, <, "r000002");
+}
+
+static void
+test_left_out(void)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+	guint rated = ratings_builder_item(builder, "rated"), skipped = ratings_builder_item(builder, "skipped");
+	guint kept = ratings_builder_rater(builder, "kept"),
+	      excluded = ratings_builder_rater(builder, "excluded");
+
+	ratings_builder_add(builder, kept, rated, 3, 2);
+	ratings_builder_add(builder, kept, skipped, NAN, 3);
+	ratings_builder_add(builder, excluded, skipped, 1, 4);
+	ratings_builder_exclude(builder, excluded);
+	g_autoptr(Ratings) ratings = ratings_builder_finish(builder, NULL);
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+
+	assert_number(summary, "counts.ratings", 1);
+	assert_length(summary, "left_out", 4);
+	assert_text(summary, "left_out.0.reason", "1 skip is left out: a skip is no rating.");
+	assert_text(summary, "left_out.3.what", "unrated_items");
+}
+
+static void
+assert_refused(const Ratings *ratings, const char *settings_text, ErrorCode code, const char *words)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autoptr(GError) error = NULL;
+
+	if (analysis_settings_parse(settings, settings_text, &error))
+		g_assert_null(summary_new(ratings, NULL, settings, &error));
+	g_assert_error(error, FLINCH_ERROR, (int)code);
+	if (error != NULL && strstr(error->message, words) == NULL)
+		g_error("\"%s\" does not say \"%s\"", error->message, words);
+}
+
+static void
+test_bad_settings(void)
+{
+	static const char *const cases[][2] = {
+		{ "{\n\"target_icc\": 0.9,\n}", "line 3 is not valid JSON" },
+		{ "[]", "must be a JSON object" },
+		{ "{\"target\": 0.9}", "\"target\" is not a setting" },
+		{ "{\"target_icc\": 90}", "between 0 and 1, such as 0.9, not 90" },
+		{ "{\"mean_margin\": \"0.2\"}", "a number above 0, not \"0.2\"" },
+		{ "{\"reference\": \"None\"}", "an origin with faults" },
+		{ "{\"levels\": [1, 2, 2, 4, 5]}", "five rising numbers" },
+		{ "{\"levels\": [2, 3, 4, 5, 6]}", "Rater \"a\" gave item \"x\" 1.5" },
+		{ "{\"merge_top_levels\": true}", "cannot be merged" },
+	};
+	g_autoptr(Ratings) ratings = ratings_from_text("a x 1.5");
+
+	for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+		assert_refused(ratings, cases[i][0], ERROR_INVALID, cases[i][1]);
+}
+
+/* Each rater shares an item with the next. */
+static Ratings *
+chain_new(guint length)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+
+	for (guint i = 0; i < length; i++) {
+		g_autofree char *name = g_strdup_printf("%u", i);
+
+		ratings_builder_add(builder, ratings_builder_rater(builder, name),
+		                    ratings_builder_item(builder, name), 0, 0);
+		if (i > 0)
+			ratings_builder_add(builder, i, i - 1, 1, 0);
+	}
+	return ratings_builder_finish(builder, NULL);
+}
+
+static void
+test_limits(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(4);
+	g_autoptr(Ratings) linked = chain_new(5300);
+	g_autoptr(Ratings) items = chain_new(50001);
+	g_autoptr(Ratings) applications = design_new((Design){ 2002, 1, .applications = 1001 }, random);
+
+	assert_refused(linked, "{}", ERROR_TOO_LARGE, "too large to fit");
+	assert_refused(items, "{}", ERROR_TOO_LARGE, "50001 items, and an analysis takes at most 50000");
+	assert_refused(applications, "{}", ERROR_TOO_LARGE, "1001 applications");
+}
+
+int
+main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/summary/adjusted-difference", test_adjusted_difference);
+	g_test_add_func("/summary/no-shared-application", test_no_shared_application);
+	g_test_add_func("/summary/verdicts-follow-the-margins", test_verdicts_follow_the_margins);
+	g_test_add_func("/summary/raters-needed", test_raters_needed);
+	g_test_add_func("/summary/tied-optima", test_tied_optima);
+	g_test_add_func("/summary/levels", test_levels);
+	g_test_add_func("/summary/survey", test_survey);
+	g_test_add_func("/summary/planted-attributes", test_planted_attributes);
+	g_test_add_func("/summary/planted-items-and-raters", test_planted_items_and_raters);
+	g_test_add_func("/summary/left-out", test_left_out);
+	g_test_add_func("/summary/bad-settings", test_bad_settings);
+	g_test_add_func("/summary/limits", test_limits);
+	return g_test_run();
+}
