@@ -1,0 +1,131 @@
+// Times the whole `flinch analyze --json` process beside lme4's fits alone, and then a study of ten times the size.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const FLINCH = path.resolve(ROOT, process.env.FLINCH_BUILD ?? "build", "flinch");
+const CASES = [
+  { folder: "tests/analysis/cases/simulated-protocol", runs: 5 },
+  { folder: "tests/analysis/cases/simulated-overlap", runs: 5 },
+  { folder: "../shared/reference/ratings/insteval", runs: 1 },
+];
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "flinch-bench-"));
+process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
+
+/**
+ * Runs a command to its end.
+ * @param {string[]} command
+ * @returns {{output: string, seconds: number, megabytes: number}}
+ */
+function measure(command) {
+  const report = path.join(scratch, "time");
+  // The shell takes the time, because starting a child from Node costs milliseconds of its own.
+  const script = 'start=$EPOCHREALTIME; "$@"; status=$?; echo "$start $EPOCHREALTIME" >&3; exit $status';
+  const output = path.join(scratch, "output");
+  const file = fs.openSync(output, "w");
+  const child = spawnSync("time", ["-f", "%M", "-o", report, "bash", "-c", script, "bash", ...command], {
+    stdio: ["ignore", file, "pipe", "pipe"],
+    encoding: "utf8",
+    env: { ...process.env, LC_ALL: "C.UTF-8" },
+  });
+  fs.closeSync(file);
+  assert.equal(child.status, 0, child.error?.message ?? child.stderr);
+  const [start, end] = String(child.output[3]).split(" ").map(Number);
+  return {
+    output: fs.readFileSync(output, "utf8"),
+    seconds: end - start,
+    megabytes: Number(fs.readFileSync(report, "utf8")) / 1024,
+  };
+}
+
+/**
+ * The run with the median time.
+ * @param {string} file
+ * @param {number} runs
+ */
+function measureFlinch(file, runs) {
+  const results = Array.from({ length: runs }, () => measure([FLINCH, "analyze", file, "--json"]));
+  return results.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs / 2)];
+}
+
+/**
+ * @param {string} what
+ * @param {string} measured
+ * @param {string} target
+ * @param {boolean} met
+ */
+function report(what, measured, target, met) {
+  console.log(`  ${what.padEnd(34)}${measured.padEnd(36)}${target}${met ? "" : ": MISSED"}`);
+}
+
+/**
+ * @param {string[][]} fits lines of lmer.R's output, split into words
+ * @param {number} seconds Flinch's
+ */
+function speedUp(fits, seconds) {
+  const total = fits.reduce((sum, fit) => sum + Number(fit[1]), 0);
+  const ratio = total / seconds;
+  return { ratio, text: `${ratio.toFixed(1)}x (${total.toFixed(3)} s / ${seconds.toFixed(3)} s)` };
+}
+
+/**
+ * @param {string} file
+ * @param {number} runs
+ */
+function compare(file, runs) {
+  const flinch = measureFlinch(file, 4 * runs + 1);
+  const r = measure(["Rscript", path.join(ROOT, "bench/lmer.R"), file, String(runs)]);
+  const fits = r.output.trim().split("\n").map((line) => line.split(" "));
+  const headline = fits.filter(([name]) => name === "all" || name === "faulty");
+
+  assert.ok(Math.abs(JSON.parse(flinch.output).reml.icc_single - Number(fits[0][2])) < 1e-4, "the two ICCs differ");
+  const same = speedUp(fits, flinch.seconds);
+  report(`lmer, the same ${fits.length} fits`, same.text, "target 10x", same.ratio >= 10);
+  report(`lmer, the ${headline.length} for the ICC alone`, speedUp(headline, flinch.seconds).text, "", true);
+  const share = flinch.megabytes / r.megabytes;
+  const memory = `${share.toFixed(3)} (${flinch.megabytes.toFixed(0)} MB / ${r.megabytes.toFixed(0)} MB)`;
+  report("share of R's memory", memory, "target 0.2", share < 0.2);
+}
+
+/**
+ * Simulated ratings in which each rater draws 50 items, so that all are connected.
+ * @param {number} itemCount
+ * @param {number} raterCount
+ */
+function connectedStudy(itemCount, raterCount) {
+  const origins = ["real", "manual", "real", "mutant", "real", "manual", "real", "mutant", "none"];
+  let state = 1;
+  const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  const severities = Array.from({ length: itemCount }, (_, item) => (origins[item % 9] === "none" ? -1 : 2 + normal()));
+  const rows = ["rater,item,rating,origin,application"];
+
+  for (let rater = 0; rater < raterCount; rater++) {
+    const bias = 0.4 * normal();
+    const items = new Set();
+    while (items.size < 50) items.add(Math.floor(uniform() * itemCount));
+    for (const item of items) {
+      const rating = Math.round(Math.min(4, Math.max(0, severities[item] + bias + normal())));
+      rows.push(`r${rater},i${item},${rating},${origins[item % 9]},app${item % 17}`);
+    }
+  }
+  return rows.join("\n");
+}
+
+for (const { folder, runs } of CASES) {
+  const file = path.join(ROOT, folder, "ratings.csv");
+  console.log(path.basename(folder));
+  if (fs.existsSync(file)) compare(file, runs);
+  else console.log("  skipped: the data is not here");
+}
+
+const large = path.join(scratch, "ratings.csv");
+fs.writeFileSync(large, connectedStudy(9000, 4000));
+const { output, seconds, megabytes } = measureFlinch(large, 1);
+assert.equal(JSON.parse(output).components, 1);
+console.log("simulated, 9,000 items and 4,000 raters, connected");
+report("time and memory", `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`, "target 60 s", seconds < 60);
