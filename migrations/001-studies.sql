@@ -1,1 +1,134 @@
 -- Studies, their items, and what raters answered.
+
+CREATE SEQUENCE study_revision;
+
+CREATE TABLE study (
+    id              integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name            text NOT NULL UNIQUE CHECK (name ~ '^[a-z0-9][a-z0-9_-]{0,62}$'),
+    state           text NOT NULL DEFAULT 'draft' CHECK (state IN ('draft', 'open', 'closed')),
+    -- Every setting and all wording, defaults included, so that an upgrade never changes a running study.
+    settings        jsonb NOT NULL,
+    instructions    text NOT NULL,
+    consent_version integer NOT NULL DEFAULT 1,
+    -- Servers keep a study and its items in memory until this changes.
+    revision        bigint NOT NULL DEFAULT nextval('study_revision'),
+    created_at      timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE FUNCTION revise_study() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.revision = nextval('study_revision');
+    RETURN NEW;
+END $$;
+
+CREATE TRIGGER revise BEFORE UPDATE ON study FOR EACH ROW EXECUTE FUNCTION revise_study();
+
+CREATE TABLE consent (
+    study_id integer NOT NULL REFERENCES study ON DELETE CASCADE,
+    version  integer NOT NULL,
+    markdown text NOT NULL,
+    PRIMARY KEY (study_id, version)
+);
+
+-- Screenshots and HTML, byte for byte as they came.
+CREATE TABLE file (
+    id         integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    media_type text NOT NULL CHECK (media_type IN ('image/png', 'image/jpeg', 'image/webp', 'text/html')),
+    width      integer NOT NULL,
+    height     integer NOT NULL,
+    digest     bytea NOT NULL,
+    content    bytea NOT NULL
+);
+
+-- Images are compressed already.
+ALTER TABLE file ALTER content SET STORAGE EXTERNAL;
+
+CREATE TABLE item (
+    id             integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    study_id       integer NOT NULL REFERENCES study ON DELETE CASCADE,
+    name           text NOT NULL CHECK (name <> ''),
+    scenario       text NOT NULL CHECK (scenario <> ''),
+    origin         text NOT NULL CHECK (origin IN ('real', 'manual', 'mutant', 'none')),
+    application    text NOT NULL,
+    block          text NOT NULL,
+    family         text NOT NULL,
+    current_image  integer NOT NULL REFERENCES file,
+    next_image     integer NOT NULL REFERENCES file,
+    expected_image integer REFERENCES file,
+    next_html      integer REFERENCES file,
+    expected_html  integer REFERENCES file,
+    attributes     json NOT NULL, -- not jsonb, which would forget the order of the columns
+    UNIQUE (study_id, name)
+);
+
+-- A rater exists from consent on, and gets a number and a list of items at the start.
+CREATE TABLE rater (
+    id              integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    study_id        integer NOT NULL,
+    token_hash      text COLLATE "C" NOT NULL UNIQUE,
+    consent_version integer NOT NULL,
+    consented_at    timestamptz NOT NULL DEFAULT now(),
+    number          integer,
+    items           integer[] CHECK (cardinality(items) > 0),
+    answered        integer NOT NULL DEFAULT 0,
+    started_at      timestamptz,
+    active_at       timestamptz,
+    finished_at     timestamptz,
+    code            text COLLATE "C" CHECK (length(code) = 8),
+    FOREIGN KEY (study_id, consent_version) REFERENCES consent ON DELETE CASCADE,
+    UNIQUE (study_id, number),
+    CONSTRAINT starts_at_once CHECK (num_nulls(number, items, started_at, active_at) IN (0, 4)),
+    CONSTRAINT answers_within_list CHECK (answered BETWEEN 0 AND coalesce(cardinality(items), 0)),
+    CONSTRAINT code_with_last_answer
+        CHECK (num_nonnulls(code, finished_at) = CASE WHEN answered = cardinality(items) THEN 2 ELSE 0 END)
+) WITH (fillfactor = 70);
+
+CREATE UNIQUE INDEX rater_code ON rater (code) WHERE code IS NOT NULL;
+CREATE INDEX rater_under_way ON rater (study_id) WHERE items IS NOT NULL AND finished_at IS NULL;
+
+CREATE TABLE answer (
+    rater_id       integer NOT NULL REFERENCES rater ON DELETE CASCADE,
+    position       integer NOT NULL CHECK (position > 0),
+    item_id        integer NOT NULL REFERENCES item,
+    rating         smallint CHECK (rating BETWEEN 0 AND 4), -- null for a skip
+    -- The browser measures these three, so they are null without JavaScript.
+    response_ms    integer CHECK (response_ms >= 0),
+    enlarged       boolean,
+    viewport_width integer CHECK (viewport_width % 100 = 0),
+    answered_at    timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (rater_id, position),
+    UNIQUE (item_id, rater_id)
+);
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE check_violation USING MESSAGE = TG_ARGV[0];
+END $$;
+
+CREATE TRIGGER first_answer_wins BEFORE UPDATE ON answer
+    FOR EACH ROW EXECUTE FUNCTION refuse_change('an answer cannot be changed');
+
+CREATE TRIGGER list_is_final BEFORE UPDATE OF items, number ON rater
+    FOR EACH ROW WHEN (OLD.items IS NOT NULL) EXECUTE FUNCTION refuse_change('a list cannot be changed');
+
+-- The ratings that each item has, so that a start need not count the whole study's answers.
+CREATE TABLE tally (
+    item_id  integer PRIMARY KEY REFERENCES item ON DELETE CASCADE,
+    study_id integer NOT NULL,
+    ratings  integer NOT NULL DEFAULT 0 CHECK (ratings >= 0)
+) WITH (fillfactor = 50);
+
+CREATE INDEX tally_study ON tally (study_id);
+
+CREATE FUNCTION tally_answers() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    -- An upsert locks rows in the order given, so two servers cannot deadlock here.
+    INSERT INTO tally (item_id, study_id, ratings)
+    SELECT item_id, (SELECT study_id FROM item WHERE id = item_id), count(rating)
+    FROM added GROUP BY item_id ORDER BY item_id
+    ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER tally AFTER INSERT ON answer REFERENCING NEW TABLE AS added
+    FOR EACH STATEMENT EXECUTE FUNCTION tally_answers();

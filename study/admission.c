@@ -1,0 +1,108 @@
+#include "study/admission.h"
+
+#include "study/db_array.h"
+#include "study/draw.h"
+#include "study/token.h"
+
+/*
+ * Each item's ratings plus its live claims. A claim is an unanswered trial of someone who is not idle, so
+ * nothing needs releasing: claims lapse with time, and count again when their rater returns.
+ */
+static guint *
+count_loads(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT array_agg(item_id), array_agg(ratings), ("
+	             "   SELECT string_agg(items[answered + 1:]::text, '') FROM rater"
+	             "   WHERE study_id = $1 AND items IS NOT NULL AND finished_at IS NULL AND active_at >"
+	             "     now() - make_interval(mins => CASE answered WHEN 0 THEN least(5, $2) ELSE $2 END))"
+	             " FROM tally WHERE study_id = $1",
+	             db_int(study->id), db_int(study->settings->idle_minutes));
+
+	if (rows == NULL)
+		return NULL;
+
+	guint *load = g_new0(guint, study->pool->count + 1);
+	const char *ids = rows_text(rows, 0, 0);
+	const char *ratings = rows_text(rows, 0, 1);
+	const char *claims = rows_text(rows, 0, 2);
+	const Item *item;
+
+	for (int id, count; db_array_next_int(&ids, &id) && db_array_next_int(&ratings, &count);) {
+		if ((item = study_item(study, id)) != NULL)
+			load[item - study->items] += count;
+	}
+	for (int id; db_array_next_int(&claims, &id);) {
+		if ((item = study_item(study, id)) != NULL)
+			load[item - study->items]++;
+	}
+	return load;
+}
+
+static bool
+has_room(const Study *study, const guint *load)
+{
+	guint target = study->settings->target_ratings;
+
+	for (guint i = 0; i < study->pool->count; i++) {
+		if (target == 0 || load[i] < target)
+			return true;
+	}
+	return false;
+}
+
+Admission
+admission_check(Db *db, const Study *study, GError **error)
+{
+	if (!study_is_open(study))
+		return ADMISSION_CLOSED;
+	if (study->settings->target_ratings == 0)
+		return ADMISSION_GRANTED;
+
+	g_autofree guint *load = count_loads(db, study, error);
+	if (load == NULL)
+		return ADMISSION_FAILED;
+	return has_room(study, load) ? ADMISSION_GRANTED : ADMISSION_FULL;
+}
+
+static bool
+give_list(Db *db, const Study *study, int rater_id, const guint *load, GRand *random, GError **error)
+{
+	g_autoptr(GArray) list = study->settings->design == DESIGN_BLOCKS
+	                             ? draw_block(study->pool, load, random)
+	                             : draw_balanced(study->pool, load, study->settings->trials, random);
+	g_autoptr(GString) ids = db_array_new();
+
+	draw_order(study->pool, list, random);
+	for (guint i = 0; i < list->len; i++)
+		db_array_add_int(ids, study->items[g_array_index(list, guint, i)].id);
+	return db_run(db, error,
+	              "UPDATE rater SET items = $3, started_at = now(), active_at = now(),"
+	              "  number = (SELECT coalesce(max(number), 0) + 1 FROM rater WHERE study_id = $2)"
+	              " WHERE id = $1 AND items IS NULL",
+	              db_int(rater_id), db_int(study->id), db_text(ids->str));
+}
+
+Admission
+admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
+{
+	if (rater->trials > 0)
+		return ADMISSION_GRANTED;
+
+	g_autoptr(Transaction) transaction = db_begin(db, error);
+	g_autoptr(Study) study = transaction != NULL ? study_lock(db, rater->study->id, error) : NULL;
+	if (study == NULL)
+		return ADMISSION_FAILED;
+	if (!study_is_open(study))
+		return ADMISSION_CLOSED;
+
+	g_autofree guint *load = count_loads(db, study, error);
+	if (load == NULL)
+		return ADMISSION_FAILED;
+	if (!has_room(study, load))
+		return ADMISSION_FULL;
+	if (!give_list(db, study, rater->id, load, random, error) || !db_commit(transaction, error))
+		return ADMISSION_FAILED;
+	return ADMISSION_GRANTED;
+}

@@ -1,0 +1,80 @@
+/* One blocking connection to PostgreSQL, for one thread. Statements are prepared on first use. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct Db Db;
+typedef struct pg_result Rows;
+
+/* `address` is a PostgreSQL URL or connection string. Nothing is contacted until db_connect(). */
+Db *db_new(const char *address, int statement_timeout_ms);
+void db_free(Db *db);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
+
+/*
+ * Connects, or connects again if the connection was lost. Call it only between jobs: within one, the
+ * remaining statements would run outside their transaction.
+ */
+bool db_connect(Db *db, GError **error);
+
+bool db_ping(Db *db, GError **error);
+
+/* A statement's parameter. Values never become part of the SQL. */
+typedef struct {
+	enum {
+		PARAM_TEXT,
+		PARAM_INT,
+		PARAM_BYTES,
+	} kind;
+	const void *data; /* NULL text is SQL's null */
+	int64_t number;   /* the integer, or the length of the bytes */
+} Param;
+
+#define db_text(text) ((Param){ PARAM_TEXT, (text), 0 })
+#define db_int(integer) ((Param){ PARAM_INT, NULL, (integer) })
+#define db_bytes(bytes, length) ((Param){ PARAM_BYTES, (bytes), (length) })
+
+typedef enum {
+	ROWS_AS_TEXT,
+	ROWS_AS_BYTES,
+} RowFormat;
+
+/* `sql` must be a string literal: its address names the prepared statement. */
+Rows *db_execute(Db *db, GError **error, RowFormat format, const char *sql, const Param *params, int count);
+
+#define DB_PARAMS(...) (Param[]){ __VA_ARGS__ }, sizeof((Param[]){ __VA_ARGS__ }) / sizeof(Param)
+#define db_query(db, error, sql, ...) db_execute(db, error, ROWS_AS_TEXT, "" sql, DB_PARAMS(__VA_ARGS__))
+#define db_query_bytes(db, error, sql, ...)                                                                  \
+	db_execute(db, error, ROWS_AS_BYTES, "" sql, DB_PARAMS(__VA_ARGS__))
+#define db_run(db, error, sql, ...) rows_discard(db_query(db, error, sql, __VA_ARGS__))
+
+/* Runs statements that have no parameters. */
+bool db_script(Db *db, const char *sql, GError **error);
+
+/* Rolls back when it goes out of scope uncommitted: `g_autoptr(Transaction) t = db_begin(db, error);` */
+typedef struct Db Transaction;
+
+Transaction *db_begin(Db *db, GError **error);
+/* A read-only transaction whose statements all see the same moment. */
+Transaction *db_begin_snapshot(Db *db, GError **error);
+bool db_commit(Transaction *transaction, GError **error);
+void db_end(Transaction *transaction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, db_end)
+
+void rows_free(Rows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
+
+/* Frees the rows, and tells whether the statement succeeded. */
+bool rows_discard(Rows *rows);
+int rows_count(const Rows *rows);
+int rows_width(const Rows *rows);
+const char *rows_column_name(const Rows *rows, int column);
+/* NULL for SQL's null. */
+const char *rows_text(const Rows *rows, int row, int column);
+/* 0 for SQL's null. */
+int64_t rows_int(const Rows *rows, int row, int column);
+bool rows_bool(const Rows *rows, int row, int column);
+/* Takes over the rows of db_query_bytes(), so that the value need not be copied. */
+GBytes *rows_into_bytes(Rows *rows, int row, int column);

@@ -1,0 +1,79 @@
+#include "study/rater.h"
+
+#include "study/token.h"
+
+Rater *
+rater_from_row(Db *db, const Rows *rows, int row, GError **error)
+{
+	Study *study = study_at_revision(db, rows_int(rows, row, 1), rows_int(rows, row, 2), error);
+
+	if (study == NULL)
+		return NULL;
+
+	Rater *rater = g_new(Rater, 1);
+	*rater = (Rater){
+		.id = rows_int(rows, row, 0),
+		.study = study,
+		.trials = rows_int(rows, row, 3),
+		.answered = rows_int(rows, row, 4),
+		.item = study_item(study, rows_int(rows, row, 5)),
+		.code = g_strdup(rows_text(rows, row, 6)),
+	};
+	return rater;
+}
+
+void
+rater_free(Rater *rater)
+{
+	study_unref(rater->study);
+	g_free(rater->code);
+	g_free(rater);
+}
+
+Rater *
+rater_find(Db *db, const char *token, GError **error)
+{
+	g_autofree char *hash = token_hash(token);
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT " RATER_COLUMNS " FROM rater r WHERE token_hash = $1", db_text(hash));
+
+	if (rows == NULL)
+		return NULL;
+	if (rows_count(rows) == 0) {
+		error_set(error, ERROR_NOT_FOUND, "No rater has this token.");
+		return NULL;
+	}
+	return rater_from_row(db, rows, 0, error);
+}
+
+bool
+rater_consent(Db *db, const Study *study, const char *token, GError **error)
+{
+	g_autofree char *hash = token_hash(token);
+
+	return db_run(db, error,
+	              "INSERT INTO rater (study_id, consent_version, token_hash) VALUES ($1, $2, $3)"
+	              " ON CONFLICT (token_hash) DO NOTHING",
+	              db_int(study->id), db_int(study->consent_version), db_text(hash));
+}
+
+GBytes *
+rater_screenshot(Db *db, const char *token, int position, Screenshot which, char **media_type, GError **error)
+{
+	g_autofree char *hash = token_hash(token);
+	g_autoptr(Rows) rows =
+	    db_query_bytes(db, error,
+	                   "SELECT media_type, content FROM rater JOIN item ON item.id = items[$2]"
+	                   " JOIN file ON file.id = CASE WHEN $3 THEN next_image ELSE current_image END"
+	                   " WHERE token_hash = $1 AND $2 <= answered + 2",
+	                   db_text(hash), db_int(position), db_int(which == SCREENSHOT_NEXT));
+
+	if (rows == NULL)
+		return NULL;
+	if (rows_count(rows) == 0) {
+		error_set(error, ERROR_NOT_FOUND, "The rater has no such trial yet.");
+		return NULL;
+	}
+	*media_type = g_strdup(rows_text(rows, 0, 0));
+	return rows_into_bytes(g_steal_pointer(&rows), 0, 1);
+}

@@ -1,0 +1,36 @@
+/* A participant, known only by the token in their address. */
+#pragma once
+
+#include "study/study.h"
+
+typedef struct {
+	int id;
+	Study *study;
+	int trials; /* 0 before the start */
+	int answered;
+	const Item *item; /* of the current trial; NULL before the start and after the end */
+	char *code;       /* NULL before the end */
+} Rater;
+
+Rater *rater_find(Db *db, const char *token, GError **error);
+void rater_free(Rater *rater);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rater, rater_free)
+
+/* Records that the holder of this token agreed to the study's consent text. A repeat changes nothing. */
+bool rater_consent(Db *db, const Study *study, const char *token, GError **error);
+
+typedef enum {
+	SCREENSHOT_CURRENT,
+	SCREENSHOT_NEXT,
+} Screenshot;
+
+/* A screenshot of one of the rater's trials, up to the one after the current. */
+GBytes *rater_screenshot(Db *db, const char *token, int position, Screenshot which, char **media_type,
+                         GError **error);
+
+/* For statements that return a rater `r` first in their rows. */
+#define RATER_COLUMNS                                                                                        \
+	"r.id, r.study_id, (SELECT revision FROM study WHERE id = r.study_id), cardinality(r.items), r.answered, r.items[r.answered + 1], r.code"
+#define RATER_COLUMN_COUNT 7
+
+Rater *rater_from_row(Db *db, const Rows *rows, int row, GError **error);

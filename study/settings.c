@@ -1,0 +1,233 @@
+#include "study/settings.h"
+
+#include "base/embedded.h"
+#include "base/suggest.h"
+
+#include <math.h>
+
+#define FILE_NAME "study.json"
+#define LONGEST_TEXT 20000
+
+static const char *const DESIGNS[] = { "balanced", "blocks", NULL };
+static const char *const DIRECTIONS[] = { "ltr", "rtl", NULL };
+
+/* A whole number in a range, or one of a few words, kept as its index. */
+typedef struct {
+	const char *key;
+	size_t offset;
+	int initial;
+	int least;
+	int most;
+	const char *const *words;
+} Field;
+
+#define FIELD(name) #name, offsetof(Settings, name)
+
+static const Field FIELDS[] = {
+	{ FIELD(trials), .initial = 50, .least = 1, .most = 1000 },
+	{ FIELD(design), .words = DESIGNS },
+	{ FIELD(target_ratings), .most = 100000 },
+	{ FIELD(idle_minutes), .initial = 30, .least = 1, .most = 7 * 24 * 60 },
+	{ FIELD(minimum_width), .most = 4000 },
+	{ FIELD(direction), .words = DIRECTIONS },
+};
+
+#define FIELD_VALUE(settings, field) G_STRUCT_MEMBER(int, settings, (field)->offset)
+
+Settings *
+settings_new(void)
+{
+	Settings *settings = g_new0(Settings, 1);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(FIELDS); i++)
+		FIELD_VALUE(settings, &FIELDS[i]) = FIELDS[i].initial;
+	settings->language = g_strdup("en");
+	settings->wording = cJSON_Parse(embedded_text("templates/defaults/wording.json"));
+	settings->analysis = analysis_settings_new();
+	return settings;
+}
+
+void
+settings_free(Settings *settings)
+{
+	analysis_settings_free(settings->analysis);
+	cJSON_Delete(settings->wording);
+	g_free(settings->language);
+	g_free(settings);
+}
+
+static cJSON *
+settings_to_json(const Settings *settings)
+{
+	cJSON *object = cJSON_CreateObject();
+
+	for (const Field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
+		if (field->words != NULL)
+			cJSON_AddStringToObject(object, field->key, field->words[FIELD_VALUE(settings, field)]);
+		else
+			cJSON_AddNumberToObject(object, field->key, FIELD_VALUE(settings, field));
+	}
+	cJSON_AddStringToObject(object, "language", settings->language);
+	cJSON_AddItemToObject(object, "analysis", analysis_settings_to_json(settings->analysis));
+	cJSON_AddItemToObject(object, "wording", cJSON_Duplicate(settings->wording, true));
+	return object;
+}
+
+char *
+settings_print(const Settings *settings)
+{
+	g_autoptr(cJSON) object = settings_to_json(settings);
+
+	return cJSON_Print(object);
+}
+
+const char *
+settings_direction(const Settings *settings)
+{
+	return DIRECTIONS[settings->direction];
+}
+
+static void
+report_unknown(const char *key, const char *kind, const cJSON *known, Problems *problems)
+{
+	g_autoptr(GPtrArray) keys = g_ptr_array_new();
+
+	for (const cJSON *member = known->child; member != NULL; member = member->next)
+		g_ptr_array_add(keys, member->string);
+	g_ptr_array_add(keys, NULL);
+
+	const char *closest = suggest_closest(key, (const char *const *)keys->pdata);
+	if (closest != NULL)
+		problems_add(problems, FILE_NAME, 0, "there is no %s \"%s\". Did you mean \"%s\"?", kind, key,
+		             closest);
+	else
+		problems_add(problems, FILE_NAME, 0, "there is no %s \"%s\".", kind, key);
+}
+
+static void
+apply_number(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
+{
+	double number = cJSON_GetNumberValue(value); /* NaN if it is none */
+
+	if (number >= field->least && number <= field->most && number == floor(number))
+		FIELD_VALUE(settings, field) = number;
+	else
+		problems_add(problems, FILE_NAME, 0, "\"%s\" must be a whole number from %d to %d, without quotes.",
+		             field->key, field->least, field->most);
+}
+
+static void
+apply_word(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
+{
+	for (int i = 0; cJSON_IsString(value) && field->words[i] != NULL; i++) {
+		if (g_ascii_strcasecmp(value->valuestring, field->words[i]) == 0) {
+			FIELD_VALUE(settings, field) = i;
+			return;
+		}
+	}
+
+	g_autofree char *words = g_strjoinv("\" or \"", (char **)field->words);
+	problems_add(problems, FILE_NAME, 0, "\"%s\" must be \"%s\".", field->key, words);
+}
+
+static void
+apply_language(Settings *settings, const cJSON *value, Problems *problems)
+{
+	if (!cJSON_IsString(value) ||
+	    !g_regex_match_simple("^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,4}\\z", value->valuestring, 0, 0)) {
+		problems_add(problems, FILE_NAME, 0,
+		             "\"language\" must be a language tag such as \"de\" or \"pt-BR\".");
+		return;
+	}
+	g_free(settings->language);
+	settings->language = g_strdup(value->valuestring);
+}
+
+static void
+apply_text(Settings *settings, const cJSON *value, Problems *problems)
+{
+	const char *text = cJSON_GetStringValue(value);
+
+	if (json_get(settings->wording, value->string) == NULL)
+		report_unknown(value->string, "wording", settings->wording, problems);
+	else if (text == NULL || text[strspn(text, " \t\r\n")] == '\0' || strlen(text) > LONGEST_TEXT)
+		problems_add(problems, FILE_NAME, 0, "the wording \"%s\" must be a text of 1 to %d bytes.",
+		             value->string, LONGEST_TEXT);
+	else
+		cJSON_ReplaceItemInObjectCaseSensitive(settings->wording, value->string, cJSON_CreateString(text));
+}
+
+static void
+apply_wording(Settings *settings, const cJSON *object, Problems *problems)
+{
+	if (!cJSON_IsObject(object)) {
+		problems_add(problems, FILE_NAME, 0, "\"wording\" must be an object, as in {\"start\": \"Begin\"}.");
+		return;
+	}
+	for (const cJSON *value = object->child; value != NULL; value = value->next)
+		apply_text(settings, value, problems);
+}
+
+static void
+apply_member(Settings *settings, const cJSON *value, Problems *problems)
+{
+	const char *key = value->string;
+	g_autoptr(GError) error = NULL;
+
+	for (const Field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
+		if (g_str_equal(key, field->key)) {
+			(field->words != NULL ? apply_word : apply_number)(settings, field, value, problems);
+			return;
+		}
+	}
+	if (g_str_equal(key, "language")) {
+		apply_language(settings, value, problems);
+	} else if (g_str_equal(key, "wording")) {
+		apply_wording(settings, value, problems);
+	} else if (g_str_equal(key, "analysis")) {
+		if (!analysis_settings_apply(settings->analysis, value, &error))
+			problems_add(problems, FILE_NAME, 0, "in \"analysis\": %s", error->message);
+	} else if (json_get(settings->wording, key) != NULL) {
+		problems_add(problems, FILE_NAME, 0,
+		             "\"%s\" belongs inside \"wording\": {\"wording\": {\"%s\": ...}}.", key, key);
+	} else {
+		g_autoptr(cJSON) known = settings_to_json(settings);
+
+		report_unknown(key, "setting", known, problems);
+	}
+}
+
+void
+settings_apply(Settings *settings, const cJSON *object, Problems *problems)
+{
+	if (!cJSON_IsObject(object)) {
+		problems_add(problems, FILE_NAME, 0, "this must be an object, as in {\"trials\": 30}.");
+		return;
+	}
+	for (const cJSON *value = object->child; value != NULL; value = value->next) {
+		if (json_get(object, value->string) != value)
+			problems_add(problems, FILE_NAME, 0, "\"%s\" is given twice.", value->string);
+		else
+			apply_member(settings, value, problems);
+	}
+}
+
+void
+settings_parse(Settings *settings, const char *text, Problems *problems)
+{
+	const char *end = text;
+	g_autoptr(cJSON) object = cJSON_ParseWithOpts(text, &end, true);
+
+	if (object != NULL) {
+		settings_apply(settings, object, problems);
+		return;
+	}
+
+	guint line = 1;
+	for (const char *c = text; c < end; c++)
+		line += *c == '\n';
+	problems_add(
+	    problems, FILE_NAME, 0,
+	    "the JSON breaks off at line %u. Look there for a missing quote, or a comma too many or too few.",
+	    line);
+}

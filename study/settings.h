@@ -1,0 +1,37 @@
+/* A study's settings and wording, as study.json holds them. docs/studies.md describes each. */
+#pragma once
+
+#include "analysis/settings.h"
+#include "base/problems.h"
+
+typedef enum {
+	DESIGN_BALANCED,
+	DESIGN_BLOCKS,
+} Design;
+
+typedef struct {
+	int trials;
+	int design;         /* a Design */
+	int target_ratings; /* per item; 0 for none */
+	int idle_minutes;
+	int minimum_width; /* 0 for none */
+	int direction;
+	char *language;
+	cJSON *wording; /* every participant-facing string, by its key */
+	AnalysisSettings *analysis;
+} Settings;
+
+/* The defaults. */
+Settings *settings_new(void);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* Sets what the object names and keeps the rest. What is wrong goes to `problems`, as study.json's. */
+void settings_apply(Settings *settings, const cJSON *object, Problems *problems);
+void settings_parse(Settings *settings, const char *text, Problems *problems);
+
+/* Everything, defaults included, as the text of a study.json. */
+char *settings_print(const Settings *settings);
+
+/* "ltr" or "rtl". */
+const char *settings_direction(const Settings *settings);

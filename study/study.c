@@ -1,0 +1,213 @@
+#include "study/study.h"
+
+#include "study/wording.h"
+
+static GMutex memory_lock;
+static GHashTable *memory; /* id -> Study */
+
+static void
+study_clear(void *data)
+{
+	Study *study = data;
+
+	g_clear_pointer(&study->item_by_id, g_hash_table_unref);
+	g_clear_pointer(&study->pool, pool_free);
+	rows_free(study->item_rows);
+	g_free(study->items);
+	cJSON_Delete(study->wording);
+	settings_free(study->settings);
+	g_free(study->instructions);
+	g_free(study->consent);
+	g_free(study->state);
+	g_free(study->name);
+}
+
+Study *
+study_ref(Study *study)
+{
+	return g_atomic_rc_box_acquire(study);
+}
+
+void
+study_unref(Study *study)
+{
+	g_atomic_rc_box_release_full(study, study_clear);
+}
+
+static bool
+load_items(Db *db, Study *study, GError **error)
+{
+	Rows *rows = study->item_rows =
+	    db_query(db, error,
+	             "SELECT i.id, scenario, origin, family, block, c.width, c.height, n.width, n.height"
+	             " FROM item i JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
+	             " WHERE study_id = $1 ORDER BY i.id",
+	             db_int(study->id));
+
+	if (rows == NULL)
+		return false;
+
+	int count = rows_count(rows);
+	g_autofree PoolLabels *labels = g_new0(PoolLabels, count);
+
+	study->items = g_new(Item, count);
+	study->item_by_id = g_hash_table_new(NULL, NULL);
+	for (int i = 0; i < count; i++) {
+		study->items[i] = (Item){
+			.id = rows_int(rows, i, 0),
+			.scenario = rows_text(rows, i, 1),
+			.current = { rows_int(rows, i, 5), rows_int(rows, i, 6) },
+			.next = { rows_int(rows, i, 7), rows_int(rows, i, 8) },
+		};
+		g_hash_table_insert(study->item_by_id, GINT_TO_POINTER(study->items[i].id), &study->items[i]);
+		origin_parse(rows_text(rows, i, 2), &labels[i].origin);
+		labels[i].scenario = study->items[i].scenario;
+		labels[i].family = rows_text(rows, i, 3);
+		labels[i].block = rows_text(rows, i, 4);
+		study->has_blocks |= *labels[i].block != '\0';
+	}
+	study->pool = pool_new(labels, count);
+	return true;
+}
+
+/* The longest list that a participant can get. */
+static int
+count_trials(const Study *study)
+{
+	const Pool *pool = study->pool;
+
+	if (study->settings->design != DESIGN_BLOCKS || !study->has_blocks)
+		return MIN((guint)study->settings->trials, pool->count);
+
+	g_autofree int *sizes = g_new0(int, pool->count);
+	int largest = 0;
+
+	for (guint i = 0; i < pool->count; i++) {
+		int size = ++sizes[pool->items[i].block];
+
+		largest = MAX(largest, size);
+	}
+	return largest;
+}
+
+/* The revision is read before the items, so a change in between makes the copy look older, never newer. */
+static Study *
+load(Db *db, int id, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(db, error,
+	                                "SELECT revision, name, state, settings, version, markdown, instructions"
+	                                " FROM study JOIN consent ON study_id = id AND version = consent_version"
+	                                " WHERE id = $1",
+	                                db_int(id));
+
+	if (rows == NULL)
+		return NULL;
+	if (rows_count(rows) == 0) {
+		error_set(error, ERROR_NOT_FOUND, "The study has been deleted.");
+		return NULL;
+	}
+
+	g_autoptr(Study) study = g_atomic_rc_box_new0(Study);
+	g_autoptr(Problems) problems = problems_new();
+
+	study->id = id;
+	study->revision = rows_int(rows, 0, 0);
+	study->name = g_strdup(rows_text(rows, 0, 1));
+	study->state = g_strdup(rows_text(rows, 0, 2));
+	study->settings = settings_new();
+	settings_parse(study->settings, rows_text(rows, 0, 3), problems);
+	study->consent_version = rows_int(rows, 0, 4);
+	study->consent = g_strdup(rows_text(rows, 0, 5));
+	study->instructions = g_strdup(rows_text(rows, 0, 6));
+	if (!problems_check(problems, error) || !load_items(db, study, error))
+		return NULL;
+	study->wording = wording_new(study->settings, count_trials(study), study->consent, study->instructions);
+	return g_steal_pointer(&study);
+}
+
+static Study *
+recall(GHRFunc matches, const void *wanted)
+{
+	g_mutex_lock(&memory_lock);
+
+	Study *study = memory != NULL ? g_hash_table_find(memory, matches, (void *)wanted) : NULL;
+	if (study != NULL)
+		study_ref(study);
+	g_mutex_unlock(&memory_lock);
+	return study;
+}
+
+static void
+remember(Study *study)
+{
+	g_mutex_lock(&memory_lock);
+	if (memory == NULL)
+		memory = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_unref);
+	g_hash_table_insert(memory, GINT_TO_POINTER(study->id), study_ref(study));
+	g_mutex_unlock(&memory_lock);
+}
+
+static gboolean
+has_revision(G_GNUC_UNUSED void *id, void *study, void *revision)
+{
+	return ((Study *)study)->revision == *(int64_t *)revision;
+}
+
+static gboolean
+has_name(G_GNUC_UNUSED void *id, void *study, void *name)
+{
+	return g_ascii_strcasecmp(((Study *)study)->name, name) == 0;
+}
+
+Study *
+study_at_revision(Db *db, int id, int64_t revision, GError **error)
+{
+	Study *study = recall(has_revision, &revision);
+
+	if (study == NULL && (study = load(db, id, error)) != NULL)
+		remember(study);
+	return study;
+}
+
+Study *
+study_remembered(const char *name)
+{
+	return recall(has_name, name);
+}
+
+Study *
+study_find(Db *db, const char *name, GError **error)
+{
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT id, revision FROM study WHERE name = lower($1)", db_text(name));
+
+	if (rows == NULL)
+		return NULL;
+	if (rows_count(rows) == 0) {
+		error_set(error, ERROR_NOT_FOUND, "There is no study \"%s\". \"flinch list\" shows those that exist.",
+		          name);
+		return NULL;
+	}
+	return study_at_revision(db, rows_int(rows, 0, 0), rows_int(rows, 0, 1), error);
+}
+
+Study *
+study_lock(Db *db, int id, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(
+	    db, error, "SELECT (SELECT revision FROM study WHERE id = $1 FOR NO KEY UPDATE)", db_int(id));
+
+	return rows != NULL ? study_at_revision(db, id, rows_int(rows, 0, 0), error) : NULL;
+}
+
+const Item *
+study_item(const Study *study, int id)
+{
+	return g_hash_table_lookup(study->item_by_id, GINT_TO_POINTER(id));
+}
+
+bool
+study_is_open(const Study *study)
+{
+	return g_str_equal(study->state, "open");
+}

@@ -1,0 +1,56 @@
+/*
+ * A study with its items, as of one revision. It never changes, so threads share it, and the latest revision
+ * of each study is kept in memory.
+ */
+#pragma once
+
+#include "study/db.h"
+#include "study/pool.h"
+#include "study/settings.h"
+
+typedef struct {
+	int width;
+	int height;
+} Size;
+
+typedef struct {
+	int id;
+	const char *scenario;
+	Size current;
+	Size next;
+} Item;
+
+typedef struct {
+	int id;
+	int64_t revision;
+	char *name;
+	char *state;
+	Settings *settings;
+	int consent_version;
+	char *consent; /* Markdown, as are the instructions */
+	char *instructions;
+	cJSON *wording; /* ready for templates */
+	Item *items;    /* in the pool's order */
+	Pool *pool;
+	bool has_blocks;
+	GHashTable *item_by_id;
+	Rows *item_rows; /* holds the items' strings */
+} Study;
+
+Study *study_find(Db *db, const char *name, GError **error);
+
+/* Asks the database only if that revision is not in memory. May return a later one. */
+Study *study_at_revision(Db *db, int id, int64_t revision, GError **error);
+
+/* Whatever revision is in memory, or NULL: for a page that must do without the database. */
+Study *study_remembered(const char *name);
+
+Study *study_ref(Study *study);
+void study_unref(Study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_unref)
+
+const Item *study_item(const Study *study, int id);
+bool study_is_open(const Study *study);
+
+/* Within a transaction: makes starts and changes to this study wait, and returns it as it is now. */
+Study *study_lock(Db *db, int id, GError **error);
