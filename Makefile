@@ -4,11 +4,14 @@ MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
 
-.PHONY: all test lint format clean
+.PHONY: all run test lint format clean
 
 all:
 	@tools/install-packages run
 	@$(COMPILE) programs
+
+run: all
+	@exec tools/run-demo $(SERVE)
 
 test:
 	@tools/install-packages run node test
@@ -21,6 +24,7 @@ lint:
 	@$(MAKE) node_modules/.package-lock.json
 	@$(COMPILE) check-format tidy
 	npx eslint --max-warnings 0
+	npx tsc
 
 format:
 	@tools/install-packages lint

@@ -34,12 +34,18 @@ TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-programs: $(OUT)/flinch
+programs: $(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so
 	@:
 unit-tests: $(UNIT_TESTS)
 	@:
 
-$(OUT)/flinch: $(call objects,cli/main.c cli/command.c cli/analyze.c) $(CORE)
+FRONT = cli/main.c $(wildcard cli/analyze*.c)
+
+$(OUT)/flinch: $(call objects,$(FRONT) cli/command.c) $(CORE)
+$(OUT)/flinch-study: $(call objects,$(filter-out $(FRONT),$(wildcard cli/*.c))) $(CORE)
+$(OUT)/flinch-server.so: $(call objects,server/*.c server/*/*.c) $(CORE)
+$(OUT)/flinch-server.so: private LDFLAGS += -shared -Wl,-z,nodelete,-Bsymbolic
+$(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so:
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
@@ -48,7 +54,7 @@ $(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(OUT)/libflinch.a: $(call objects,base/*.c analysis/*.c analysis/*/*.c study/*.c)
-$(OUT)/libtests.a: $(TEST_HELPERS)
+$(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/gate.c)
 $(OUT)/%.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^

@@ -1,0 +1,15 @@
+/*
+ * Keeps the private PostgreSQL running for as long as any command uses it. Each command has a keeper: a small
+ * process that outlives it however it ends, and stops PostgreSQL if no other keeper is left.
+ */
+#pragma once
+
+#include "cli/postgres.h"
+
+typedef struct Keeper Keeper;
+
+/* Returns once PostgreSQL answers. This forks, so call it before any thread exists. */
+Keeper *keeper_start(const Postgres *postgres, const char *private_folder, GError **error);
+
+/* Returns once the keeper has done its part. */
+void keeper_dismiss(Keeper *keeper);

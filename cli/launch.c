@@ -1,0 +1,184 @@
+#include "cli/launch.h"
+
+#include "server/gate.h"
+#include "server/site.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <pwd.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+enum {
+	MOST_CONNECTIONS = 4096,
+	SPARE_DESCRIPTORS = 128,
+};
+
+/* Kore gets its files as descriptors, because its configuration cannot hold a path with a space. */
+typedef enum {
+	FD_CONFIG,
+	FD_MODULE,
+	FD_RUN_FOLDER,
+	FD_READY,
+	FD_POSTGRES,
+	FD_COUNT,
+} Descriptor;
+
+/* Another database may know root, by name or by root's password file, and would not know "nobody". */
+static bool
+drops_privileges(const Launch *launch)
+{
+	return geteuid() == 0 && launch->store->postgres != NULL;
+}
+
+static int
+descriptor_limit(void)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	return MIN(limit.rlim_max - SPARE_DESCRIPTORS, MOST_CONNECTIONS + SPARE_DESCRIPTORS);
+}
+
+/* docs/architecture.md gives the reasons. There is no access log, which would hold addresses and tokens. */
+static char *
+configuration(const Launch *launch, const int fds[FD_COUNT])
+{
+	return g_strdup_printf("load /proc/self/fd/%d\n"
+	                       "pidfile /proc/self/fd/%d/kore-%d.pid\n"
+	                       "runas nobody\n"
+	                       "workers 1\n"
+	                       "worker_set_affinity 0\n"
+	                       "worker_max_connections %d\n"
+	                       "worker_rlimit_nofiles %d\n"
+	                       "http_request_limit 8192\n"
+	                       "http_request_ms 60000\n"
+	                       "http_header_max %d\n"
+	                       "http_body_max %d\n"
+	                       "http_keepalive_time 75\n"
+	                       "http_hsts_enable 0\n"
+	                       "http_server_version flinch\n"
+	                       "server flinch {\n"
+	                       "  tls no\n"
+	                       "  bind %s %d flinch_connect\n"
+	                       "}\n"
+	                       "domain * {\n"
+	                       "  attach flinch\n"
+	                       "  route ^.*$ flinch_handle\n"
+	                       "}\n",
+	                       fds[FD_MODULE], fds[FD_RUN_FOLDER], getpid(),
+	                       descriptor_limit() - SPARE_DESCRIPTORS, descriptor_limit(), GATE_LONGEST_HEAD,
+	                       GATE_LARGEST_FORM, launch->host, launch->port);
+}
+
+static GStrv
+environment(const Launch *launch, int ready)
+{
+	g_autofree char *ready_fd = g_strdup_printf("%d", ready);
+	GStrv variables = g_get_environ();
+
+	variables = g_environ_setenv(variables, SITE_DATABASE, launch->store->address, true);
+	variables = g_environ_setenv(variables, SITE_BASE_URL, launch->base_url, true);
+	variables = g_environ_setenv(variables, SITE_READY_FD, ready_fd, true);
+#ifdef __SANITIZE_ADDRESS__
+	Dl_info sanitizer; /* it must be loaded before anything else, and Kore was not built with it */
+	dladdr(dlsym(RTLD_DEFAULT, "__asan_init"), &sanitizer);
+	variables = g_environ_setenv(variables, "LD_PRELOAD", sanitizer.dli_fname, true);
+#endif
+	return variables;
+}
+
+static sigset_t
+awaited_signals(void)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, SIGCHLD);
+	return signals;
+}
+
+static void
+prepare_child(void *data)
+{
+	const int *fds = data;
+	sigset_t signals = awaited_signals();
+
+	for (Descriptor fd = 0; fd < FD_COUNT; fd++)
+		fcntl(fds[fd], F_SETFD, 0);
+	dup2(STDERR_FILENO, STDOUT_FILENO); /* Kore's output is a log, not a result */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+}
+
+static bool
+open_files(const Launch *launch, int fds[FD_COUNT], GError **error)
+{
+	g_autofree char *module = command_sibling("flinch-server.so");
+
+	if ((fds[FD_MODULE] = open(module, O_RDONLY | O_CLOEXEC)) < 0)
+		return error_set(error, ERROR_INTERNAL, "%s cannot be opened: %s.", module, g_strerror(errno));
+	fds[FD_RUN_FOLDER] = open(launch->store->private_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	fds[FD_CONFIG] = memfd_create("kore.conf", MFD_CLOEXEC);
+	fds[FD_POSTGRES] = launch->store->postgres != NULL ? launch->store->postgres->home : -1;
+
+	g_autofree char *text = configuration(launch, fds);
+	if (fds[FD_RUN_FOLDER] < 0 || write(fds[FD_CONFIG], text, strlen(text)) < 0)
+		return error_set(error, ERROR_INTERNAL, "Kore's configuration cannot be written: %s.",
+		                 g_strerror(errno));
+	return true;
+}
+
+GPid
+launch_kore(const Launch *launch, GError **error)
+{
+	int fds[FD_COUNT];
+	int ready[2];
+
+	if (!open_files(launch, fds, error) || !g_unix_open_pipe(ready, FD_CLOEXEC, error))
+		return 0;
+	fds[FD_READY] = ready[1];
+
+	/* In the foreground, quiet, with no chroot (it would hide PostgreSQL's socket), and -r to keep our user.
+	 */
+	g_autofree char *config = g_strdup_printf("/proc/self/fd/%d", fds[FD_CONFIG]);
+	char *argv[] = { "kore", drops_privileges(launch) ? "-fqn" : "-fqnr", "-c", config, NULL };
+	g_auto(GStrv) variables = environment(launch, ready[1]);
+	sigset_t signals = awaited_signals();
+	GPid kore;
+	char byte;
+
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	if (!g_spawn_async(NULL, argv, variables, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
+	                   fds, &kore, error))
+		return 0;
+	close(ready[1]);
+	if (read(ready[0], &byte, 1) == 1)
+		return kore;
+	waitpid(kore, NULL, 0);
+	return error_set(error, ERROR_INTERNAL, "Kore did not start; its own message is above.");
+}
+
+bool
+launch_wait(GPid kore, GError **error)
+{
+	sigset_t signals = awaited_signals();
+	bool was_asked = false;
+	int status;
+
+	while (waitpid(kore, &status, WNOHANG) == 0) {
+		int received = sigwaitinfo(&signals, NULL);
+
+		if (received == SIGINT || received == SIGTERM) {
+			was_asked = true;
+			kill(kore, SIGTERM);
+		}
+	}
+	return was_asked || status == 0 || error_set(error, ERROR_INTERNAL, "Kore ended unexpectedly.");
+}

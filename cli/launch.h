@@ -1,0 +1,17 @@
+/* Runs the distribution's `kore` with Flinch's module. */
+#pragma once
+
+#include "cli/store.h"
+
+typedef struct {
+	const Store *store;
+	const char *host; /* numeric */
+	int port;
+	const char *base_url;
+} Launch;
+
+/* Returns Kore's process once it serves requests, or 0. */
+GPid launch_kore(const Launch *launch, GError **error);
+
+/* Returns when Kore has ended. A signal to this process ends it; any other end is an error. */
+bool launch_wait(GPid kore, GError **error);

@@ -1,0 +1,173 @@
+#include "cli/postgres.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DEBIAN_PROGRAMS "/usr/lib/postgresql"
+#define OLDEST_VERSION 13
+#define NEWEST_VERSION 99
+
+static bool
+make_home(const char *folder, GError **error)
+{
+	const struct passwd *account = geteuid() == 0 ? getpwnam("postgres") : NULL;
+
+	if (geteuid() == 0 && account == NULL)
+		return error_set(error, ERROR_UNAVAILABLE,
+		                 "There is no account \"postgres\". Is PostgreSQL installed?");
+	/* The server's worker must reach the socket in here. The folder above keeps everyone else out. */
+	if ((mkdir(folder, 0755) != 0 && errno != EEXIST) || chmod(folder, 0755) != 0 ||
+	    (account != NULL && chown(folder, account->pw_uid, account->pw_gid) != 0))
+		return error_set(error, ERROR_UNAVAILABLE, "%s cannot be made: %s.", folder, g_strerror(errno));
+	return true;
+}
+
+Postgres *
+postgres_new(const char *private_folder, GError **error)
+{
+	g_autofree char *folder = g_build_filename(private_folder, "postgresql", NULL);
+	struct stat status;
+
+	if ((stat(folder, &status) != 0 || status.st_uid == 0) && !make_home(folder, error))
+		return NULL;
+
+	int home = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (home < 0 || fstat(home, &status) != 0) {
+		error_set(error, ERROR_UNAVAILABLE, "%s cannot be opened: %s.", folder, g_strerror(errno));
+		return NULL;
+	}
+
+	Postgres *postgres = g_new(Postgres, 1);
+	*postgres = (Postgres){ home, status.st_uid, status.st_gid, g_steal_pointer(&folder) };
+	return postgres;
+}
+
+void
+postgres_free(Postgres *postgres)
+{
+	close(postgres->home);
+	g_free(postgres->folder);
+	g_free(postgres);
+}
+
+static char *
+path_in_home(const Postgres *postgres, const char *name)
+{
+	return g_strdup_printf("/proc/self/fd/%d/%s", postgres->home, name);
+}
+
+char *
+postgres_address(const Postgres *postgres)
+{
+	return g_strdup_printf("host=/proc/self/fd/%d port=5432 user=flinch dbname=postgres", postgres->home);
+}
+
+/* The program of the cluster's own major version or, for a new cluster, of the newest. */
+static char *
+find_program(const Postgres *postgres, const char *name, GError **error)
+{
+	g_autofree char *version_file = path_in_home(postgres, "cluster/PG_VERSION");
+	g_autofree char *text = NULL;
+	int wanted = g_file_get_contents(version_file, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : 0;
+
+	for (int version = NEWEST_VERSION; version >= OLDEST_VERSION; version--) {
+		g_autofree char *path = g_strdup_printf(DEBIAN_PROGRAMS "/%d/bin/%s", version, name);
+
+		if ((wanted == 0 || version == wanted) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+			return g_steal_pointer(&path);
+	}
+	if (wanted == 0)
+		error_set(error, ERROR_UNAVAILABLE,
+		          "PostgreSQL is not in " DEBIAN_PROGRAMS ". Install it, or use --database.");
+	else
+		error_set(error, ERROR_UNAVAILABLE,
+		          "The data in %s needs PostgreSQL %d. Install the package postgresql-%d.", postgres->folder,
+		          wanted, wanted);
+	return NULL;
+}
+
+static void
+become_owner(void *data)
+{
+	const Postgres *postgres = data;
+
+	fcntl(postgres->home, F_SETFD, 0);
+	if (geteuid() == 0 &&
+	    (setgroups(0, NULL) != 0 || setgid(postgres->group) != 0 || setuid(postgres->user) != 0))
+		_exit(126);
+}
+
+static bool
+run(const Postgres *postgres, const char **argv, GError **error)
+{
+	g_autofree char *program = find_program(postgres, argv[0], error);
+	g_autofree char *complaint = NULL;
+	char *environment[] = { "PATH=/usr/bin:/bin", NULL }; /* no PGPORT or PGDATA meant for another cluster */
+	int status;
+
+	if (program == NULL)
+		return false;
+	argv[0] = program;
+	if (!g_spawn_sync("/", (char **)argv, environment, G_SPAWN_STDOUT_TO_DEV_NULL, become_owner,
+	                  (void *)postgres, NULL, &complaint, &status, error))
+		return false;
+	return status == 0 || error_set(error, ERROR_UNAVAILABLE, "%s\nPostgreSQL's log is %s/log.",
+	                                g_strchomp(complaint), postgres->folder);
+}
+
+/* Under another name first, so that an interrupted initdb leaves no half-made cluster. */
+static bool
+make_cluster(const Postgres *postgres, const char *cluster, GError **error)
+{
+	g_autofree char *draft = g_strdup_printf("%s.%d", cluster, getpid());
+	const char *initdb[] = { "initdb",
+		                     "--pgdata",
+		                     draft,
+		                     "--username=flinch",
+		                     "--auth-local=trust",
+		                     "--auth-host=reject",
+		                     "--encoding=UTF8",
+		                     "--locale=C",
+		                     "--data-checksums",
+		                     NULL };
+
+	if (!run(postgres, initdb, error))
+		return false;
+	if (rename(draft, cluster) != 0 || fsync(postgres->home) != 0)
+		return error_set(error, ERROR_UNAVAILABLE, "%s: %s.", postgres->folder, g_strerror(errno));
+	return true;
+}
+
+static bool
+is_running(const Postgres *postgres, const char *cluster)
+{
+	return run(postgres, (const char *[]){ "pg_ctl", "status", "--pgdata", cluster, NULL }, NULL);
+}
+
+bool
+postgres_start(const Postgres *postgres, GError **error)
+{
+	g_autofree char *cluster = path_in_home(postgres, "cluster");
+	g_autofree char *log = path_in_home(postgres, "log");
+	g_autofree char *options = g_strdup_printf("-c listen_addresses= -k /proc/self/fd/%d", postgres->home);
+	const char *start[] = { "pg_ctl", "start",     "--pgdata", cluster,         "--log",
+		                    log,      "--options", options,    "--timeout=600", NULL };
+
+	if (!g_file_test(cluster, G_FILE_TEST_EXISTS) && !make_cluster(postgres, cluster, error))
+		return false;
+	return is_running(postgres, cluster) || run(postgres, start, error);
+}
+
+bool
+postgres_stop(const Postgres *postgres, GError **error)
+{
+	g_autofree char *cluster = path_in_home(postgres, "cluster");
+
+	return run(postgres, (const char *[]){ "pg_ctl", "stop", "--pgdata", cluster, "--mode=fast", NULL },
+	           error);
+}

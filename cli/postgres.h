@@ -1,0 +1,30 @@
+/* Makes, starts and stops the private PostgreSQL cluster. It listens on a Unix socket only. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sys/types.h>
+
+/*
+ * The cluster's home is named by an open descriptor, as /proc/self/fd/N. That way a socket's path is short
+ * however deep the data folder lies, and an unprivileged account gets in although a folder above is root's
+ * alone.
+ */
+typedef struct {
+	int home;
+	uid_t user; /* whom PostgreSQL runs as; it refuses root */
+	gid_t group;
+	char *folder; /* the home's real path, for messages */
+} Postgres;
+
+/* Opens the home in `private_folder`, and makes it if need be. */
+Postgres *postgres_new(const char *private_folder, GError **error);
+void postgres_free(Postgres *postgres);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Postgres, postgres_free)
+
+/* The connection string, good in any process that has `home` open under the same number. */
+char *postgres_address(const Postgres *postgres);
+
+/* Makes the cluster if there is none, and starts it unless it runs. */
+bool postgres_start(const Postgres *postgres, GError **error);
+bool postgres_stop(const Postgres *postgres, GError **error);

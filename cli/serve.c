@@ -1,0 +1,115 @@
+#include "cli/launch.h"
+#include "study/lifecycle.h"
+
+#include <gio/gio.h>
+#include <stdio.h>
+
+#define DEFAULT_LISTEN "127.0.0.1:8080"
+
+static GSocketAddress *
+parse_listen(const char *listen, GError **error)
+{
+	g_autoptr(GSocketConnectable) parsed = g_network_address_parse(listen, 8080, NULL);
+	GSocketAddress *address = NULL;
+
+	if (parsed != NULL) {
+		const char *host = g_network_address_get_hostname(G_NETWORK_ADDRESS(parsed));
+
+		address =
+		    g_inet_socket_address_new_from_string(g_str_equal(host, "localhost") ? "127.0.0.1" : host,
+		                                          g_network_address_get_port(G_NETWORK_ADDRESS(parsed)));
+	}
+	if (address == NULL)
+		error_set(error, ERROR_USAGE,
+		          "--listen takes an IP address and a port, such as " DEFAULT_LISTEN ", not \"%s\".", listen);
+	return address;
+}
+
+/* Tries the address before anything is started. This also turns port 0 into a free port. */
+static GInetSocketAddress *
+try_address(const char *listen, GError **error)
+{
+	g_autoptr(GSocketAddress) wanted = parse_listen(listen, error);
+	if (wanted == NULL)
+		return NULL;
+
+	g_autoptr(GSocket) socket =
+	    g_socket_new(g_socket_address_get_family(wanted), G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, error);
+	g_autoptr(GError) cause = NULL;
+	if (socket == NULL)
+		return NULL;
+	if (!g_socket_bind(socket, wanted, true, &cause)) {
+		error_set(error, ERROR_UNAVAILABLE, "%s. Choose another address with --listen.", cause->message);
+		return NULL;
+	}
+	return G_INET_SOCKET_ADDRESS(g_socket_get_local_address(socket, error));
+}
+
+static char *
+parse_base_url(const char *text, GError **error)
+{
+	g_autoptr(GUri) uri = g_uri_parse(text, G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
+	const char *scheme = uri != NULL ? g_uri_get_scheme(uri) : "";
+
+	if (!g_strv_contains((const char *[]){ "http", "https", NULL }, scheme) || g_uri_get_host(uri) == NULL ||
+	    *g_uri_get_host(uri) == '\0' || !g_str_equal(g_uri_get_path(uri), "/")) {
+		error_set(
+		    error, ERROR_USAGE,
+		    "--base-url takes an address without a path, such as https://study.example.org, not \"%s\".",
+		    text);
+		return NULL;
+	}
+
+	int port = g_uri_get_port(uri) == (g_str_equal(scheme, "https") ? 443 : 80) ? -1 : g_uri_get_port(uri);
+	return g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, g_uri_get_host(uri), port, "", NULL, NULL);
+}
+
+static void
+print_link(const StudyOverview *study, void *base_url)
+{
+	if (g_str_equal(study->state, "open"))
+		printf("  Take part in \"%s\": %s/s/%s\n", study->name, (const char *)base_url, study->name);
+}
+
+bool
+serve_main(int argc, char **argv, GError **error)
+{
+	g_autofree char *listen = NULL;
+	g_autofree char *public_url = NULL;
+	const GOptionEntry options[] = {
+		{ "listen", 0, 0, G_OPTION_ARG_STRING, &listen, "Where to listen (default " DEFAULT_LISTEN ")",
+		  "ADDRESS:PORT" },
+		{ "base-url", 0, 0, G_OPTION_ARG_STRING, &public_url, "The address that people use, behind a proxy",
+		  "URL" },
+		{ NULL },
+	};
+	const CommandSyntax syntax = {
+		"",
+		"Serves the studies over plain HTTP until Ctrl-C. A reverse proxy adds TLS.",
+		"flinch serve --listen 127.0.0.1:9000 --base-url https://study.example.org",
+		options,
+		STORE_OPTIONS,
+	};
+
+	if (!command_parse(&syntax, argc, argv, error))
+		return false;
+
+	g_autoptr(GInetSocketAddress) address = try_address(listen != NULL ? listen : DEFAULT_LISTEN, error);
+	if (address == NULL)
+		return false;
+
+	g_autofree char *host = g_inet_address_to_string(g_inet_socket_address_get_address(address));
+	int port = g_inet_socket_address_get_port(address);
+	g_autofree char *own_url = g_uri_join(G_URI_FLAGS_NONE, "http", NULL, host, port, "", NULL, NULL);
+	g_autofree char *base_url = parse_base_url(public_url != NULL ? public_url : own_url, error);
+	g_autoptr(Store) store = base_url != NULL ? store_open(error) : NULL;
+	GPid kore = store != NULL ? launch_kore(&(Launch){ store, host, port, base_url }, error) : 0;
+	if (kore == 0)
+		return false;
+
+	printf("Flinch is listening on %s. Ctrl-C stops it.\n", own_url);
+	studies_visit(store->db, print_link, base_url, NULL);
+	fflush(stdout);
+	g_clear_pointer(&store->db, db_free);
+	return launch_wait(kore, error);
+}

@@ -1,0 +1,65 @@
+/* flinch open, close and list. */
+#include "cli/store.h"
+#include "study/lifecycle.h"
+
+#include <stdio.h>
+
+typedef bool StateChange(Db *db, int study_id, GError **error);
+
+static bool
+change_state(const char *name, StateChange *change, const char *outcome, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Transaction) transaction = store != NULL ? db_begin(store->db, error) : NULL;
+	g_autoptr(Study) study = transaction != NULL ? study_find(store->db, name, error) : NULL;
+
+	if (study == NULL || !change(store->db, study->id, error) || !db_commit(transaction, error))
+		return false;
+	printf("The study \"%s\" is %s.\n", study->name, outcome);
+	return true;
+}
+
+bool
+open_main(int argc, char **argv, GError **error)
+{
+	const CommandSyntax syntax = { "NAME", "Lets participants into a study.", "flinch open spring",
+		                           STORE_OPTIONS };
+
+	return command_parse(&syntax, argc, argv, error) && change_state(argv[1], study_open, "open", error);
+}
+
+bool
+close_main(int argc, char **argv, GError **error)
+{
+	const CommandSyntax syntax = {
+		"NAME",
+		"Lets no more participants into a study. Those under way may finish.",
+		"flinch close spring",
+		STORE_OPTIONS,
+	};
+
+	return command_parse(&syntax, argc, argv, error) && change_state(argv[1], study_close, "closed", error);
+}
+
+static void
+print_study(const StudyOverview *study, G_GNUC_UNUSED void *data)
+{
+	printf("%-24s %-7s %7d %8d %9d %8d\n", study->name, study->state, study->items, study->started,
+	       study->finished, study->ratings);
+}
+
+bool
+list_main(int argc, char **argv, GError **error)
+{
+	const CommandSyntax syntax = { "", "Shows the studies and how far they are.", "flinch list",
+		                           STORE_OPTIONS };
+
+	if (!command_parse(&syntax, argc, argv, error))
+		return false;
+
+	g_autoptr(Store) store = store_open(error);
+	if (store == NULL)
+		return false;
+	printf("%-24s %-7s %7s %8s %9s %8s\n", "STUDY", "STATE", "ITEMS", "STARTED", "FINISHED", "RATINGS");
+	return studies_visit(store->db, print_study, NULL, error);
+}

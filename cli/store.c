@@ -1,0 +1,73 @@
+#include "cli/store.h"
+
+#include "study/migrate.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static char *data_option;
+static char *database_option;
+
+const GOptionEntry STORE_OPTIONS[] = {
+	{ "data", 0, 0, G_OPTION_ARG_FILENAME, &data_option,
+	  "The data folder (or FLINCH_DATA; default ~/.local/share/flinch)", "DIR" },
+	{ "database", 0, 0, G_OPTION_ARG_STRING, &database_option,
+	  "Another PostgreSQL than the private one (or FLINCH_DATABASE_URL)", "URL" },
+	{ NULL },
+};
+
+static const char *
+option_or_variable(const char *option, const char *variable)
+{
+	const char *value = option != NULL ? option : g_getenv(variable);
+
+	return value != NULL && *value != '\0' ? value : NULL;
+}
+
+static char *
+make_private_folder(GError **error)
+{
+	const char *data = option_or_variable(data_option, "FLINCH_DATA");
+	g_autofree char *folder = data != NULL
+	                              ? g_build_filename(data, "private", NULL)
+	                              : g_build_filename(g_get_user_data_dir(), "flinch", "private", NULL);
+
+	/* The mode is set each time, since a copy of the folder may have lost it. */
+	if (g_mkdir_with_parents(folder, 0700) != 0 || chmod(folder, 0700) != 0) {
+		error_set(error, ERROR_UNAVAILABLE, "%s cannot be used: %s. Choose another data folder with --data.",
+		          folder, g_strerror(errno));
+		return NULL;
+	}
+	return g_canonicalize_filename(folder, NULL);
+}
+
+Store *
+store_open(GError **error)
+{
+	g_autoptr(Store) store = g_new0(Store, 1);
+
+	store->private_folder = make_private_folder(error);
+	if (store->private_folder == NULL)
+		return NULL;
+
+	store->address = g_strdup(option_or_variable(database_option, "FLINCH_DATABASE_URL"));
+	if (store->address == NULL) {
+		if ((store->postgres = postgres_new(store->private_folder, error)) == NULL ||
+		    (store->keeper = keeper_start(store->postgres, store->private_folder, error)) == NULL)
+			return NULL;
+		store->address = postgres_address(store->postgres);
+	}
+	store->db = db_new(store->address, 0);
+	return db_connect(store->db, error) && migrate(store->db, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void
+store_close(Store *store)
+{
+	g_clear_pointer(&store->db, db_free);
+	g_clear_pointer(&store->keeper, keeper_dismiss);
+	g_clear_pointer(&store->postgres, postgres_free);
+	g_free(store->address);
+	g_free(store->private_folder);
+	g_free(store);
+}

@@ -1,0 +1,23 @@
+/* The data folder and the database, as --data and --database choose them. */
+#pragma once
+
+#include "cli/command.h"
+#include "cli/keeper.h"
+#include "study/db.h"
+
+extern const GOptionEntry STORE_OPTIONS[];
+
+typedef struct {
+	char *private_folder; /* in the data folder; only its owner can enter */
+	Postgres *postgres;   /* this and the keeper are NULL with --database */
+	Keeper *keeper;
+	char *address;
+	Db *db; /* connected and migrated */
+} Store;
+
+Store *store_open(GError **error);
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* The commands of flinch-study. */
+CommandMain serve_main, import_main, open_main, close_main, list_main, export_main;

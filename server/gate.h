@@ -1,0 +1,26 @@
+/*
+ * Checks a request's head before Kore parses it. Kore drops headers after the 23rd, refuses a request over
+ * any application's odd cookie, and buffers a body that is longer than declared; docs/architecture.md has the
+ * list.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define GATE_LONGEST_HEAD 16384
+#define GATE_LARGEST_FORM (256 * 1024)
+
+typedef struct {
+	bool is_complete;
+	int refusal; /* an HTTP status, or 0 */
+	const char *reason;
+	size_t length; /* of what is left in the buffer */
+	bool expects_continue;
+} Verdict;
+
+/*
+ * `buffer` holds all that has arrived of one request. Once its head is complete and sound, the head is cut
+ * down in place to the headers that Flinch reads.
+ */
+Verdict gate_inspect(char *buffer, size_t length);

@@ -1,0 +1,154 @@
+#include "server/kore/exchange.h"
+
+#include "server/kore/kore.h"
+#include "server/lanes.h"
+#include "server/pages/pages.h"
+
+enum {
+	LARGEST_COPIED_BODY = 16384
+};
+
+static Method
+method_of(const struct http_request *http)
+{
+	if (http->method == HTTP_METHOD_GET || http->method == HTTP_METHOD_HEAD)
+		return METHOD_GET;
+	return http->method == HTTP_METHOD_POST ? METHOD_POST : METHOD_OTHER;
+}
+
+static Request *
+copy_request(struct http_request *http)
+{
+	Request *request = request_new(method_of(http), http->path, http->query_string);
+	struct http_header *header;
+
+	TAILQ_FOREACH(header, &http->req_headers, list)
+		g_hash_table_insert(request->headers, g_strdup(header->header), g_strdup(header->value));
+	if (http->http_body != NULL)
+		request->body = g_bytes_new(http->http_body->data, http->http_body_length);
+	return request;
+}
+
+static int
+release_body(struct netbuf *sent)
+{
+	g_bytes_unref(sent->extra);
+	return KORE_RESULT_OK;
+}
+
+static void
+send_response(struct http_request *http, const Response *response)
+{
+	struct connection *connection = http->owner;
+	size_t size;
+	const void *body = g_bytes_get_data(response->body, &size);
+	GHashTableIter headers;
+	void *name;
+	void *value;
+
+	g_hash_table_iter_init(&headers, response->headers);
+	while (g_hash_table_iter_next(&headers, &name, &value))
+		http_response_header(http, name, value);
+
+	/* Kore would read the next request at once, before the body is queued. */
+	connection->flags |= CONN_IS_BUSY;
+	if (size > LARGEST_COPIED_BODY && http->method != HTTP_METHOD_HEAD)
+		http_response_stream(http, response->status, (void *)body, size, release_body,
+		                     g_bytes_ref(response->body));
+	else
+		http_response(http, response->status, size > 0 ? body : NULL, size);
+	connection->flags &= ~CONN_IS_BUSY;
+
+	/* Unlike Kore's own way to do this, this sets no timer that would cut off a slow download. */
+	net_recv_reset(connection, http_header_max, http_header_recv);
+	connection->http_timeout = 0;
+}
+
+/* The client has left. The request is freed when its lane is done with it, and what it wrote stays written.
+ */
+static void
+abandon(struct http_request *http)
+{
+	Request *request = g_steal_pointer(&http->hdlr_extra);
+
+	if (request == NULL)
+		return;
+	if (request->client == NULL)
+		request_free(request);
+	else
+		request->client = NULL;
+}
+
+static void
+wake_client(Request *request)
+{
+	struct http_request *http = g_steal_pointer(&request->client);
+
+	if (http != NULL)
+		http_request_wakeup(http);
+	else
+		request_free(request);
+}
+
+/* True if the request went to a lane; otherwise it has its response. */
+static bool
+dispatch(Request *request)
+{
+	if (!routes_match(request))
+		return false;
+	if (request->route->lane == LANE_NONE) {
+		routes_handle(&request, 1, NULL);
+		return false;
+	}
+	if (lanes_submit(request))
+		return true;
+
+	g_autoptr(GError) error = NULL;
+	request_read_fields(request, NULL); /* so that the page can offer to send them again */
+	error_set(&error, ERROR_UNAVAILABLE, "Too many requests are waiting.");
+	request->response = error_response(request, error);
+	return false;
+}
+
+/* Kore calls this when a request has arrived, and again when it has been woken. */
+int
+flinch_handle(struct http_request *http)
+{
+	Request *request = g_steal_pointer(&http->hdlr_extra);
+
+	if (request == NULL) {
+		request = copy_request(http);
+		http->owner->http_timeout = 0;
+		if (dispatch(request)) {
+			request->client = http;
+			http->hdlr_extra = request;
+			http->onfree = abandon;
+			http_request_sleep(http);
+			return KORE_RESULT_RETRY;
+		}
+	}
+	send_response(http, request->response);
+	request_free(request);
+	return KORE_RESULT_OK;
+}
+
+static void
+on_doorbell(G_GNUC_UNUSED void *event, G_GNUC_UNUSED int error)
+{
+	lanes_collect(wake_client);
+}
+
+void
+exchange_start(void)
+{
+	static struct kore_event doorbell = { .handle = on_doorbell };
+
+	kore_platform_event_level_read(lanes_start(), &doorbell);
+}
+
+void
+exchange_stop(void)
+{
+	lanes_stop();
+	lanes_collect(wake_client);
+}

@@ -1,0 +1,111 @@
+#include "server/lanes.h"
+
+#include "server/site.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum {
+	LONGEST_QUEUE = 2000,
+	LARGEST_BATCH = 256,
+};
+
+typedef struct {
+	const char *name;
+	int threads;
+	int statement_timeout_ms;
+	GAsyncQueue *queue;
+} Lane;
+
+/* Starts take turns anyway, and a single thread for answers is what lets them share a commit. */
+static Lane lanes[LANES] = {
+	[LANE_PAGES] = { "pages", 3, 10000 },
+	[LANE_SCREENSHOTS] = { "screenshots", 2, 10000 },
+	[LANE_STARTS] = { "starts", 1, 10000 },
+	[LANE_ANSWERS] = { "answers", 1, 10000 },
+};
+
+/* Not a GThreadPool: that cannot join its threads, and Kore unloads this module when it stops. */
+static GPtrArray *threads;
+static GAsyncQueue *answered;
+static int doorbell;
+static Request stop_sign;
+
+static guint
+take_batch(Lane *lane, Request **batch)
+{
+	guint count = 0;
+
+	for (Request *request = g_async_queue_pop(lane->queue); request != NULL;
+	     request = g_async_queue_try_pop(lane->queue)) {
+		if (request == &stop_sign) {
+			g_async_queue_push_front(lane->queue, request); /* for the lane's other threads */
+			break;
+		}
+		batch[count++] = request;
+		if (request->route->handle_batch == NULL || count == LARGEST_BATCH)
+			break;
+	}
+	return count;
+}
+
+static void *
+work(void *data)
+{
+	Lane *lane = data;
+	g_autoptr(Db) db = db_new(site()->database, lane->statement_timeout_ms);
+	Request *batch[LARGEST_BATCH];
+
+	for (guint count; (count = take_batch(lane, batch)) > 0;) {
+		routes_handle(batch, count, db);
+		for (guint i = 0; i < count; i++)
+			g_async_queue_push(answered, batch[i]);
+		eventfd_write(doorbell, 1);
+	}
+	return NULL;
+}
+
+int
+lanes_start(void)
+{
+	threads = g_ptr_array_new();
+	answered = g_async_queue_new();
+	doorbell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+	for (Lane *lane = &lanes[LANE_NONE + 1]; lane < lanes + LANES; lane++) {
+		lane->queue = g_async_queue_new();
+		for (int i = 0; i < lane->threads; i++)
+			g_ptr_array_add(threads, g_thread_new(lane->name, work, lane));
+	}
+	return doorbell;
+}
+
+void
+lanes_stop(void)
+{
+	/* What still waits was never acknowledged, so its sender will try again. */
+	for (Lane *lane = &lanes[LANE_NONE + 1]; lane < lanes + LANES; lane++)
+		g_async_queue_push_front(lane->queue, &stop_sign);
+	for (guint i = 0; i < threads->len; i++)
+		g_thread_join(threads->pdata[i]);
+}
+
+bool
+lanes_submit(Request *request)
+{
+	GAsyncQueue *queue = lanes[request->route->lane].queue;
+
+	if (g_async_queue_length(queue) >= LONGEST_QUEUE)
+		return false;
+	g_async_queue_push(queue, request);
+	return true;
+}
+
+void
+lanes_collect(void (*take)(Request *request))
+{
+	eventfd_t rings;
+
+	eventfd_read(doorbell, &rings);
+	for (Request *request; (request = g_async_queue_try_pop(answered)) != NULL;)
+		take(request);
+}

@@ -1,0 +1,23 @@
+/* The handlers that routes.c lists, by file. */
+#pragma once
+
+#include "server/routes.h"
+
+/* welcome.c */
+Handler welcome_get, consent_post, declined_get;
+
+/* step.c */
+Handler step_get, instructions_get, start_post, screenshot_get;
+BatchHandler answers_post;
+
+/* assets.c */
+Handler asset_get;
+
+/* The address that static/ is served under. It changes with the files, so browsers may keep them for good. */
+const char *assets_address(void);
+
+/* site.c */
+Handler home_get, health_get;
+
+/* error.c */
+Response *error_response(const Request *request, const GError *error);

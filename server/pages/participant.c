@@ -1,0 +1,53 @@
+#include "server/pages/participant.h"
+
+static void *
+load_defaults(G_GNUC_UNUSED void *data)
+{
+	return settings_new();
+}
+
+cJSON *
+participant_context(const Study *study)
+{
+	static GOnce defaults = G_ONCE_INIT;
+	const Settings *settings = study != NULL ? study->settings : g_once(&defaults, load_defaults, NULL);
+	const cJSON *wording = study != NULL ? study->wording : settings->wording;
+	cJSON *context = cJSON_CreateObject();
+
+	cJSON_AddItemToObject(context, "say", cJSON_CreateObjectReference(wording->child));
+	cJSON_AddStringToObject(context, "study", study != NULL ? study->name : "");
+	cJSON_AddStringToObject(context, "language", settings->language);
+	cJSON_AddStringToObject(context, "direction", settings_direction(settings));
+	cJSON_AddStringToObject(context, "static", assets_address());
+	cJSON_AddItemToObject(context, "minimum_width",
+	                      settings->minimum_width > 0 ? cJSON_CreateNumber(settings->minimum_width)
+	                                                  : cJSON_CreateNull());
+	return context;
+}
+
+cJSON *
+notice_context(const Study *study, const char *heading, const char *text)
+{
+	cJSON *context = participant_context(study);
+
+	cJSON_AddStringToObject(context, "heading", json_text(json_get(context, "say"), heading));
+	cJSON_AddStringToObject(context, "text", json_text(json_get(context, "say"), text));
+	return context;
+}
+
+Response *
+refusal_response(const Study *study, Admission admission, int status)
+{
+	if (admission == ADMISSION_FAILED)
+		return NULL;
+
+	g_autoptr(cJSON) context =
+	    notice_context(study, "closed_heading", admission == ADMISSION_FULL ? "full" : "closed");
+	return response_page(status, "participant/notice.html", context);
+}
+
+char *
+rater_address(const Study *study, const char *token)
+{
+	return g_strconcat("/s/", study->name, "/r/", token, NULL);
+}

@@ -1,0 +1,193 @@
+/* A rater's own address: the instructions, each trial, and the closing page. */
+#include "server/pages/participant.h"
+#include "study/answer.h"
+#include "study/token.h"
+#include "study/wording.h"
+
+#define WIDEST_VIEWPORT 100000
+
+static cJSON *
+rater_context(const Request *request, const Rater *rater)
+{
+	cJSON *context = participant_context(rater->study);
+	g_autofree char *address = rater_address(rater->study, request_param(request, "token"));
+
+	cJSON_AddStringToObject(context, "address", address);
+	return context;
+}
+
+static void
+add_size(cJSON *context, const char *name, Size size)
+{
+	cJSON *object = cJSON_AddObjectToObject(context, name);
+
+	cJSON_AddNumberToObject(object, "width", size.width);
+	cJSON_AddNumberToObject(object, "height", size.height);
+}
+
+/* Of the item, only the scenario and the screenshots' sizes reach the page. All else goes by position. */
+static void
+add_trial(cJSON *context, const Rater *rater)
+{
+	int position = rater->answered + 1;
+	g_autoptr(GString) progress = g_string_new(json_text(rater->study->wording, "progress"));
+
+	wording_fill(progress, "{position}", position);
+	wording_fill(progress, "{total}", rater->trials);
+	cJSON_AddStringToObject(context, "progress", progress->str);
+	cJSON_AddNumberToObject(context, "answered", rater->answered);
+	cJSON_AddNumberToObject(context, "position", position);
+	cJSON_AddNumberToObject(context, "total", rater->trials);
+	cJSON_AddItemToObject(context, "following",
+	                      position < rater->trials ? cJSON_CreateNumber(position + 1) : cJSON_CreateNull());
+	cJSON_AddStringToObject(context, "scenario", rater->item->scenario);
+	add_size(context, "current", rater->item->current);
+	add_size(context, "next", rater->item->next);
+}
+
+/* Status 422 asks for a rating on the scale. */
+static Response *
+step_page(const Request *request, const Rater *rater, int status)
+{
+	g_autoptr(cJSON) context = rater_context(request, rater);
+
+	if (rater->code != NULL) {
+		cJSON_AddStringToObject(context, "code", rater->code);
+		return response_page(status, "participant/finished.html", context);
+	}
+	if (rater->item == NULL)
+		return response_page(status, "participant/start.html", context);
+
+	add_trial(context, rater);
+	cJSON_AddBoolToObject(context, "refused", status == 422);
+	return response_page(status, "participant/trial.html", context);
+}
+
+static Response *
+redirect_to_step(const Request *request, const Rater *rater)
+{
+	g_autofree char *address = rater_address(rater->study, request_param(request, "token"));
+
+	return response_redirect("%s", address);
+}
+
+static Rater *
+find_rater(Request *request, GError **error)
+{
+	return rater_find(request->db, request_param(request, "token"), error);
+}
+
+/* GET /s/:study/r/:token */
+Response *
+step_get(Request *request, GError **error)
+{
+	g_autoptr(Rater) rater = find_rater(request, error);
+
+	return rater != NULL ? step_page(request, rater, 200) : NULL;
+}
+
+/* GET /s/:study/r/:token/instructions */
+Response *
+instructions_get(Request *request, GError **error)
+{
+	g_autoptr(Rater) rater = find_rater(request, error);
+	if (rater == NULL)
+		return NULL;
+
+	g_autoptr(cJSON) context = rater_context(request, rater);
+	return response_page(200, "participant/instructions.html", context);
+}
+
+/* POST /s/:study/r/:token/start */
+Response *
+start_post(Request *request, GError **error)
+{
+	g_autoptr(Rater) rater = find_rater(request, error);
+	if (rater == NULL)
+		return NULL;
+
+	g_autoptr(GRand) random = unpredictable_random();
+	Admission admission = admission_start(request->db, rater, random, error);
+	return admission == ADMISSION_GRANTED ? redirect_to_step(request, rater)
+	                                      : refusal_response(rater->study, admission, 409);
+}
+
+/* GET /s/:study/r/:token/:position/:screenshot */
+Response *
+screenshot_get(Request *request, GError **error)
+{
+	const char *name = request_param(request, "screenshot");
+	bool is_next = g_str_equal(name, "next");
+
+	if (!is_next && !g_str_equal(name, "current")) {
+		error_set(error, ERROR_NOT_FOUND, "A trial has no such screenshot.");
+		return NULL;
+	}
+
+	g_autofree char *media_type = NULL;
+	GBytes *image = rater_screenshot(request->db, request_param(request, "token"),
+	                                 whole_number(request_param(request, "position"), G_MAXINT),
+	                                 is_next ? SCREENSHOT_NEXT : SCREENSHOT_CURRENT, &media_type, error);
+	if (image == NULL)
+		return NULL;
+
+	Response *response = response_new(200, media_type, image);
+	response_set_header(response, "cache-control", "private, max-age=86400, immutable");
+	return response;
+}
+
+/* False if the form holds neither a skip nor a rating on the scale. A measure that makes no sense is left
+ * out. */
+static bool
+read_answer(const Request *request, Answer *answer)
+{
+	bool is_skip = request_field(request, "skip") != NULL;
+
+	*answer = (Answer){
+		.token = request_param(request, "token"),
+		.position = whole_number(request_field(request, "position"), G_MAXINT),
+		.rating = is_skip ? NOT_GIVEN : whole_number(request_field(request, "rating"), HIGHEST_RATING),
+		.response_ms = whole_number(request_field(request, "response_ms"), G_MAXINT),
+		.enlarged = whole_number(request_field(request, "enlarged"), 1),
+		.viewport_width = whole_number(request_field(request, "viewport_width"), WIDEST_VIEWPORT),
+	};
+	return is_skip || answer->rating != NOT_GIVEN;
+}
+
+static Response *
+answer_response(const Request *request, const Answer *answer, bool is_valid)
+{
+	if (answer->rater == NULL)
+		return error_response(request, answer->error);
+	if (!is_valid)
+		return step_page(request, answer->rater, 422);
+
+	/*
+	 * Browsers send this header when they submit a form themselves. A redirect keeps the POST out of their
+	 * history, where Back and reload would ask whether to send it again. Our script gets the next trial at
+	 * once.
+	 */
+	if (request_header(request, "upgrade-insecure-requests") != NULL)
+		return redirect_to_step(request, answer->rater);
+	return step_page(request, answer->rater, 200);
+}
+
+/* POST /s/:study/r/:token */
+void
+answers_post(Request **requests, guint count, Db *db)
+{
+	g_autofree Answer *answers = g_new(Answer, count);
+	g_autofree bool *is_valid = g_new(bool, count);
+
+	for (guint i = 0; i < count; i++) {
+		is_valid[i] = read_answer(requests[i], &answers[i]);
+		if (!is_valid[i])
+			answers[i].position = NOT_GIVEN; /* stores nothing, and still finds the rater */
+	}
+	answers_record(db, answers, count);
+	for (guint i = 0; i < count; i++) {
+		requests[i]->response = answer_response(requests[i], &answers[i], is_valid[i]);
+		g_clear_pointer(&answers[i].rater, rater_free);
+		g_clear_error(&answers[i].error);
+	}
+}

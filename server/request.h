@@ -1,0 +1,42 @@
+/* A request, copied out of Kore so that any thread can work on it. */
+#pragma once
+
+#include "server/response.h"
+#include "study/db.h"
+
+typedef enum {
+	METHOD_GET, /* also HEAD, whose body Kore leaves out */
+	METHOD_POST,
+	METHOD_OTHER,
+} Method;
+
+typedef struct Route Route;
+
+typedef struct {
+	Method method;
+	char *path;
+	char *query;         /* or NULL */
+	GHashTable *headers; /* by lower-case name; only those that the gate keeps */
+	GBytes *body;        /* or NULL */
+	const Route *route;
+	GHashTable *params; /* the parts of the path that the route names */
+	GHashTable *fields; /* the form, or the query of a GET */
+	Db *db;             /* of the thread that handles it */
+	Response *response;
+	void *client; /* the adapter's; only its thread touches this */
+} Request;
+
+Request *request_new(Method method, const char *path, const char *query);
+void request_free(Request *request);
+
+/* Fills `fields`. A form that is not well-formed UTF-8 is an error; a broken part of a query is left out. */
+bool request_read_fields(Request *request, GError **error);
+
+/* Each of these is NULL if the request has none of that name. */
+const char *request_header(const Request *request, const char *name);
+const char *request_param(const Request *request, const char *name);
+const char *request_field(const Request *request, const char *name);
+char *request_cookie(const Request *request, const char *name);
+
+/* The number that `text` spells in digits alone, if it is at most `most`; otherwise -1. */
+int whole_number(const char *text, int most);

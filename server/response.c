@@ -1,0 +1,82 @@
+#include "server/response.h"
+
+#include "base/template.h"
+#include "server/site.h"
+
+#define CONTENT_SECURITY_POLICY                                                                              \
+	"default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "          \
+	"form-action 'self'; base-uri 'none'"
+
+static void
+set_header(Response *response, const char *name, char *value)
+{
+	for (char *c = value; *c != '\0'; c++) {
+		if (g_ascii_iscntrl(*c))
+			*c = ' ';
+	}
+	g_hash_table_insert(response->headers, (void *)name, value);
+}
+
+Response *
+response_new(int status, const char *media_type, GBytes *body)
+{
+	Response *response = g_new(Response, 1);
+
+	*response = (Response){ status, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), body };
+	set_header(response, "content-type", g_strdup(media_type));
+	set_header(response, "cache-control", g_strdup("no-store"));
+	set_header(response, "content-security-policy", g_strdup(CONTENT_SECURITY_POLICY));
+	set_header(response, "referrer-policy", g_strdup("no-referrer"));
+	set_header(response, "x-content-type-options", g_strdup("nosniff"));
+	return response;
+}
+
+Response *
+response_text(int status, const char *text)
+{
+	return response_new(status, "text/plain; charset=utf-8", g_bytes_new(text, strlen(text)));
+}
+
+Response *
+response_page(int status, const char *template, const cJSON *context)
+{
+	return response_new(status, "text/html; charset=utf-8",
+	                    g_string_free_to_bytes(template_render(template, context)));
+}
+
+Response *
+response_redirect(const char *format, ...)
+{
+	Response *response = response_text(303, "");
+	va_list arguments;
+
+	va_start(arguments, format);
+	set_header(response, "location", g_strdup_vprintf(format, arguments));
+	va_end(arguments);
+	return response;
+}
+
+void
+response_free(Response *response)
+{
+	g_hash_table_unref(response->headers);
+	g_bytes_unref(response->body);
+	g_free(response);
+}
+
+void
+response_set_header(Response *response, const char *name, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	set_header(response, name, g_strdup_vprintf(format, arguments));
+	va_end(arguments);
+}
+
+void
+response_set_cookie(Response *response, const char *name, const char *value, const char *path, int days)
+{
+	response_set_header(response, "set-cookie", "%s=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s", name,
+	                    value, path, days * 24 * 60 * 60, site()->is_https ? "; Secure" : "");
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/json.h"
+
+typedef struct {
+	int status;
+	GHashTable *headers; /* static name -> value */
+	GBytes *body;
+} Response;
+
+/* Takes over the body. A response is not cached, sniffed or named as a referrer unless a header says
+ * otherwise. */
+Response *response_new(int status, const char *media_type, GBytes *body);
+Response *response_text(int status, const char *text);
+Response *response_page(int status, const char *template, const cJSON *context);
+Response *response_redirect(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void response_free(Response *response);
+
+/* Replaces any earlier value. Line breaks and other control characters cannot get through. */
+void response_set_header(Response *response, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* One cookie per response, hidden from scripts. A lifetime of 0 removes it. */
+void response_set_cookie(Response *response, const char *name, const char *value, const char *path, int days);

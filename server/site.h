@@ -1,0 +1,16 @@
+/* What `flinch serve` tells the server, through the environment. */
+#pragma once
+
+#include <stdbool.h>
+
+#define SITE_DATABASE "FLINCH_SERVER_DATABASE"
+#define SITE_BASE_URL "FLINCH_SERVER_BASE_URL"
+#define SITE_READY_FD "FLINCH_SERVER_READY_FD" /* a pipe that gets a byte once requests are served */
+
+typedef struct {
+	const char *database;
+	const char *base_url; /* without a slash at its end */
+	bool is_https;
+} Site;
+
+const Site *site(void);
