@@ -42,6 +42,22 @@ print_usage(FILE *out)
 	      out);
 }
 
+/* --data and --database may stand before the command. Moves the command ahead of them. */
+static void
+move_command_first(int argc, char **argv)
+{
+	int at = 1;
+
+	while (at < argc && g_str_has_prefix(argv[at], "--data"))
+		at += strchr(argv[at], '=') != NULL ? 1 : 2;
+	if (at < argc) {
+		char *command = argv[at];
+
+		memmove(argv + 2, argv + 1, (at - 1) * sizeof *argv);
+		argv[1] = command;
+	}
+}
+
 int
 main(int argc, char **argv)
 {
@@ -57,11 +73,12 @@ main(int argc, char **argv)
 		puts("flinch " FLINCH_VERSION);
 		return 0;
 	}
+	move_command_first(argc, argv);
 	for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
 		if (g_str_equal(argv[1], COMMANDS[i].name))
 			return command_run(COMMANDS[i].main, argc - 1, argv + 1);
 	}
-	fprintf(stderr, "flinch: there is no command \"%s\". The command comes before its options.\n\n", argv[1]);
+	fprintf(stderr, "flinch: there is no command \"%s\".\n\n", argv[1]);
 	print_usage(stderr);
 	return 2;
 }

@@ -15,17 +15,19 @@ export function prefetch(address) {
 /**
  * Resolves once the screenshot is whole. A broken one would look like a fault, so a retry takes its place.
  * @param {HTMLElement} figure
- * @returns {Promise<void>}
+ * @returns {Promise<boolean>} whether it had failed before
  */
 export function whenShown(figure) {
   const image = find(figure, "img", HTMLImageElement);
   const notice = find(figure, ".failed", HTMLElement);
   const address = image.src;
   let stalled = 0;
+  let hasFailed = false;
 
   /** @param {boolean} failed */
   const setFailed = (failed) => {
     clearTimeout(stalled);
+    hasFailed ||= failed;
     image.hidden = failed;
     notice.hidden = !failed;
   };
@@ -42,7 +44,7 @@ export function whenShown(figure) {
     const show = () => {
       setFailed(false);
       figure.classList.add("shown");
-      resolve();
+      resolve(hasFailed);
     };
     image.addEventListener("load", show);
     image.addEventListener("error", () => setFailed(true));

@@ -41,12 +41,17 @@ class Trial {
     const figures = [...this.form.querySelectorAll("figure")];
     allowEnlarging(figures, find(this.main, "#viewer", HTMLDialogElement), () => (this.enlarged = true));
     this.confirm.disabled = true;
-    await Promise.all(figures.map(whenShown));
+    const wasBroken = await Promise.all(figures.map(whenShown));
     if (this.sent) return;
 
+    // What was chosen while a screenshot was broken is no judgement of the page.
+    if (wasBroken.includes(true)) {
+      this.form.reset();
+      find(this.form, "#progress", HTMLElement).focus({ preventScroll: true });
+    }
     this.shownAt = performance.now();
     this.confirm.disabled = false;
-    if (this.status.textContent === this.status.dataset.loading) this.say(null);
+    this.say(null);
     if (this.main.dataset.following) prefetch(this.main.dataset.following);
   }
 
@@ -115,7 +120,7 @@ function begin(step) {
   // Parsed apart from the page, a noscript element holds real content.
   step.querySelector("noscript")?.remove();
   if (step.dataset.step === "trial") new Trial(step);
-  find(step, "h1", HTMLElement).focus({ preventScroll: true });
+  find(step, "h1[tabindex]", HTMLElement).focus({ preventScroll: true });
 }
 
 begin(find(document, "main", HTMLElement));

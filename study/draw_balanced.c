@@ -29,27 +29,29 @@ apportion(const Pool *pool, const guint *load, guint trials, guint seats[ORIGINS
 	gint64 origin_load[ORIGINS] = { 0 };
 	gint64 total = trials;
 	guint spare = trials;
+	gint64 count = pool->count;
 	double urgency[ORIGINS];
 
-	for (guint i = 0; i < pool->count; i++) {
+	g_assert(count > 0);
+	for (guint i = 0; i < count; i++) {
 		size[pool->items[i].origin]++;
 		origin_load[pool->items[i].origin] += load[i];
 		total += load[i];
 	}
 	for (Origin origin = 0; origin < ORIGINS; origin++) {
-		seats[origin] = size[origin] * trials / pool->count;
+		seats[origin] = size[origin] * trials / count;
 		spare -= seats[origin];
 
 		/* Both in units of 1 / count of a seat. */
-		gint64 fraction = size[origin] * trials % pool->count;
-		gint64 owed = size[origin] * total - (origin_load[origin] + seats[origin]) * pool->count;
+		gint64 fraction = size[origin] * trials % count;
+		gint64 owed = size[origin] * total - (origin_load[origin] + seats[origin]) * count;
 
 		if (fraction == 0)
 			urgency[origin] = -G_MAXDOUBLE;
 		else if (owed <= 0)
-			urgency[origin] = (double)owed - 2.0 * pool->count; /* after all that are owed something */
+			urgency[origin] = (double)owed - 2.0 * count; /* after all that are owed something */
 		else
-			urgency[origin] = (double)(owed - pool->count) / fraction;
+			urgency[origin] = (double)(owed - count) / fraction;
 	}
 	for (; spare > 0; spare--) {
 		Origin neediest = 0;
@@ -84,16 +86,19 @@ family_room_new(const Pool *pool, guint trials)
 }
 
 static int
+compare_need(const Candidate *a, const Candidate *b)
+{
+	return a->load != b->load ? (a->load < b->load ? -1 : 1) : b->urgent - a->urgent;
+}
+
+static int
 compare_candidates(const void *left, const void *right)
 {
 	const Candidate *a = left;
 	const Candidate *b = right;
+	int by_need = compare_need(a, b);
 
-	if (a->load != b->load)
-		return a->load < b->load ? -1 : 1;
-	if (a->urgent != b->urgent)
-		return a->urgent ? -1 : 1;
-	return (a->lot > b->lot) - (a->lot < b->lot);
+	return by_need != 0 ? by_need : (a->lot > b->lot) - (a->lot < b->lot);
 }
 
 /* A family is urgent when it has an item waiting for each list that it takes to even out the loads. */
@@ -214,8 +219,7 @@ draw_balanced(const Pool *pool, const guint *load, guint trials, GRand *random)
 	g_autofree int *family_room = family_room_new(pool, trials);
 	Draw draw = { .pool = pool, .candidates = candidates, .family_room = family_room };
 
-	/* Reach for the next higher load only when the lower ones cannot do, and for relatives only after that.
-	 */
+	/* Reach for less needy items only when the needier cannot do, and for relatives only after that. */
 	apportion(pool, load, trials, draw.seats);
 	while (!fill_seats(&draw)) {
 		if (draw.reach == pool->count) {
@@ -223,8 +227,8 @@ draw_balanced(const Pool *pool, const guint *load, guint trials, GRand *random)
 				family_room[family]++;
 			continue;
 		}
-		for (guint level = candidates[draw.reach].load;
-		     draw.reach < pool->count && candidates[draw.reach].load == level;)
+		for (const Candidate *first = &candidates[draw.reach];
+		     draw.reach < pool->count && compare_need(first, &candidates[draw.reach]) == 0;)
 			draw.reach++;
 	}
 	for (guint i = 0; i < draw.reach; i++) {

@@ -5,9 +5,8 @@ static guint
 first_with(GHashTable *seen, const char *label, guint item)
 {
 	char *key = g_utf8_casefold(label, -1);
-	void *first = GUINT_TO_POINTER(item);
+	void *first = g_hash_table_contains(seen, key) ? g_hash_table_lookup(seen, key) : GUINT_TO_POINTER(item);
 
-	g_hash_table_lookup_extended(seen, key, NULL, &first);
 	g_hash_table_insert(seen, key, first);
 	return GPOINTER_TO_UINT(first);
 }

@@ -85,6 +85,9 @@ check_for_leaks(void)
 {
 #ifdef __SANITIZE_ADDRESS__
 	prctl(PR_SET_DUMPABLE, 1);
+	/* The route's compiled pattern hangs on one of Kore's pools, where the sanitizer does not look. */
+	const struct kore_domain *domain = TAILQ_FIRST(&LIST_FIRST(&kore_servers)->domains);
+	__lsan_register_root_region(TAILQ_FIRST(&domain->handlers), sizeof(struct kore_module_handle));
 	__lsan_do_leak_check();
 #endif
 }

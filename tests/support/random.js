@@ -1,0 +1,8 @@
+/** A seeded generator of numbers in [0, 1), so that a failure can be repeated. */
+export function seededRandom(seed) {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}

@@ -1,0 +1,51 @@
+// Makes fault sets for tests.
+import fs from "node:fs";
+import path from "node:path";
+import { ROOT, scratch } from "./command.js";
+
+export const DOKUWIKI = path.join(ROOT, "study-sets/dokuwiki");
+
+/** The paper's design: 900 items. */
+export const PROTOCOL = { real: 400, manual: 200, mutant: 200, none: 100 };
+
+export function toCsv(rows) {
+  const columns = Object.keys(rows[0]);
+  const line = (cells) => cells.map((cell) => `"${String(cell).replaceAll('"', '""')}"`).join(",") + "\n";
+  return line(columns) + rows.map((row) => line(columns.map((column) => row[column]))).join("");
+}
+
+export function parseCsv(text) {
+  const lines = [[]];
+  for (const [, quoted, plain, end] of text.replace(/^\ufeff/, "").matchAll(/(?:"((?:[^"]|"")*)"|([^,\r\n]*))(,|\r?\n)/g)) {
+    lines.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
+    if (end !== ",") lines.push([]);
+  }
+  const [columns, ...rows] = lines.slice(0, -1);
+  return rows.map((cells) => Object.fromEntries(columns.map((column, i) => [column, cells[i]])));
+}
+
+/**
+ * A set with so many items of each origin. `columns(i)` adds to or replaces the columns of item i, `settings`
+ * becomes study.json, and `files` maps further names to their content.
+ */
+export function makeSet(origins, { columns = () => ({}), settings, files = {} } = {}) {
+  const folder = scratch();
+  const rows = Object.entries(origins)
+    .flatMap(([origin, count]) => Array(count).fill(origin))
+    .map((origin, i) => ({
+      item: `item-${i}`,
+      scenario: `You press button ${i}.`,
+      current: "current.webp",
+      next: "next.webp",
+      origin,
+      application: `app-${i % 3}`,
+      ...columns(i),
+    }));
+  fs.writeFileSync(path.join(folder, "items.csv"), toCsv(rows));
+  for (const name of ["current", "next"]) {
+    fs.copyFileSync(path.join(DOKUWIKI, `images/dw-05-${name}.webp`), path.join(folder, `${name}.webp`));
+  }
+  if (settings) fs.writeFileSync(path.join(folder, "study.json"), JSON.stringify(settings));
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
+  return folder;
+}
