@@ -87,7 +87,9 @@ environment(const Launch *launch, int ready)
 #ifdef __SANITIZE_ADDRESS__
 	Dl_info sanitizer; /* it must be loaded before anything else, and Kore was not built with it */
 	dladdr(dlsym(RTLD_DEFAULT, "__asan_init"), &sanitizer);
-	variables = g_environ_setenv(variables, "LD_PRELOAD", sanitizer.dli_fname, true);
+	g_autofree char *first = command_sibling("sanitizer-first.so");
+	g_autofree char *preload = g_strconcat(sanitizer.dli_fname, ":", first, NULL);
+	variables = g_environ_setenv(variables, "LD_PRELOAD", preload, true);
 #endif
 	return variables;
 }

@@ -34,7 +34,7 @@ TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-programs: $(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so
+programs: $(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so $(if $(SANITIZE),$(OUT)/sanitizer-first.so)
 	@:
 unit-tests: $(UNIT_TESTS)
 	@:
@@ -48,6 +48,12 @@ $(OUT)/flinch-server.so: private LDFLAGS += -shared -Wl,-z,nodelete,-Bsymbolic
 $(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so:
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# Kore has no sanitizer of its own, so ours would wake up inside libp11-kit's constructor, which corrupts a lock
+# in glibc and hangs the exit. Preloaded, this empty library wakes it up before that.
+$(OUT)/sanitizer-first.so:
+	@mkdir -p $(@D)
+	@echo 'int sanitizer_first;' | $(CC) $(CFLAGS) -shared -fPIC -Wl,-z,initfirst -o $@ -x c -
 
 $(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
 	@mkdir -p $(@D)

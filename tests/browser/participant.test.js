@@ -129,37 +129,43 @@ describe("a participant in a browser", () => {
     assert.deepEqual(await ratings(study), ["1", "2", "3"]);
   });
 
-  test("finds the next pair fetched already, and no pair beyond it", async () => {
-    const study = await server.open(makeSet({ real: 4 }));
-    const page = await browser.newPage();
-    const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => /\d+\/(current|next)$/.exec(name)?.[0]).filter(Boolean).sort());
-    await start(page, study);
-    await eventually(async () => (await fetched()).length === 4, "the prefetch");
-    assert.deepEqual(await fetched(), ["1/current", "1/next", "2/current", "2/next"]);
-
-    const session = await page.context().newCDPSession(page);
-    await session.send("Network.enable");
-    await session.send("Network.setBlockedURLs", { urls: ["*/current", "*/next"] });
-    await rateByKeys(page, 1);
-    await trial(page, 2);
-  });
-
-  test("cannot rate while a screenshot is cut short, and can try again", async (t) => {
-    const study = await openSmall();
-    let isBroken = true;
+  /** The study as seen through a proxy, which hands each reply to `relay`. */
+  async function behindProxy(t, study, relay) {
     const proxy = http.createServer((incoming, outgoing) => {
       const onward = http.request(server.url + incoming.url, { method: incoming.method, headers: incoming.headers }, (reply) => {
-        outgoing.writeHead(reply.statusCode, reply.headers);
-        if (isBroken && incoming.url.endsWith("/next")) reply.once("data", (bytes) => outgoing.write(bytes.subarray(0, 8000), () => outgoing.destroy()));
-        else reply.pipe(outgoing);
+        relay(incoming.url, reply, outgoing.writeHead(reply.statusCode, reply.headers));
       });
       incoming.pipe(onward);
     });
     await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
     t.after(() => proxy.close().closeAllConnections());
+    return { link: `http://127.0.0.1:${proxy.address().port}/s/${study.name}` };
+  }
+
+  test("has the next pair fetched ahead, once, and no pair beyond it", async (t) => {
+    const fetched = [];
+    const study = await behindProxy(t, await server.open(makeSet({ real: 4 })), (address, reply, outgoing) => {
+      reply.pipe(outgoing).on("finish", () => fetched.push(...(address.match(/\d+\/(current|next)$/) ?? []).slice(0, 1)));
+    });
+    const page = await browser.newPage();
+    await start(page, study);
+    await eventually(() => fetched.length >= 4, "the prefetch");
+    await rateByKeys(page, 1);
+    await trial(page, 2);
+    await eventually(() => fetched.includes("3/next") && fetched.includes("3/current"), "the next prefetch");
+    assert.deepEqual(fetched.sort(), ["1/current", "1/next", "2/current", "2/next", "3/current", "3/next"]);
+  });
+
+  test("cannot rate while a screenshot is cut short, and can try again", async (t) => {
+    const study = await openSmall();
+    let isBroken = true;
+    const cutShort = await behindProxy(t, study, (address, reply, outgoing) => {
+      if (!isBroken || !address.endsWith("/next")) return reply.pipe(outgoing);
+      reply.once("data", (bytes) => outgoing.write(bytes.subarray(0, 8000), () => outgoing.destroy()));
+    });
 
     const page = await browser.newPage();
-    await start(page, { link: `http://127.0.0.1:${proxy.address().port}/s/${study.name}` });
+    await start(page, cutShort);
     await shown(page, "This screenshot did not load");
     await rateByKeys(page, 4);
     await shown(page, "Please wait until both");

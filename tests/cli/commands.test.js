@@ -47,7 +47,8 @@ test("an ordinary user can do it all", { skip: process.getuid() !== 0 && "the ot
   const server = new Server();
   const asUser = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", path.join(home, "flinch")];
   try {
-    for (const file of ["flinch", "flinch-study", "flinch-server.so"]) fs.copyFileSync(path.join(BUILD, file), path.join(home, file));
+    const programs = fs.readdirSync(BUILD).filter((file) => /^flinch|\.so$/.test(file));
+    for (const file of programs) fs.copyFileSync(path.join(BUILD, file), path.join(home, file));
     fs.cpSync(makeSet({ real: 2 }), path.join(home, "set"), { recursive: true });
     await run("chown", ["-R", "nobody", home]);
     server.data = path.join(home, "data");

@@ -1,15 +1,13 @@
 // report.html in a real browser.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { launchBrowser } from "../support/browser.js";
 import { report, simulate } from "./study.js";
 
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
+const browser = await launchBrowser();
 after(() => browser.close());
 
 const STUDIES = {
