@@ -3,8 +3,9 @@
 MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
+BENCHES ?= ratings analysis
 
-.PHONY: all run test lint format clean
+.PHONY: all run test bench lint format clean
 
 all:
 	@tools/install-packages run
@@ -18,6 +19,10 @@ test:
 	@$(MAKE) node_modules/.package-lock.json
 	@$(COMPILE) SANITIZE=1 programs unit-tests
 	node --test --test-reporter=spec $(TESTS)
+
+bench: all
+	@tools/install-packages node test bench
+	@for bench in $(BENCHES); do FLINCH_BUILD=build node bench/$$bench.js || exit 1; done
 
 lint:
 	@tools/install-packages run node lint

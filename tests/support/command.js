@@ -14,7 +14,7 @@ export const FLINCH = path.join(BUILD, "flinch");
 export const ENVIRONMENT = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(FLINCH_|PG)/.test(name))),
   G_DEBUG: "fatal-criticals",
-  G_SLICE: "always-malloc",
+  ...(BUILD.endsWith("sanitize") && { G_SLICE: "always-malloc" }),
 };
 
 const scratchRoot = fs.mkdtempSync(path.join(os.tmpdir(), "flinch-test-"));

@@ -1,0 +1,20 @@
+import fs from "node:fs";
+
+/**
+ * A process and all below it.
+ * @param {number} pid
+ * @returns {number[]}
+ */
+function family(pid) {
+  const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+  return [pid, ...children.map(Number).flatMap(family)];
+}
+
+/**
+ * The memory of `flinch serve` with its keeper and Kore, in MB. Shared pages count once (PSS).
+ * @param {number} pid
+ */
+export function serverMegabytes(pid) {
+  const kilobytes = family(pid).map((member) => Number(/^Pss: +(\d+)/m.exec(fs.readFileSync(`/proc/${member}/smaps_rollup`, "utf8"))?.[1]));
+  return kilobytes.reduce((sum, each) => sum + each) / 1024;
+}
