@@ -7,9 +7,12 @@
 #define FLINCH_ERROR (flinch_error_quark())
 
 typedef enum {
-	ERROR_USAGE,       /* the command line makes no sense */
-	ERROR_INVALID,     /* the user's input is wrong */
-	ERROR_TOO_LARGE,   /* the input is past a stated limit */
+	ERROR_USAGE,        /* the command line makes no sense */
+	ERROR_INVALID,      /* the user's input is wrong */
+	ERROR_TOO_LARGE,    /* the input is past a stated limit */
+	ERROR_UNKNOWN_USER, /* nobody is signed in */
+	ERROR_FORBIDDEN,
+	ERROR_THROTTLED,
 	ERROR_NOT_FOUND,   /* no such study, rater or file */
 	ERROR_CONFLICT,    /* the state of things does not allow it */
 	ERROR_UNAVAILABLE, /* trying again later may work */

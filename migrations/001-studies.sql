@@ -5,7 +5,7 @@ CREATE SEQUENCE study_revision;
 CREATE TABLE study (
     id              integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name            text NOT NULL UNIQUE CHECK (name ~ '^[a-z0-9][a-z0-9_-]{0,62}$'),
-    state           text NOT NULL DEFAULT 'draft' CHECK (state IN ('draft', 'open', 'closed')),
+    state           text NOT NULL DEFAULT 'draft' CHECK (state IN ('draft', 'open', 'paused', 'closed')),
     -- Every setting and all wording, defaults included, so that an upgrade never changes a running study.
     settings        jsonb NOT NULL,
     instructions    text NOT NULL,
@@ -57,6 +57,7 @@ CREATE TABLE item (
     expected_image integer REFERENCES file,
     next_html      integer REFERENCES file,
     expected_html  integer REFERENCES file,
+    retired_at     timestamptz, -- a retired item goes into no new list
     attributes     json NOT NULL, -- not jsonb, which would forget the order of the columns
     UNIQUE (study_id, name)
 );
@@ -68,6 +69,8 @@ CREATE TABLE rater (
     token_hash      text COLLATE "C" NOT NULL UNIQUE,
     consent_version integer NOT NULL,
     consented_at    timestamptz NOT NULL DEFAULT now(),
+    -- A researcher's own walk through the study. It gets no number, claims nothing and stores no answer.
+    is_pilot        boolean NOT NULL DEFAULT false,
     number          integer,
     items           integer[] CHECK (cardinality(items) > 0),
     answered        integer NOT NULL DEFAULT 0,
@@ -75,16 +78,18 @@ CREATE TABLE rater (
     active_at       timestamptz,
     finished_at     timestamptz,
     code            text COLLATE "C" CHECK (length(code) = 8),
+    exclusion       text CHECK (exclusion <> ''), -- the reason; null unless excluded
     FOREIGN KEY (study_id, consent_version) REFERENCES consent ON DELETE CASCADE,
     UNIQUE (study_id, number),
-    CONSTRAINT starts_at_once CHECK (num_nulls(number, items, started_at, active_at) IN (0, 4)),
+    CONSTRAINT starts_at_once CHECK (num_nulls(items, started_at, active_at) IN (0, 3)),
+    CONSTRAINT numbered_at_start CHECK ((number IS NOT NULL) = (items IS NOT NULL AND NOT is_pilot)),
     CONSTRAINT answers_within_list CHECK (answered BETWEEN 0 AND coalesce(cardinality(items), 0)),
     CONSTRAINT code_with_last_answer
         CHECK (num_nonnulls(code, finished_at) = CASE WHEN answered = cardinality(items) THEN 2 ELSE 0 END)
 ) WITH (fillfactor = 70);
 
 CREATE UNIQUE INDEX rater_code ON rater (code) WHERE code IS NOT NULL;
-CREATE INDEX rater_under_way ON rater (study_id) WHERE items IS NOT NULL AND finished_at IS NULL;
+CREATE INDEX rater_under_way ON rater (study_id) WHERE number IS NOT NULL AND finished_at IS NULL;
 
 CREATE TABLE answer (
     rater_id       integer NOT NULL REFERENCES rater ON DELETE CASCADE,
@@ -111,7 +116,8 @@ CREATE TRIGGER first_answer_wins BEFORE UPDATE ON answer
 CREATE TRIGGER list_is_final BEFORE UPDATE OF items, number ON rater
     FOR EACH ROW WHEN (OLD.items IS NOT NULL) EXECUTE FUNCTION refuse_change('a list cannot be changed');
 
--- The ratings that each item has, so that a start need not count the whole study's answers.
+-- The ratings that each item has from raters who are not excluded, so that a start need not count the whole
+-- study's answers. Whoever changes it locks the rater first, and then these rows in the order of their items.
 CREATE TABLE tally (
     item_id  integer PRIMARY KEY REFERENCES item ON DELETE CASCADE,
     study_id integer NOT NULL,
@@ -119,16 +125,3 @@ CREATE TABLE tally (
 ) WITH (fillfactor = 50);
 
 CREATE INDEX tally_study ON tally (study_id);
-
-CREATE FUNCTION tally_answers() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    -- An upsert locks rows in the order given, so two servers cannot deadlock here.
-    INSERT INTO tally (item_id, study_id, ratings)
-    SELECT item_id, (SELECT study_id FROM item WHERE id = item_id), count(rating)
-    FROM added GROUP BY item_id ORDER BY item_id
-    ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings;
-    RETURN NULL;
-END $$;
-
-CREATE TRIGGER tally AFTER INSERT ON answer REFERENCING NEW TABLE AS added
-    FOR EACH STATEMENT EXECUTE FUNCTION tally_answers();

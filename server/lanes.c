@@ -15,14 +15,15 @@ typedef struct {
 	int threads;
 	int statement_timeout_ms;
 	GAsyncQueue *queue;
+	GMutex turn;
 } Lane;
 
-/* Starts take turns anyway, and a single thread for answers is what lets them share a commit. */
+/* Starts take turns anyway. Of the two threads for answers, one commits while the other writes pages. */
 static Lane lanes[LANES] = {
 	[LANE_PAGES] = { "pages", 3, 10000 },
 	[LANE_SCREENSHOTS] = { "screenshots", 2, 10000 },
 	[LANE_STARTS] = { "starts", 1, 10000 },
-	[LANE_ANSWERS] = { "answers", 1, 10000 },
+	[LANE_ANSWERS] = { "answers", 2, 10000 },
 };
 
 /* Not a GThreadPool: that cannot join its threads, and Kore unloads this module when it stops. */
@@ -43,9 +44,27 @@ take_batch(Lane *lane, Request **batch)
 			break;
 		}
 		batch[count++] = request;
-		if (request->route->handle_batch == NULL || count == LARGEST_BATCH)
+		if (request->route->commit == NULL || count == LARGEST_BATCH)
 			break;
 	}
+	return count;
+}
+
+/* Answers that arrive during one commit gather for the next, because only one thread at a time may take any.
+ */
+static guint
+take_turn(Lane *lane, Request **batch, Db *db)
+{
+	bool takes_turns = lane == &lanes[LANE_ANSWERS];
+
+	if (takes_turns)
+		g_mutex_lock(&lane->turn);
+
+	guint count = take_batch(lane, batch);
+	if (count > 0)
+		routes_prepare(batch, count, db);
+	if (takes_turns)
+		g_mutex_unlock(&lane->turn);
 	return count;
 }
 
@@ -56,10 +75,11 @@ work(void *data)
 	g_autoptr(Db) db = db_new(site()->database, lane->statement_timeout_ms);
 	Request *batch[LARGEST_BATCH];
 
-	for (guint count; (count = take_batch(lane, batch)) > 0;) {
-		routes_handle(batch, count, db);
-		for (guint i = 0; i < count; i++)
+	for (guint count; (count = take_turn(lane, batch, db)) > 0;) {
+		for (guint i = 0; i < count; i++) {
+			routes_handle(batch[i]);
 			g_async_queue_push(answered, batch[i]);
+		}
 		eventfd_write(doorbell, 1);
 	}
 	return NULL;

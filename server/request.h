@@ -22,6 +22,7 @@ typedef struct {
 	GHashTable *params; /* the parts of the path that the route names */
 	GHashTable *fields; /* the form, or the query of a GET */
 	Db *db;             /* of the thread that handles it */
+	void *outcome;      /* from the route's `commit`, for its handler to take over */
 	Response *response;
 	void *client; /* the adapter's; only its thread touches this */
 } Request;

@@ -3,7 +3,7 @@
 #include "server/pages/pages.h"
 
 static const Route ROUTES[] = {
-	{ METHOD_POST, "/s/:study/r/:token", LANE_ANSWERS, .handle_batch = answers_post },
+	{ METHOD_POST, "/s/:study/r/:token", LANE_ANSWERS, answer_post, answers_commit },
 	{ METHOD_GET, "/s/:study/r/:token", LANE_PAGES, step_get },
 	{ METHOD_POST, "/s/:study/r/:token/start", LANE_STARTS, start_post },
 	{ METHOD_GET, "/s/:study/r/:token/:position/:screenshot", LANE_SCREENSHOTS, screenshot_get },
@@ -61,28 +61,33 @@ routes_match(Request *request)
 }
 
 void
-routes_handle(Request **requests, guint count, Db *db)
+routes_prepare(Request **requests, guint count, Db *db)
 {
-	const Route *route = requests[0]->route;
-	g_autoptr(GPtrArray) batch = g_ptr_array_sized_new(count);
+	g_autoptr(GPtrArray) sound = g_ptr_array_sized_new(count);
 	g_autoptr(GError) outage = NULL;
 
 	if (db != NULL)
 		db_connect(db, &outage);
 	for (guint i = 0; i < count; i++) {
-		Request *request = requests[i];
 		g_autoptr(GError) error = NULL;
 
-		request->db = db;
-		if (request_read_fields(request, &error) && outage == NULL) {
-			if (route->handle_batch != NULL)
-				g_ptr_array_add(batch, request);
-			else
-				request->response = route->handle(request, &error);
-		}
-		if (error != NULL || outage != NULL)
-			request->response = error_response(request, error != NULL ? error : outage);
+		requests[i]->db = db;
+		if (request_read_fields(requests[i], &error) && outage == NULL)
+			g_ptr_array_add(sound, requests[i]);
+		else
+			requests[i]->response = error_response(requests[i], error != NULL ? error : outage);
 	}
-	if (batch->len > 0)
-		route->handle_batch((Request **)batch->pdata, batch->len, db);
+	if (sound->len > 0 && requests[0]->route->commit != NULL)
+		requests[0]->route->commit((Request **)sound->pdata, sound->len, db);
+}
+
+void
+routes_handle(Request *request)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (request->response == NULL)
+		request->response = request->route->handle(request, &error);
+	if (request->response == NULL)
+		request->response = error_response(request, error);
 }

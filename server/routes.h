@@ -16,7 +16,7 @@ typedef enum {
 /* Returns NULL with an error, which becomes a status and a page. */
 typedef Response *Handler(Request *request, GError **error);
 
-/* Takes all the requests that were waiting, and sets the response of each. */
+/* Does the database's work for all the requests that were waiting, and leaves each its `outcome`. */
 typedef void BatchHandler(Request **requests, guint count, Db *db);
 
 struct Route {
@@ -24,11 +24,12 @@ struct Route {
 	const char *pattern; /* a part such as ":study" matches any one part of the path */
 	LaneName lane;
 	Handler *handle;
-	BatchHandler *handle_batch; /* instead, for a route that has its lane to itself */
+	BatchHandler *commit; /* runs before `handle`, for a route that has its lane to itself */
 };
 
 /* Sets the request's route and params. False if it set a response instead, because no route matches. */
 bool routes_match(Request *request);
 
-/* Answers requests that share a route. `db` is NULL on LANE_NONE. */
-void routes_handle(Request **requests, guint count, Db *db);
+/* The two steps that answer requests of one route. `db` is NULL on LANE_NONE. */
+void routes_prepare(Request **requests, guint count, Db *db);
+void routes_handle(Request *request);

@@ -11,29 +11,30 @@
 static guint *
 count_loads(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Rows) rows =
-	    db_query(db, error,
-	             "SELECT array_agg(item_id), array_agg(ratings), ("
-	             "   SELECT string_agg(items[answered + 1:]::text, '') FROM rater"
-	             "   WHERE study_id = $1 AND items IS NOT NULL AND finished_at IS NULL AND active_at >"
-	             "     now() - make_interval(mins => CASE answered WHEN 0 THEN least(5, $2) ELSE $2 END))"
-	             " FROM tally WHERE study_id = $1",
-	             db_int(study->id), db_int(study->settings->idle_minutes));
+	g_autoptr(Rows) rows = db_query_bytes(
+	    db, error,
+	    "SELECT array_agg(item_id), array_agg(ratings), ("
+	    "   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"
+	    "   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
+	    "     AND exclusion IS NULL AND active_at >"
+	    "     now() - make_interval(mins => CASE answered WHEN 0 THEN least(5, $2) ELSE $2 END))"
+	    " FROM tally WHERE study_id = $1",
+	    db_int(study->id), db_int(study->settings->idle_minutes));
 
 	if (rows == NULL)
 		return NULL;
 
-	guint *load = g_new0(guint, study->pool->count + 1);
-	const char *ids = rows_text(rows, 0, 0);
-	const char *ratings = rows_text(rows, 0, 1);
-	const char *claims = rows_text(rows, 0, 2);
+	guint *load = g_new0(guint, study->item_count + 1);
+	DbInts ids = db_ints(rows, 0, 0);
+	DbInts ratings = db_ints(rows, 0, 1);
+	DbInts claims = db_ints(rows, 0, 2);
 	const Item *item;
 
-	for (int id, count; db_array_next_int(&ids, &id) && db_array_next_int(&ratings, &count);) {
+	for (int id, count; db_ints_next(&ids, &id) && db_ints_next(&ratings, &count);) {
 		if ((item = study_item(study, id)) != NULL)
 			load[item - study->items] += count;
 	}
-	for (int id; db_array_next_int(&claims, &id);) {
+	for (int id; db_ints_next(&claims, &id);) {
 		if ((item = study_item(study, id)) != NULL)
 			load[item - study->items]++;
 	}
@@ -79,7 +80,8 @@ give_list(Db *db, const Study *study, int rater_id, const guint *load, GRand *ra
 		db_array_add_int(ids, study->items[g_array_index(list, guint, i)].id);
 	return db_run(db, error,
 	              "UPDATE rater SET items = $3, started_at = now(), active_at = now(),"
-	              "  number = (SELECT coalesce(max(number), 0) + 1 FROM rater WHERE study_id = $2)"
+	              "  number = CASE WHEN NOT is_pilot THEN"
+	              "    (SELECT coalesce(max(number), 0) + 1 FROM rater WHERE study_id = $2) END"
 	              " WHERE id = $1 AND items IS NULL",
 	              db_int(rater_id), db_int(study->id), db_text(ids->str));
 }
@@ -94,13 +96,13 @@ admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
 	g_autoptr(Study) study = transaction != NULL ? study_lock(db, rater->study->id, error) : NULL;
 	if (study == NULL)
 		return ADMISSION_FAILED;
-	if (!study_is_open(study))
+	if (study->pool->count == 0 || (!study_is_open(study) && !rater->is_pilot))
 		return ADMISSION_CLOSED;
 
 	g_autofree guint *load = count_loads(db, study, error);
 	if (load == NULL)
 		return ADMISSION_FAILED;
-	if (!has_room(study, load))
+	if (!has_room(study, load) && !rater->is_pilot)
 		return ADMISSION_FULL;
 	if (!give_list(db, study, rater->id, load, random, error) || !db_commit(transaction, error))
 		return ADMISSION_FAILED;

@@ -7,7 +7,7 @@
 
 /*
  * Moving `answered` on is a compare-and-set, so of two answers to one trial only the first gets through, also
- * across servers. Sorting the tokens makes all servers lock raters in one order.
+ * across servers. Sorting the tokens, and upserting sorted tallies, makes all servers lock rows in one order.
  */
 static Rows *
 store(Db *db, const Answer *answers, guint count, GError **error)
@@ -48,7 +48,11 @@ store(Db *db, const Answer *answers, guint count, GError **error)
 	    "  RETURNING *"
 	    "), stored AS ("
 	    "  INSERT INTO answer (rater_id, position, item_id, rating, response_ms, enlarged, viewport_width)"
-	    "  SELECT id, position, items[position], rating, response_ms, enlarged, width FROM r"
+	    "  SELECT id, position, items[position], rating, response_ms, enlarged, width FROM r WHERE NOT is_pilot"
+	    "), tallied AS ("
+	    "  INSERT INTO tally (item_id, study_id, ratings) SELECT items[position], study_id, count(rating) FROM r"
+	    "  WHERE NOT is_pilot AND exclusion IS NULL GROUP BY 1, 2 ORDER BY 1"
+	    "  ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings"
 	    ") SELECT " RATER_COLUMNS ", arrival FROM r",
 	    db_text(hashes->str), db_text(positions->str), db_text(ratings->str), db_text(times->str),
 	    db_text(enlarged->str), db_text(widths->str), db_text(codes->str));

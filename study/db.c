@@ -6,6 +6,7 @@
 struct Db {
 	char *address;
 	int statement_timeout_ms;
+	char *actor;
 	PGconn *connection;
 	GHashTable *prepared; /* the SQL's address -> the statement's name */
 };
@@ -16,6 +17,7 @@ db_new(const char *address, int statement_timeout_ms)
 	Db *db = g_new0(Db, 1);
 
 	db->address = g_strdup(address);
+	db->actor = g_strdup("the command line");
 	db->statement_timeout_ms = statement_timeout_ms;
 	db->prepared = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return db;
@@ -26,8 +28,22 @@ db_free(Db *db)
 {
 	PQfinish(db->connection);
 	g_hash_table_unref(db->prepared);
+	g_free(db->actor);
 	g_free(db->address);
 	g_free(db);
+}
+
+void
+db_set_actor(Db *db, const char *actor)
+{
+	g_free(db->actor);
+	db->actor = g_strdup(actor);
+}
+
+const char *
+db_actor(const Db *db)
+{
+	return db->actor;
 }
 
 /* The first two characters of the SQLSTATE tell trouble that passes from a fault in our statement. */
@@ -245,9 +261,25 @@ rows_bool(const Rows *rows, int row, int column)
 	return *PQgetvalue(rows, row, column) == 't';
 }
 
+const void *
+rows_bytes(const Rows *rows, int row, int column, size_t *length)
+{
+	*length = PQgetlength(rows, row, column);
+	return PQgetvalue(rows, row, column);
+}
+
 GBytes *
 rows_into_bytes(Rows *rows, int row, int column)
 {
 	return g_bytes_new_with_free_func(PQgetvalue(rows, row, column), PQgetlength(rows, row, column),
 	                                  (GDestroyNotify)rows_free, rows);
+}
+
+cJSON *
+rows_into_json(Rows *rows)
+{
+	cJSON *json = rows != NULL ? cJSON_Parse(PQgetvalue(rows, 0, 0)) : NULL;
+
+	PQclear(rows);
+	return json;
 }

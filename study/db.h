@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/json.h"
 
 #include <stdint.h>
 
@@ -20,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
 bool db_connect(Db *db, GError **error);
 
 bool db_ping(Db *db, GError **error);
+
+/* Whom the studies' logs name for what is done on this connection from now on. */
+void db_set_actor(Db *db, const char *actor);
+const char *db_actor(const Db *db);
 
 /* A statement's parameter. Values never become part of the SQL. */
 typedef struct {
@@ -50,6 +55,14 @@ Rows *db_execute(Db *db, GError **error, RowFormat format, const char *sql, cons
 	db_execute(db, error, ROWS_AS_BYTES, "" sql, DB_PARAMS(__VA_ARGS__))
 #define db_run(db, error, sql, ...) rows_discard(db_query(db, error, sql, __VA_ARGS__))
 
+/* A SELECT's rows as an array of objects, ready for a template or the API. */
+#define db_list(db, error, sql, ...)                                                                         \
+	rows_into_json(                                                                                          \
+	    db_query(db, error, "SELECT coalesce(json_agg(listed), '[]') FROM (" sql ") listed", __VA_ARGS__))
+
+/* A time as pages show it. */
+#define SQL_MINUTE(time) "to_char(" time ", 'YYYY-MM-DD HH24:MI \"UTC\"')"
+
 /* Runs statements that have no parameters. */
 bool db_script(Db *db, const char *sql, GError **error);
 
@@ -76,5 +89,8 @@ const char *rows_text(const Rows *rows, int row, int column);
 /* 0 for SQL's null. */
 int64_t rows_int(const Rows *rows, int row, int column);
 bool rows_bool(const Rows *rows, int row, int column);
+const void *rows_bytes(const Rows *rows, int row, int column, size_t *length);
 /* Takes over the rows of db_query_bytes(), so that the value need not be copied. */
 GBytes *rows_into_bytes(Rows *rows, int row, int column);
+/* Takes over rows whose one cell is JSON. NULL gives NULL. */
+cJSON *rows_into_json(Rows *rows);

@@ -1,7 +1,5 @@
 #include "study/db_array.h"
 
-#include <stdlib.h>
-
 GString *
 db_array_new(void)
 {
@@ -39,15 +37,41 @@ db_array_add_text(GString *array, const char *text)
 	g_string_append(array, "\"}");
 }
 
-bool
-db_array_next_int(const char **cursor, int *value)
+DbInts
+db_ints(const Rows *rows, int row, int column)
 {
-	if (*cursor == NULL)
+	size_t length;
+	const guint8 *bytes = rows_bytes(rows, row, column, &length);
+
+	return (DbInts){ bytes, bytes + length };
+}
+
+static guint32
+take_word(DbInts *ints)
+{
+	guint32 word;
+
+	memcpy(&word, ints->at, sizeof word);
+	ints->at += sizeof word;
+	return GUINT32_FROM_BE(word);
+}
+
+bool
+db_ints_next(DbInts *ints, int *value)
+{
+	while (ints->left == 0 && ints->at < ints->end) {
+		guint32 dimensions = take_word(ints);
+
+		ints->at += 8; /* flags and the element type */
+		if (dimensions > 0) {
+			ints->left = take_word(ints);
+			ints->at += 4; /* the first index */
+		}
+	}
+	if (ints->left == 0)
 		return false;
-	while (**cursor != '\0' && !g_ascii_isdigit(**cursor))
-		++*cursor;
-	if (**cursor == '\0')
-		return false;
-	*value = strtol(*cursor, (char **)cursor, 10);
+	ints->left--;
+	ints->at += 4; /* the element's length */
+	*value = take_word(ints);
 	return true;
 }

@@ -1,8 +1,7 @@
-/* PostgreSQL's text form of arrays, which carries many values in one parameter or one cell. */
+/* PostgreSQL's arrays, which carry many values in one parameter or one cell. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "study/db.h"
 
 /* The string is a whole array after each call, ready for db_text(array->str). */
 GString *db_array_new(void);
@@ -10,5 +9,12 @@ GString *db_array_new(void);
 void db_array_add_int(GString *array, int value);
 void db_array_add_text(GString *array, const char *text);
 
-/* Reads the next number from an array of integers, none negative or null, and moves the cursor past it. */
-bool db_array_next_int(const char **cursor, int *value);
+/* Integers as db_query_bytes() returns them: an int[] without nulls, or several that array_send() joined. */
+typedef struct {
+	const guint8 *at;
+	const guint8 *end;
+	guint32 left; /* in the array that is being read */
+} DbInts;
+
+DbInts db_ints(const Rows *rows, int row, int column);
+bool db_ints_next(DbInts *ints, int *value);

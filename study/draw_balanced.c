@@ -32,8 +32,7 @@ apportion(const Pool *pool, const guint *load, guint trials, guint seats[ORIGINS
 	gint64 count = pool->count;
 	double urgency[ORIGINS];
 
-	g_assert(count > 0);
-	for (guint i = 0; i < count; i++) {
+	for (gint64 i = 0; i < count; i++) {
 		size[pool->items[i].origin]++;
 		origin_load[pool->items[i].origin] += load[i];
 		total += load[i];
@@ -212,7 +211,7 @@ draw_balanced(const Pool *pool, const guint *load, guint trials, GRand *random)
 	trials = MIN(trials, pool->count);
 
 	GArray *list = g_array_sized_new(false, false, sizeof(guint), trials);
-	if (trials == 0)
+	if (pool->count == 0)
 		return list;
 
 	g_autofree Candidate *candidates = candidates_new(pool, load, trials, random);

@@ -85,7 +85,8 @@ select_ratings(Db *db, const Study *study, GError **error)
 	    "SELECT " RATER_NAME " AS rater, name AS item, rating, origin, application, position, response_ms,"
 	    "  enlarged::int, viewport_width, " ISO_8601(
 	        "answered_at") " AS answered_at,"
-	                       "  (finished_at IS NOT NULL)::int AS finished, 0 AS excluded, 0 AS simulated, block, family"
+	                       "  (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
+	                       "  0 AS simulated, block, family"
 	                       " FROM rater JOIN answer ON rater_id = rater.id JOIN item ON item.id = item_id"
 	                       " WHERE rater.study_id = $1 ORDER BY number, position",
 	    db_int(study->id));
@@ -112,7 +113,8 @@ select_raters(Db *db, const Study *study, GError **error)
 	        "started_at") " AS started_at,"
 	                      "  " ISO_8601(
 	                          "finished_at") " AS finished_at, cardinality(items) AS trials, rated,"
-	                                         "  answered - rated AS skipped, 0 AS excluded, '' AS exclusion_reason, consent_version, 0 AS simulated"
+	                                         "  answered - rated AS skipped, (exclusion IS NOT NULL)::int AS excluded,"
+	                                         "  exclusion AS exclusion_reason, consent_version, 0 AS simulated"
 	                                         " FROM rater, LATERAL (SELECT count(rating) AS rated FROM answer WHERE rater_id = rater.id) answers"
 	                                         " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
 	    db_int(study->id));

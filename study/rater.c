@@ -14,6 +14,7 @@ rater_from_row(Db *db, const Rows *rows, int row, GError **error)
 	*rater = (Rater){
 		.id = rows_int(rows, row, 0),
 		.study = study,
+		.is_pilot = rows_bool(rows, row, 7),
 		.trials = rows_int(rows, row, 3),
 		.answered = rows_int(rows, row, 4),
 		.item = study_item(study, rows_int(rows, row, 5)),

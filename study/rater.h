@@ -6,6 +6,7 @@
 typedef struct {
 	int id;
 	Study *study;
+	bool is_pilot;
 	int trials; /* 0 before the start */
 	int answered;
 	const Item *item; /* of the current trial; NULL before the start and after the end */
@@ -30,7 +31,7 @@ GBytes *rater_screenshot(Db *db, const char *token, int position, Screenshot whi
 
 /* For statements that return a rater `r` first in their rows. */
 #define RATER_COLUMNS                                                                                        \
-	"r.id, r.study_id, (SELECT revision FROM study WHERE id = r.study_id), cardinality(r.items), r.answered, r.items[r.answered + 1], r.code"
-#define RATER_COLUMN_COUNT 7
+	"r.id, r.study_id, (SELECT revision FROM study WHERE id = r.study_id), cardinality(r.items), r.answered, r.items[r.answered + 1], r.code, r.is_pilot"
+#define RATER_COLUMN_COUNT 8
 
 Rater *rater_from_row(Db *db, const Rows *rows, int row, GError **error);

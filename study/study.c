@@ -39,9 +39,10 @@ load_items(Db *db, Study *study, GError **error)
 {
 	Rows *rows = study->item_rows =
 	    db_query(db, error,
-	             "SELECT i.id, scenario, origin, family, block, c.width, c.height, n.width, n.height"
+	             "SELECT i.id, scenario, origin, family, block, c.width, c.height, n.width, n.height,"
+	             "  retired_at IS NULL"
 	             " FROM item i JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
-	             " WHERE study_id = $1 ORDER BY i.id",
+	             " WHERE study_id = $1 ORDER BY retired_at IS NOT NULL, i.id",
 	             db_int(study->id));
 
 	if (rows == NULL)
@@ -49,7 +50,9 @@ load_items(Db *db, Study *study, GError **error)
 
 	int count = rows_count(rows);
 	g_autofree PoolLabels *labels = g_new0(PoolLabels, count);
+	guint in_use = 0;
 
+	study->item_count = count;
 	study->items = g_new(Item, count);
 	study->item_by_id = g_hash_table_new(NULL, NULL);
 	for (int i = 0; i < count; i++) {
@@ -65,8 +68,9 @@ load_items(Db *db, Study *study, GError **error)
 		labels[i].family = rows_text(rows, i, 3);
 		labels[i].block = rows_text(rows, i, 4);
 		study->has_blocks |= *labels[i].block != '\0';
+		in_use += rows_bool(rows, i, 9);
 	}
-	study->pool = pool_new(labels, count);
+	study->pool = pool_new(labels, in_use);
 	return true;
 }
 

@@ -30,7 +30,8 @@ typedef struct {
 	char *consent; /* Markdown, as are the instructions */
 	char *instructions;
 	cJSON *wording; /* ready for templates */
-	Item *items;    /* in the pool's order */
+	Item *items;    /* first the pool's, in its order, and then the retired ones */
+	guint item_count;
 	Pool *pool;
 	bool has_blocks;
 	GHashTable *item_by_id;

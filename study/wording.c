@@ -1,5 +1,6 @@
 #include "study/wording.h"
 
+#include "base/escape.h"
 #include "base/markdown.h"
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
@@ -27,7 +28,10 @@ add_text(cJSON *wording, const char *key, const char *source, const Settings *se
 
 		cJSON_AddRawToObject(wording, key, html);
 	} else {
-		cJSON_AddStringToObject(wording, key, text->str);
+		g_autoptr(GString) html = g_string_new(NULL);
+
+		escape_markup(html, text->str);
+		cJSON_AddRawToObject(wording, key, html->str);
 	}
 }
 

@@ -6,5 +6,5 @@
 /* Replaces each `placeholder`, such as "{total}", by the number. */
 void wording_fill(GString *text, const char *placeholder, int number);
 
-/* The settings' wording, the consent and the instructions, with placeholders filled and Markdown rendered. */
+/* The settings' wording, the consent and the instructions as HTML, with their placeholders filled. */
 cJSON *wording_new(const Settings *settings, int trials, const char *consent, const char *instructions);

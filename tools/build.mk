@@ -68,7 +68,7 @@ $(OUT)/%.a:
 $(OUT)/obj/%.o: %.c tools/build.mk
 	@echo "  cc   $<"
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(CFLAGS) -fPIC -MMD -MP -c -o $@ $<
+	@$(CC) $(LANGUAGE) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt -MMD -MP -c -o $@ $<
 
 $(OUT)/obj/embedded.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@mkdir -p $(@D)

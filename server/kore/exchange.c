@@ -97,7 +97,8 @@ dispatch(Request *request)
 	if (!routes_match(request))
 		return false;
 	if (request->route->lane == LANE_NONE) {
-		routes_handle(&request, 1, NULL);
+		routes_prepare(&request, 1, NULL);
+		routes_handle(request);
 		return false;
 	}
 	if (lanes_submit(request))

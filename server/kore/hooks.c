@@ -6,6 +6,7 @@
 
 #include <kore/seccomp.h>
 #include <linux/seccomp.h>
+#include <malloc.h>
 #include <sodium.h>
 #include <sys/prctl.h>
 
@@ -70,6 +71,7 @@ kore_worker_configure(void)
 {
 	forbid_reload();
 	prctl(PR_SET_PDEATHSIG, SIGTERM); /* an orphaned worker would keep the port */
+	mallopt(M_MXFAST, 0); /* each request frees a 16 KB buffer, which makes glibc sweep its fast bins */
 	if (sodium_init() < 0)
 		fatal("libsodium cannot start");
 

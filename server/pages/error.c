@@ -7,8 +7,10 @@ static int
 status_of(const GError *error)
 {
 	static const int statuses[] = {
-		[ERROR_USAGE] = 400,    [ERROR_INVALID] = 422,     [ERROR_TOO_LARGE] = 413, [ERROR_NOT_FOUND] = 404,
-		[ERROR_CONFLICT] = 409, [ERROR_UNAVAILABLE] = 503, [ERROR_INTERNAL] = 500,
+		[ERROR_USAGE] = 400,     [ERROR_INVALID] = 422,   [ERROR_TOO_LARGE] = 413,
+		[ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,  [ERROR_UNKNOWN_USER] = 401,
+		[ERROR_FORBIDDEN] = 403, [ERROR_THROTTLED] = 429, [ERROR_UNAVAILABLE] = 503,
+		[ERROR_INTERNAL] = 500,
 	};
 
 	return error->domain == FLINCH_ERROR ? statuses[error->code] : 500;

@@ -7,8 +7,8 @@
 Handler welcome_get, consent_post, declined_get;
 
 /* step.c */
-Handler step_get, instructions_get, start_post, screenshot_get;
-BatchHandler answers_post;
+Handler step_get, instructions_get, start_post, screenshot_get, answer_post;
+BatchHandler answers_commit;
 
 /* assets.c */
 Handler asset_get;

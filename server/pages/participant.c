@@ -30,8 +30,8 @@ notice_context(const Study *study, const char *heading, const char *text)
 {
 	cJSON *context = participant_context(study);
 
-	cJSON_AddStringToObject(context, "heading", json_text(json_get(context, "say"), heading));
-	cJSON_AddStringToObject(context, "text", json_text(json_get(context, "say"), text));
+	cJSON_AddItemReferenceToObject(context, "heading", json_get(json_get(context, "say"), heading));
+	cJSON_AddItemReferenceToObject(context, "text", json_get(json_get(context, "say"), text));
 	return context;
 }
 

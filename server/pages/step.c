@@ -30,11 +30,11 @@ static void
 add_trial(cJSON *context, const Rater *rater)
 {
 	int position = rater->answered + 1;
-	g_autoptr(GString) progress = g_string_new(json_text(rater->study->wording, "progress"));
+	g_autoptr(GString) progress = g_string_new(json_get(rater->study->wording, "progress")->valuestring);
 
 	wording_fill(progress, "{position}", position);
 	wording_fill(progress, "{total}", rater->trials);
-	cJSON_AddStringToObject(context, "progress", progress->str);
+	cJSON_AddRawToObject(context, "progress", progress->str);
 	cJSON_AddNumberToObject(context, "answered", rater->answered);
 	cJSON_AddNumberToObject(context, "position", position);
 	cJSON_AddNumberToObject(context, "total", rater->trials);
@@ -136,31 +136,63 @@ screenshot_get(Request *request, GError **error)
 	return response;
 }
 
-/* False if the form holds neither a skip nor a rating on the scale. A measure that makes no sense is left
- * out. */
 static bool
-read_answer(const Request *request, Answer *answer)
+is_skip(const Request *request)
 {
-	bool is_skip = request_field(request, "skip") != NULL;
+	return request_field(request, "skip") != NULL;
+}
 
-	*answer = (Answer){
+static int
+rating_of(const Request *request)
+{
+	return is_skip(request) ? NOT_GIVEN : whole_number(request_field(request, "rating"), HIGHEST_RATING);
+}
+
+static bool
+is_valid(const Request *request)
+{
+	return is_skip(request) || rating_of(request) != NOT_GIVEN;
+}
+
+/* Without a position, an answer stores nothing and still finds its rater. A senseless measure is left out. */
+static Answer
+read_answer(const Request *request)
+{
+	return (Answer){
 		.token = request_param(request, "token"),
-		.position = whole_number(request_field(request, "position"), G_MAXINT),
-		.rating = is_skip ? NOT_GIVEN : whole_number(request_field(request, "rating"), HIGHEST_RATING),
+		.position =
+		    is_valid(request) ? whole_number(request_field(request, "position"), G_MAXINT) : NOT_GIVEN,
+		.rating = rating_of(request),
 		.response_ms = whole_number(request_field(request, "response_ms"), G_MAXINT),
 		.enlarged = whole_number(request_field(request, "enlarged"), 1),
 		.viewport_width = whole_number(request_field(request, "viewport_width"), WIDEST_VIEWPORT),
 	};
-	return is_skip || answer->rating != NOT_GIVEN;
 }
 
-static Response *
-answer_response(const Request *request, const Answer *answer, bool is_valid)
+void
+answers_commit(Request **requests, guint count, Db *db)
 {
-	if (answer->rater == NULL)
-		return error_response(request, answer->error);
-	if (!is_valid)
-		return step_page(request, answer->rater, 422);
+	g_autofree Answer *answers = g_new(Answer, count);
+
+	for (guint i = 0; i < count; i++)
+		answers[i] = read_answer(requests[i]);
+	answers_record(db, answers, count);
+	for (guint i = 0; i < count; i++) {
+		requests[i]->outcome = answers[i].rater;
+		if (answers[i].error != NULL)
+			requests[i]->response = error_response(requests[i], answers[i].error);
+		g_clear_error(&answers[i].error);
+	}
+}
+
+/* POST /s/:study/r/:token */
+Response *
+answer_post(Request *request, G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(Rater) rater = g_steal_pointer(&request->outcome);
+
+	if (!is_valid(request))
+		return step_page(request, rater, 422);
 
 	/*
 	 * Browsers send this header when they submit a form themselves. A redirect keeps the POST out of their
@@ -168,26 +200,6 @@ answer_response(const Request *request, const Answer *answer, bool is_valid)
 	 * once.
 	 */
 	if (request_header(request, "upgrade-insecure-requests") != NULL)
-		return redirect_to_step(request, answer->rater);
-	return step_page(request, answer->rater, 200);
-}
-
-/* POST /s/:study/r/:token */
-void
-answers_post(Request **requests, guint count, Db *db)
-{
-	g_autofree Answer *answers = g_new(Answer, count);
-	g_autofree bool *is_valid = g_new(bool, count);
-
-	for (guint i = 0; i < count; i++) {
-		is_valid[i] = read_answer(requests[i], &answers[i]);
-		if (!is_valid[i])
-			answers[i].position = NOT_GIVEN; /* stores nothing, and still finds the rater */
-	}
-	answers_record(db, answers, count);
-	for (guint i = 0; i < count; i++) {
-		requests[i]->response = answer_response(requests[i], &answers[i], is_valid[i]);
-		g_clear_pointer(&answers[i].rater, rater_free);
-		g_clear_error(&answers[i].error);
-	}
+		return redirect_to_step(request, rater);
+	return step_page(request, rater, 200);
 }
