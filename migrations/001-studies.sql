@@ -10,6 +10,8 @@ CREATE TABLE study (
     settings        jsonb NOT NULL,
     instructions    text NOT NULL,
     consent_version integer NOT NULL DEFAULT 1,
+    -- What a simulated copy was made with, and what came of it. Null for a real study.
+    simulation      jsonb CONSTRAINT simulation_never_opens CHECK (simulation IS NULL OR state = 'closed'),
     -- Servers keep a study and its items in memory until this changes.
     revision        bigint NOT NULL DEFAULT nextval('study_revision'),
     created_at      timestamptz NOT NULL DEFAULT now()
@@ -71,6 +73,7 @@ CREATE TABLE rater (
     consented_at    timestamptz NOT NULL DEFAULT now(),
     -- A researcher's own walk through the study. It gets no number, claims nothing and stores no answer.
     is_pilot        boolean NOT NULL DEFAULT false,
+    is_simulated    boolean NOT NULL DEFAULT false,
     number          integer,
     items           integer[] CHECK (cardinality(items) > 0),
     answered        integer NOT NULL DEFAULT 0,

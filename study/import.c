@@ -11,8 +11,8 @@ typedef struct {
 	int *file_ids; /* by SetFile.index */
 } Import;
 
-static bool
-check_name(const char *name, GError **error)
+bool
+study_check_name(const char *name, GError **error)
 {
 	if (g_regex_match_simple("^[a-zA-Z0-9][a-zA-Z0-9_-]{0,62}\\z", name, 0, 0))
 		return true;
@@ -123,7 +123,7 @@ insert_items(Db *db, int study_id, FaultSet *set, Problems *problems, GError **e
 int
 study_import(Db *db, const char *path, const char *name, GError **error)
 {
-	if (!check_name(name, error))
+	if (!study_check_name(name, error))
 		return 0;
 
 	g_autoptr(Problems) problems = problems_new();

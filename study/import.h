@@ -7,3 +7,5 @@
  * with an error that lists all that is wrong with the set.
  */
 int study_import(Db *db, const char *path, const char *name, GError **error);
+
+bool study_check_name(const char *name, GError **error);

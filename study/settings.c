@@ -27,6 +27,8 @@ static const Field FIELDS[] = {
 	{ FIELD(trials), .initial = 50, .least = 1, .most = 1000 },
 	{ FIELD(design), .words = DESIGNS },
 	{ FIELD(target_ratings), .most = 100000 },
+	{ FIELD(close_at_raters), .most = 100000 },
+	{ FIELD(close_at_ratings), .most = 100000 },
 	{ FIELD(idle_minutes), .initial = 30, .least = 1, .most = 7 * 24 * 60 },
 	{ FIELD(minimum_width), .most = 4000 },
 	{ FIELD(direction), .words = DIRECTIONS },

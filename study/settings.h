@@ -11,8 +11,10 @@ typedef enum {
 
 typedef struct {
 	int trials;
-	int design;         /* a Design */
-	int target_ratings; /* per item; 0 for none */
+	int design;           /* a Design */
+	int target_ratings;   /* per item; 0 for none */
+	int close_at_raters;  /* who have finished; 0 for never */
+	int close_at_ratings; /* of every item; 0 for never */
 	int idle_minutes;
 	int minimum_width; /* 0 for none */
 	int direction;

@@ -14,6 +14,7 @@ study_clear(void *data)
 	g_clear_pointer(&study->pool, pool_free);
 	rows_free(study->item_rows);
 	g_free(study->items);
+	cJSON_Delete(study->simulation);
 	cJSON_Delete(study->wording);
 	settings_free(study->settings);
 	g_free(study->instructions);
@@ -99,9 +100,9 @@ static Study *
 load(Db *db, int id, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(db, error,
-	                                "SELECT revision, name, state, settings, version, markdown, instructions"
-	                                " FROM study JOIN consent ON study_id = id AND version = consent_version"
-	                                " WHERE id = $1",
+	                                "SELECT revision, name, state, settings, version, markdown, instructions,"
+	                                "  simulation FROM study JOIN consent ON study_id = id"
+	                                "  AND version = consent_version WHERE id = $1",
 	                                db_int(id));
 
 	if (rows == NULL)
@@ -123,6 +124,7 @@ load(Db *db, int id, GError **error)
 	study->consent_version = rows_int(rows, 0, 4);
 	study->consent = g_strdup(rows_text(rows, 0, 5));
 	study->instructions = g_strdup(rows_text(rows, 0, 6));
+	study->simulation = cJSON_Parse(rows_text(rows, 0, 7));
 	if (!problems_check(problems, error) || !load_items(db, study, error))
 		return NULL;
 	study->wording = wording_new(study->settings, count_trials(study), study->consent, study->instructions);

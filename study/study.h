@@ -29,8 +29,9 @@ typedef struct {
 	int consent_version;
 	char *consent; /* Markdown, as are the instructions */
 	char *instructions;
-	cJSON *wording; /* ready for templates */
-	Item *items;    /* first the pool's, in its order, and then the retired ones */
+	cJSON *wording;    /* ready for templates */
+	cJSON *simulation; /* of a simulated copy; NULL for a real study */
+	Item *items;       /* first the pool's, in its order, and then the retired ones */
 	guint item_count;
 	Pool *pool;
 	bool has_blocks;

@@ -1,0 +1,18 @@
+-- Simulated ratings and real ones never share a study.
+
+CREATE TRIGGER simulated_or_real_for_good BEFORE UPDATE OF simulation ON study
+    FOR EACH ROW WHEN ((OLD.simulation IS NULL) <> (NEW.simulation IS NULL))
+    EXECUTE FUNCTION refuse_change('a study is real or simulated for good');
+
+CREATE TRIGGER rater_stays_in_study BEFORE UPDATE OF study_id, is_simulated ON rater
+    FOR EACH ROW EXECUTE FUNCTION refuse_change('a rater stays in their study, real or simulated');
+
+CREATE FUNCTION check_rater_kind() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.is_simulated <> (SELECT simulation IS NOT NULL FROM study WHERE id = NEW.study_id) THEN
+        RAISE check_violation USING MESSAGE = 'simulated raters and real ones cannot share a study';
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE TRIGGER rater_matches_study BEFORE INSERT ON rater FOR EACH ROW EXECUTE FUNCTION check_rater_kind();
