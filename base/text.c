@@ -49,6 +49,12 @@ text_check(GBytes *content, const char *remedy, GError **error)
 	return NULL;
 }
 
+bool
+text_is_blank(const char *text)
+{
+	return text[strspn(text, " \t\r\n")] == '\0';
+}
+
 char *
 text_from_bytes(GBytes *content)
 {

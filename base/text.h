@@ -12,6 +12,8 @@ GBytes *text_load(const char *path, size_t most_bytes, GError **error);
  */
 GBytes *text_check(GBytes *content, const char *remedy, GError **error);
 
+bool text_is_blank(const char *text);
+
 /* A copy that ends in a NUL. */
 char *text_from_bytes(GBytes *content);
 

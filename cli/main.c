@@ -26,6 +26,7 @@ static const struct {
 	{ "serve", "Serve the studies to participants", hand_over },
 	{ "import", "Make a study from a fault set", hand_over },
 	{ "open", "Let participants into a study", hand_over },
+	{ "pause", "Ask newcomers to a study to try again later", hand_over },
 	{ "close", "Let no more participants into a study", hand_over },
 	{ "list", "Show the studies and how far they are", hand_over },
 	{ "export", "Write a study's ratings and statistics to a folder", hand_over },

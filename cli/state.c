@@ -1,10 +1,8 @@
-/* flinch open, close and list. */
+/* flinch open, pause, close and list. */
 #include "cli/store.h"
 #include "study/lifecycle.h"
 
 #include <stdio.h>
-
-typedef bool StateChange(Db *db, int study_id, GError **error);
 
 static bool
 change_state(const char *name, StateChange *change, const char *outcome, GError **error)
@@ -26,6 +24,19 @@ open_main(int argc, char **argv, GError **error)
 		                           STORE_OPTIONS };
 
 	return command_parse(&syntax, argc, argv, error) && change_state(argv[1], study_open, "open", error);
+}
+
+bool
+pause_main(int argc, char **argv, GError **error)
+{
+	const CommandSyntax syntax = {
+		"NAME",
+		"Asks newcomers to a study to try again later. Those under way may finish.",
+		"flinch pause spring",
+		STORE_OPTIONS,
+	};
+
+	return command_parse(&syntax, argc, argv, error) && change_state(argv[1], study_pause, "paused", error);
 }
 
 bool

@@ -6,6 +6,8 @@ CREATE TABLE study (
     id              integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name            text NOT NULL UNIQUE CHECK (name ~ '^[a-z0-9][a-z0-9_-]{0,62}$'),
     state           text NOT NULL DEFAULT 'draft' CHECK (state IN ('draft', 'open', 'paused', 'closed')),
+    opened_at       timestamptz, -- the first time, which dates the analysis settings
+    blocks_dealt    boolean NOT NULL DEFAULT false, -- by Flinch, because the set named none
     -- Every setting and all wording, defaults included, so that an upgrade never changes a running study.
     settings        jsonb NOT NULL,
     instructions    text NOT NULL,

@@ -70,7 +70,7 @@ admission_check(Db *db, const Study *study, GError **error)
 static bool
 give_list(Db *db, const Study *study, int rater_id, const guint *load, GRand *random, GError **error)
 {
-	g_autoptr(GArray) list = study->settings->design == DESIGN_BLOCKS
+	g_autoptr(GArray) list = study->settings->design == DESIGN_BLOCKS && study->has_blocks
 	                             ? draw_block(study->pool, load, random)
 	                             : draw_balanced(study->pool, load, study->settings->trials, random);
 	g_autoptr(GString) ids = db_array_new();

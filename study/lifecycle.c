@@ -1,6 +1,7 @@
 #include "study/lifecycle.h"
 
 #include "study/db_array.h"
+#include "study/journal.h"
 #include "study/token.h"
 
 static bool
@@ -23,10 +24,28 @@ deal_blocks(Db *db, const Study *study, GError **error)
 	              db_text(ids->str), db_text(blocks->str));
 }
 
-static bool
-set_state(Db *db, int study_id, const char *state, GError **error)
+bool
+study_settle_blocks(Db *db, int study_id, GError **error)
 {
-	return db_run(db, error, "UPDATE study SET state = $2 WHERE id = $1", db_int(study_id), db_text(state));
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+
+	if (study == NULL)
+		return false;
+	if (study_is_draft(study) || study->settings->design != DESIGN_BLOCKS || study->has_blocks)
+		return true;
+	return deal_blocks(db, study, error) &&
+	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
+}
+
+static bool
+set_state(Db *db, const Study *study, const char *state, const char *deed, GError **error)
+{
+	if (g_str_equal(study->state, state))
+		return true;
+	return db_run(db, error,
+	              "UPDATE study SET state = $2, opened_at = coalesce(opened_at, now()) WHERE id = $1",
+	              db_int(study->id), db_text(state)) &&
+	       journal_add(db, study->id, error, "%s the study", deed);
 }
 
 bool
@@ -36,15 +55,96 @@ study_open(Db *db, int study_id, GError **error)
 
 	if (study == NULL)
 		return false;
-	if (study->settings->design == DESIGN_BLOCKS && !study->has_blocks && !deal_blocks(db, study, error))
+	if (study->simulation != NULL)
+		return error_set(error, ERROR_CONFLICT,
+		                 "The study \"%s\" holds simulated ratings, so it never opens. Open a copy of it.",
+		                 study->name);
+	if (study->pool->count == 0)
+		return error_set(error, ERROR_CONFLICT,
+		                 "The study \"%s\" has no items to rate. Add a fault set first.", study->name);
+	return set_state(db, study, "open", "opened", error) && study_settle_blocks(db, study_id, error);
+}
+
+/* A text counts as given once it shows something other than the default. */
+static bool
+is_given(const Settings *settings, const char *key)
+{
+	g_autoptr(Settings) defaults = settings_new();
+	g_autofree char *text = g_strstrip(g_strdup(json_text(settings->wording, key)));
+
+	return *text != '\0' && !g_str_equal(text, json_text(defaults->wording, key));
+}
+
+bool
+study_has_contact(const Settings *settings)
+{
+	return is_given(settings, "contact");
+}
+
+bool
+study_has_ethics(const Settings *settings)
+{
+	return is_given(settings, "ethics");
+}
+
+bool
+study_publish(Db *db, int study_id, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+	if (study == NULL || !study_open(db, study_id, error))
 		return false;
-	return set_state(db, study_id, "open", error);
+
+	bool has_contact = study_has_contact(study->settings);
+	bool has_ethics = study_has_ethics(study->settings);
+	if (has_contact && has_ethics)
+		return true;
+	return error_set(error, ERROR_CONFLICT,
+	                 "Before the study opens, say %s%s%s. Participants see it before they consent.",
+	                 has_contact ? "" : "whom participants can contact (\"contact\")",
+	                 has_contact || has_ethics ? "" : " and ",
+	                 has_ethics ? "" : "who gave the ethics approval, or why none is required (\"ethics\")");
+}
+
+bool
+study_pause(Db *db, int study_id, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+
+	if (study == NULL)
+		return false;
+	if (!study_is_open(study) && !study_is_paused(study))
+		return error_set(error, ERROR_CONFLICT, "The study \"%s\" is not open, so it cannot be paused.",
+		                 study->name);
+	return set_state(db, study, "paused", "paused", error);
 }
 
 bool
 study_close(Db *db, int study_id, GError **error)
 {
-	return set_state(db, study_id, "closed", error);
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+
+	if (study == NULL)
+		return false;
+	if (study_is_draft(study))
+		return error_set(error, ERROR_CONFLICT,
+		                 "The study \"%s\" is a draft, which admits nobody and cannot be closed.",
+		                 study->name);
+	return set_state(db, study, "closed", "closed", error);
+}
+
+/* Answers go first, because they hold on to their items. */
+bool
+study_delete(Db *db, int study_id, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+
+	if (study == NULL || !db_run(db, error, "DELETE FROM rater WHERE study_id = $1", db_int(study_id)) ||
+	    !db_run(db, error, "SELECT delete_items(ARRAY(SELECT id FROM item WHERE study_id = $1))",
+	            db_int(study_id)) ||
+	    !db_run(db, error, "DELETE FROM study WHERE id = $1", db_int(study_id)))
+		return false;
+	study_forget(study_id);
+	return true;
 }
 
 bool
@@ -54,7 +154,8 @@ studies_visit(Db *db, StudyVisitor *visit, void *data, GError **error)
 	    db, error,
 	    "SELECT name, state, items, started, finished, ratings FROM study,"
 	    " LATERAL (SELECT count(*) items, sum(ratings) ratings FROM tally WHERE study_id = study.id) t,"
-	    " LATERAL (SELECT count(number) started, count(code) finished FROM rater WHERE study_id = study.id) r"
+	    " LATERAL (SELECT count(number) started, count(code) finished FROM rater"
+	    "          WHERE study_id = study.id AND NOT is_pilot) r"
 	    " ORDER BY name");
 
 	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {

@@ -1,11 +1,23 @@
-/* Opening and closing studies. Those under way may always finish. */
+/* A study's states. Those under way may always finish. Changes run inside the caller's transaction. */
 #pragma once
 
 #include "study/study.h"
 
-/* These two run inside the caller's transaction. */
-bool study_open(Db *db, int study_id, GError **error);
-bool study_close(Db *db, int study_id, GError **error);
+typedef bool StateChange(Db *db, int study_id, GError **error);
+
+/* Asking for the state that a study is in changes nothing. */
+StateChange study_open, study_pause, study_close;
+
+/* Opens a study only if it names its contact and its ethics approval: for the console and the API. */
+StateChange study_publish;
+bool study_has_contact(const Settings *settings);
+bool study_has_ethics(const Settings *settings);
+
+/* Deletes its ratings and its log too, and the files that no other study shares. */
+StateChange study_delete;
+
+/* Deals blocks if the design needs them, the set named none, and the study is past its draft. */
+bool study_settle_blocks(Db *db, int study_id, GError **error);
 
 typedef struct {
 	const char *name;

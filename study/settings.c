@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/suggest.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -58,7 +59,7 @@ settings_free(Settings *settings)
 	g_free(settings);
 }
 
-static cJSON *
+cJSON *
 settings_to_json(const Settings *settings)
 {
 	cJSON *object = cJSON_CreateObject();
@@ -73,6 +74,17 @@ settings_to_json(const Settings *settings)
 	cJSON_AddItemToObject(object, "analysis", analysis_settings_to_json(settings->analysis));
 	cJSON_AddItemToObject(object, "wording", cJSON_Duplicate(settings->wording, true));
 	return object;
+}
+
+Settings *
+settings_copy(const Settings *settings)
+{
+	Settings *copy = settings_new();
+	g_autoptr(cJSON) object = settings_to_json(settings);
+	g_autoptr(Problems) none = problems_new();
+
+	settings_apply(copy, object, none);
+	return copy;
 }
 
 char *
@@ -149,10 +161,11 @@ static void
 apply_text(Settings *settings, const cJSON *value, Problems *problems)
 {
 	const char *text = cJSON_GetStringValue(value);
+	bool may_be_empty = g_str_equal(value->string, "ethics"); /* it has no sensible default */
 
 	if (json_get(settings->wording, value->string) == NULL)
 		report_unknown(value->string, "wording", settings->wording, problems);
-	else if (text == NULL || text[strspn(text, " \t\r\n")] == '\0' || strlen(text) > LONGEST_TEXT)
+	else if (text == NULL || (text_is_blank(text) && !may_be_empty) || strlen(text) > LONGEST_TEXT)
 		problems_add(problems, FILE_NAME, 0, "the wording \"%s\" must be a text of 1 to %d bytes.",
 		             value->string, LONGEST_TEXT);
 	else

@@ -25,6 +25,7 @@ typedef struct {
 
 /* The defaults. */
 Settings *settings_new(void);
+Settings *settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
@@ -32,7 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 void settings_apply(Settings *settings, const cJSON *object, Problems *problems);
 void settings_parse(Settings *settings, const char *text, Problems *problems);
 
-/* Everything, defaults included, as the text of a study.json. */
+/* Everything, defaults included, as a study.json. */
+cJSON *settings_to_json(const Settings *settings);
 char *settings_print(const Settings *settings);
 
 /* "ltr" or "rtl". */

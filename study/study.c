@@ -127,7 +127,8 @@ load(Db *db, int id, GError **error)
 	study->simulation = cJSON_Parse(rows_text(rows, 0, 7));
 	if (!problems_check(problems, error) || !load_items(db, study, error))
 		return NULL;
-	study->wording = wording_new(study->settings, count_trials(study), study->consent, study->instructions);
+	study->trials = count_trials(study);
+	study->wording = wording_new(study->settings, study->trials, study->consent, study->instructions);
 	return g_steal_pointer(&study);
 }
 
@@ -150,6 +151,15 @@ remember(Study *study)
 	if (memory == NULL)
 		memory = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_unref);
 	g_hash_table_insert(memory, GINT_TO_POINTER(study->id), study_ref(study));
+	g_mutex_unlock(&memory_lock);
+}
+
+void
+study_forget(int id)
+{
+	g_mutex_lock(&memory_lock);
+	if (memory != NULL)
+		g_hash_table_remove(memory, GINT_TO_POINTER(id));
 	g_mutex_unlock(&memory_lock);
 }
 
@@ -210,6 +220,18 @@ const Item *
 study_item(const Study *study, int id)
 {
 	return g_hash_table_lookup(study->item_by_id, GINT_TO_POINTER(id));
+}
+
+bool
+study_is_draft(const Study *study)
+{
+	return g_str_equal(study->state, "draft");
+}
+
+bool
+study_is_paused(const Study *study)
+{
+	return g_str_equal(study->state, "paused");
 }
 
 bool

@@ -35,6 +35,7 @@ typedef struct {
 	guint item_count;
 	Pool *pool;
 	bool has_blocks;
+	int trials; /* of the longest list that a participant can get */
 	GHashTable *item_by_id;
 	Rows *item_rows; /* holds the items' strings */
 } Study;
@@ -47,12 +48,17 @@ Study *study_at_revision(Db *db, int id, int64_t revision, GError **error);
 /* Whatever revision is in memory, or NULL: for a page that must do without the database. */
 Study *study_remembered(const char *name);
 
+/* Frees the memory that a deleted study holds. */
+void study_forget(int id);
+
 Study *study_ref(Study *study);
 void study_unref(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_unref)
 
 const Item *study_item(const Study *study, int id);
+bool study_is_draft(const Study *study);
 bool study_is_open(const Study *study);
+bool study_is_paused(const Study *study);
 
 /* Within a transaction: makes starts and changes to this study wait, and returns it as it is now. */
 Study *study_lock(Db *db, int id, GError **error);

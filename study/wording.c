@@ -5,7 +5,8 @@
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
 
-static const char *const MARKDOWN_KEYS[] = { "about", "contact", "closing", "consent", "instructions", NULL };
+static const char *const MARKDOWN_KEYS[] = { "about",   "contact",      "ethics", "closing",
+	                                         "consent", "instructions", NULL };
 
 void
 wording_fill(GString *text, const char *placeholder, int number)
@@ -15,24 +16,29 @@ wording_fill(GString *text, const char *placeholder, int number)
 	g_string_replace(text, placeholder, digits, 0);
 }
 
-static void
-add_text(cJSON *wording, const char *key, const char *source, const Settings *settings, int trials)
+bool
+wording_is_markdown(const char *key)
+{
+	return g_strv_contains(MARKDOWN_KEYS, key);
+}
+
+cJSON *
+wording_render(const char *key, const char *source, const Settings *settings, int trials)
 {
 	g_autoptr(GString) text = g_string_new(source);
+	g_autoptr(GString) html = g_string_new(NULL);
 
 	wording_fill(text, "{trials}", trials);
 	wording_fill(text, "{minutes}", MAX(2, (trials * SECONDS_PER_TRIAL + 59) / 60));
 	wording_fill(text, "{width}", settings->minimum_width);
-	if (g_strv_contains(MARKDOWN_KEYS, key)) {
-		g_autofree char *html = markdown_to_html(text->str);
+	if (wording_is_markdown(key)) {
+		g_autofree char *rendered = markdown_to_html(text->str);
 
-		cJSON_AddRawToObject(wording, key, html);
+		g_string_append(html, rendered);
 	} else {
-		g_autoptr(GString) html = g_string_new(NULL);
-
 		escape_markup(html, text->str);
-		cJSON_AddRawToObject(wording, key, html->str);
 	}
+	return cJSON_CreateRaw(html->str);
 }
 
 cJSON *
@@ -41,8 +47,10 @@ wording_new(const Settings *settings, int trials, const char *consent, const cha
 	cJSON *wording = cJSON_CreateObject();
 
 	for (const cJSON *text = settings->wording->child; text != NULL; text = text->next)
-		add_text(wording, text->string, text->valuestring, settings, trials);
-	add_text(wording, "consent", consent, settings, trials);
-	add_text(wording, "instructions", instructions, settings, trials);
+		cJSON_AddItemToObject(wording, text->string,
+		                      wording_render(text->string, text->valuestring, settings, trials));
+	cJSON_AddItemToObject(wording, "consent", wording_render("consent", consent, settings, trials));
+	cJSON_AddItemToObject(wording, "instructions",
+	                      wording_render("instructions", instructions, settings, trials));
 	return wording;
 }

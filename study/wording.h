@@ -6,5 +6,10 @@
 /* Replaces each `placeholder`, such as "{total}", by the number. */
 void wording_fill(GString *text, const char *placeholder, int number);
 
+bool wording_is_markdown(const char *key);
+
+/* One text as trusted HTML, with its placeholders filled. */
+cJSON *wording_render(const char *key, const char *source, const Settings *settings, int trials);
+
 /* The settings' wording, the consent and the instructions as HTML, with their placeholders filled. */
 cJSON *wording_new(const Settings *settings, int trials, const char *consent, const char *instructions);

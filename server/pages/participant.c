@@ -41,8 +41,8 @@ refusal_response(const Study *study, Admission admission, int status)
 	if (admission == ADMISSION_FAILED)
 		return NULL;
 
-	g_autoptr(cJSON) context =
-	    notice_context(study, "closed_heading", admission == ADMISSION_FULL ? "full" : "closed");
+	const char *reason = admission == ADMISSION_FULL ? "full" : study_is_paused(study) ? "paused" : "closed";
+	g_autoptr(cJSON) context = notice_context(study, "closed_heading", reason);
 	return response_page(status, "participant/notice.html", context);
 }
 

@@ -1,0 +1,13 @@
+/* Changing a study's settings and texts. */
+#pragma once
+
+#include "study/study.h"
+
+/* All that can be changed: what study.json holds, and the texts "consent" and "instructions" beside it. */
+cJSON *study_configuration(const Study *study);
+
+/*
+ * Sets what `changes` names, in the shape of study_configuration(), inside the caller's transaction. What is
+ * frozen is refused, and all else is put on record. A consent text past the draft becomes a new version.
+ */
+bool study_amend(Db *db, int study_id, const cJSON *changes, GError **error);
