@@ -12,7 +12,7 @@
 
 struct SetSource {
 	char *path;
-	Zip *zip; /* NULL for a folder */
+	ZipReader *zip; /* NULL for a folder */
 	guint64 packed_size;
 	GPtrArray *entries;      /* SetEntry */
 	GHashTable *by_path;     /* those in the set */
@@ -223,7 +223,7 @@ set_source_open(const char *path, GError **error)
 void
 set_source_free(SetSource *source)
 {
-	g_clear_pointer(&source->zip, zip_free);
+	g_clear_pointer(&source->zip, zip_close);
 	g_hash_table_unref(source->by_path);
 	g_hash_table_unref(source->by_any_case);
 	g_ptr_array_unref(source->entries);

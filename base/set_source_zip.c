@@ -9,7 +9,7 @@
 
 #define BLOCK_SIZE (16 << 10)
 
-struct Zip {
+struct ZipReader {
 	int file;
 	struct archive *archive;
 	guint passed; /* the headers read so far */
@@ -17,7 +17,7 @@ struct Zip {
 };
 
 static const char *
-zip_cause(Zip *zip)
+zip_cause(ZipReader *zip)
 {
 	const char *cause = archive_error_string(zip->archive);
 
@@ -25,7 +25,7 @@ zip_cause(Zip *zip)
 }
 
 static bool
-start(Zip *zip)
+start(ZipReader *zip)
 {
 	archive_read_free(zip->archive);
 	zip->archive = archive_read_new();
@@ -35,10 +35,10 @@ start(Zip *zip)
 	       archive_read_open_fd(zip->archive, zip->file, BLOCK_SIZE) == ARCHIVE_OK;
 }
 
-Zip *
+ZipReader *
 zip_open(const char *path, GError **error)
 {
-	Zip *zip = g_new0(Zip, 1);
+	ZipReader *zip = g_new0(ZipReader, 1);
 
 	zip->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 	zip->file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -50,12 +50,12 @@ zip_open(const char *path, GError **error)
 		          ", or a zip of it.");
 	else
 		return zip;
-	zip_free(zip);
+	zip_close(zip);
 	return NULL;
 }
 
 void
-zip_free(Zip *zip)
+zip_close(ZipReader *zip)
 {
 	archive_read_free(zip->archive);
 	if (zip->file >= 0)
@@ -67,7 +67,7 @@ zip_free(Zip *zip)
 
 /* libarchive converts names to the thread's locale, and loses those that it cannot hold. */
 static int
-read_header(Zip *zip, struct archive_entry **header)
+read_header(ZipReader *zip, struct archive_entry **header)
 {
 	locale_t before = uselocale(zip->utf8);
 	int status = archive_read_next_header(zip->archive, header);
@@ -78,7 +78,7 @@ read_header(Zip *zip, struct archive_entry **header)
 }
 
 bool
-zip_next(Zip *zip, SetEntry *entry, GError **error)
+zip_next(ZipReader *zip, SetEntry *entry, GError **error)
 {
 	struct archive_entry *header = NULL;
 	int status;
@@ -108,7 +108,7 @@ zip_next(Zip *zip, SetEntry *entry, GError **error)
 }
 
 GBytes *
-zip_read(Zip *zip, const SetEntry *entry, GError **error)
+zip_read(ZipReader *zip, const SetEntry *entry, GError **error)
 {
 	struct archive_entry *header = NULL;
 	bool found = zip->passed < entry->position || start(zip);

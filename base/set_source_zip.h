@@ -3,12 +3,12 @@
 
 #include "base/set_source.h"
 
-typedef struct Zip Zip;
+typedef struct ZipReader ZipReader;
 
-Zip *zip_open(const char *path, GError **error);
-void zip_free(Zip *zip);
+ZipReader *zip_open(const char *path, GError **error);
+void zip_close(ZipReader *zip);
 
 /* Describes the next entry that is no folder, but for its `path`. At the end, false with no error. */
-bool zip_next(Zip *zip, SetEntry *entry, GError **error);
+bool zip_next(ZipReader *zip, SetEntry *entry, GError **error);
 
-GBytes *zip_read(Zip *zip, const SetEntry *entry, GError **error);
+GBytes *zip_read(ZipReader *zip, const SetEntry *entry, GError **error);

@@ -1,7 +1,19 @@
-#include "study/export.h"
+#include "cli/export.h"
+
 #include "cli/store.h"
+#include "study/export.h"
 
 #include <stdio.h>
+
+bool
+export_to_folder(Db *db, const Study *study, const char *folder, GError **error)
+{
+	if (!export_folder(db, study, folder, error))
+		return false;
+	printf("Wrote the %sstudy \"%s\" to %s. Begin with report.html.\n",
+	       study->simulation != NULL ? "simulated " : "", study->name, folder);
+	return true;
+}
 
 bool
 export_main(int argc, char **argv, GError **error)
@@ -26,17 +38,6 @@ export_main(int argc, char **argv, GError **error)
 
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Study) study = store != NULL ? study_find(store->db, argv[1], error) : NULL;
-	g_autoptr(Outputs) data = study != NULL ? export_data(store->db, study, error) : NULL;
 
-	/* The data first: a study past the limits of the analysis must still give up its ratings. */
-	if (data == NULL || !outputs_write(data, folder, error))
-		return false;
-
-	g_autoptr(Outputs) results = export_results(store->db, study, data, NULL, error);
-	if (results == NULL || !outputs_write(results, folder, error)) {
-		g_prefix_error(error, "The ratings are in %s, but their analysis is not: ", folder);
-		return false;
-	}
-	printf("Wrote the study \"%s\" to %s. Begin with report.html.\n", study->name, folder);
-	return true;
+	return study != NULL && export_to_folder(store->db, study, folder, error);
 }

@@ -30,6 +30,7 @@ static const struct {
 	{ "close", "Let no more participants into a study", hand_over },
 	{ "list", "Show the studies and how far they are", hand_over },
 	{ "export", "Write a study's ratings and statistics to a folder", hand_over },
+	{ "simulate", "Rehearse a study with simulated raters, in a copy of it", hand_over },
 	{ "analyze", "Compute the statistics of a table of ratings", analyze_main },
 };
 

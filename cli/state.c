@@ -55,7 +55,7 @@ close_main(int argc, char **argv, GError **error)
 static void
 print_study(const StudyOverview *study, G_GNUC_UNUSED void *data)
 {
-	printf("%-24s %-7s %7d %8d %9d %8d\n", study->name, study->state, study->items, study->started,
+	printf("%-24s %-9s %7d %8d %9d %8d\n", study->name, study->state, study->items, study->started,
 	       study->finished, study->ratings);
 }
 
@@ -71,6 +71,6 @@ list_main(int argc, char **argv, GError **error)
 	g_autoptr(Store) store = store_open(error);
 	if (store == NULL)
 		return false;
-	printf("%-24s %-7s %7s %8s %9s %8s\n", "STUDY", "STATE", "ITEMS", "STARTED", "FINISHED", "RATINGS");
+	printf("%-24s %-9s %7s %8s %9s %8s\n", "STUDY", "STATE", "ITEMS", "STARTED", "FINISHED", "RATINGS");
 	return studies_visit(store->db, print_study, NULL, error);
 }

@@ -16,3 +16,13 @@ BEGIN
 END $$;
 
 CREATE TRIGGER rater_matches_study BEFORE INSERT ON rater FOR EACH ROW EXECUTE FUNCTION check_rater_kind();
+
+-- How exports and pages write a rater's number and a time. Flinch's sessions run in UTC.
+
+CREATE FUNCTION rater_name(number integer) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT 'r' || lpad(number::text, greatest(4, length(number::text)), '0')
+$$;
+
+CREATE FUNCTION iso_8601(moment timestamptz) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT to_char(moment, 'YYYY-MM-DD"T"HH24:MI:SS"Z"')
+$$;

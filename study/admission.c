@@ -67,17 +67,33 @@ admission_check(Db *db, const Study *study, GError **error)
 	return has_room(study, load) ? ADMISSION_GRANTED : ADMISSION_FULL;
 }
 
+GArray *
+admission_draw(const Study *study, const guint *load, GRand *random)
+{
+	GArray *list = study->settings->design == DESIGN_BLOCKS && study->has_blocks
+	                   ? draw_block(study->pool, load, random)
+	                   : draw_balanced(study->pool, load, study->settings->trials, random);
+
+	draw_order(study->pool, list, random);
+	return list;
+}
+
+GString *
+admission_item_ids(const Study *study, const GArray *list)
+{
+	GString *ids = db_array_new();
+
+	for (guint i = 0; i < list->len; i++)
+		db_array_add_int(ids, study->items[g_array_index(list, guint, i)].id);
+	return ids;
+}
+
 static bool
 give_list(Db *db, const Study *study, int rater_id, const guint *load, GRand *random, GError **error)
 {
-	g_autoptr(GArray) list = study->settings->design == DESIGN_BLOCKS && study->has_blocks
-	                             ? draw_block(study->pool, load, random)
-	                             : draw_balanced(study->pool, load, study->settings->trials, random);
-	g_autoptr(GString) ids = db_array_new();
+	g_autoptr(GArray) list = admission_draw(study, load, random);
+	g_autoptr(GString) ids = admission_item_ids(study, list);
 
-	draw_order(study->pool, list, random);
-	for (guint i = 0; i < list->len; i++)
-		db_array_add_int(ids, study->items[g_array_index(list, guint, i)].id);
 	return db_run(db, error,
 	              "UPDATE rater SET items = $3, started_at = now(), active_at = now(),"
 	              "  number = CASE WHEN NOT is_pilot THEN"

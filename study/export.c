@@ -1,150 +1,192 @@
 #include "study/export.h"
 
-#include "analysis/input/export_columns.h"
 #include "analysis/report/analysis.h"
-#include "base/csv.h"
+#include "base/zip.h"
+#include "study/export_data.h"
+#include "study/journal.h"
 
-#define RATER_NAME "'r' || lpad(number::text, greatest(4, length(number::text)), '0')"
-#define ISO_8601(time) "to_char(" time ", 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"')"
+#define NO_ANALYSIS_FILE "no-analysis.txt"
 
-/* The attribute columns of a study's items. */
-typedef struct {
-	GPtrArray *names;   /* in the order in which they first appear */
-	GHashTable *values; /* item name -> cJSON object */
-} Attributes;
+struct Export {
+	Study *study;
+	int64_t progress;
+	Outputs *data;
+	GStrv notes;
+
+	GMutex lock; /* over what follows, which is made on first use */
+	AnalysisRequest request;
+	Analysis *analysis;
+	Outputs *results;
+	Outputs *linked_results;
+};
+
+static GMutex last_lock;
+static Export *last;
 
 static void
-attributes_clear(Attributes *attributes)
+export_clear(void *data)
 {
-	g_clear_pointer(&attributes->names, g_ptr_array_unref);
-	g_clear_pointer(&attributes->values, g_hash_table_unref);
+	Export *export = data;
+
+	g_clear_pointer(&export->linked_results, outputs_free);
+	g_clear_pointer(&export->results, outputs_free);
+	g_clear_pointer(&export->analysis, analysis_free);
+	g_mutex_clear(&export->lock);
+	g_strfreev(export->notes);
+	g_clear_pointer(&export->data, outputs_free);
+	study_unref(export->study);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attributes, attributes_clear)
-
-static bool
-load_attributes(Db *db, const Study *study, Attributes *attributes, GError **error)
+void
+export_unref(Export *export)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error, "SELECT name, attributes FROM item WHERE study_id = $1 ORDER BY id", db_int(study->id));
-
-	attributes->names = g_ptr_array_new();
-	attributes->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
-	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
-		cJSON *values = cJSON_Parse(rows_text(rows, i, 1));
-
-		g_hash_table_insert(attributes->values, g_strdup(rows_text(rows, i, 0)), values);
-		for (const cJSON *value = values->child; value != NULL; value = value->next) {
-			if (!g_ptr_array_find_with_equal_func(attributes->names, value->string, g_str_equal, NULL))
-				g_ptr_array_add(attributes->names, value->string);
-		}
-	}
-	return rows != NULL;
+	g_atomic_rc_box_release_full(export, export_clear);
 }
 
-/* Takes over the rows. With `attributes`, each row also gets those of the item that it names in
- * `item_column`. */
-static bool
-add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes, int item_column)
+static Export *
+export_read(Db *db, Study *study, int64_t progress, GError **error)
 {
-	g_autoptr(Rows) rows = taken;
-	if (rows == NULL)
-		return false;
+	g_autoptr(Export) export = g_atomic_rc_box_new0(Export);
 
-	GString *csv = g_string_new(NULL);
-	guint extra = attributes != NULL ? attributes->names->len : 0;
+	g_mutex_init(&export->lock);
+	export->study = study_ref(study);
+	export->progress = progress;
+	if ((export->data = export_data_read(db, study, error)) == NULL ||
+	    (export->notes = export_notes_read(db, study, error)) == NULL)
+		return NULL;
+	export->request = (AnalysisRequest){
+		.ratings = outputs_find(export->data, "ratings.csv"),
+		.settings = study->settings->analysis,
+		.title = study->name,
+		.notes = (const char *const *)export->notes,
+		.simulated = study->simulation != NULL,
+	};
+	return g_steal_pointer(&export);
+}
 
-	for (int column = 0; column < rows_width(rows); column++)
-		csv_add_text(csv, rows_column_name(rows, column));
-	for (guint i = 0; i < extra; i++) {
-		g_autofree char *heading = export_attribute_column(attributes->names->pdata[i]);
+static Export *
+recall(const Study *study, int64_t progress)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&last_lock);
 
-		csv_add_text(csv, heading);
+	return last != NULL && last->study->revision == study->revision && last->progress == progress
+	           ? g_atomic_rc_box_acquire(last)
+	           : NULL;
+}
+
+static void
+remember(Export *export)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&last_lock);
+
+	g_clear_pointer(&last, export_unref);
+	last = g_atomic_rc_box_acquire(export);
+}
+
+Export *
+export_take(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
+	int64_t progress = 0;
+	g_autoptr(Study) current = snapshot != NULL ? study_with_progress(db, study->id, &progress, error) : NULL;
+	if (current == NULL)
+		return NULL;
+
+	Export *export = recall(current, progress);
+	if (export == NULL && (export = export_read(db, current, progress, error)) != NULL)
+		remember(export);
+	return export;
+}
+
+const Outputs *
+export_data(const Export *export)
+{
+	return export->data;
+}
+
+const Outputs *
+export_results(Export *export, const char *item_link, GError **error)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&export->lock);
+	Outputs **results = item_link != NULL ? &export->linked_results : &export->results;
+
+	if (export->analysis == NULL && (export->analysis = analysis_run(&export->request, error)) == NULL)
+		return NULL;
+	if (*results == NULL) {
+		export->request.item_link = item_link;
+		*results = analysis_files(export->analysis);
 	}
-	csv_end_row(csv);
+	return *results;
+}
 
-	for (int row = 0; row < rows_count(rows); row++) {
-		const cJSON *values =
-		    extra > 0 ? g_hash_table_lookup(attributes->values, rows_text(rows, row, item_column)) : NULL;
+GBytes *
+export_file(Db *db, const Study *study, const char *name, GError **error)
+{
+	g_autoptr(Export) export = export_take(db, study, error);
+	if (export == NULL)
+		return NULL;
 
-		for (int column = 0; column < rows_width(rows); column++)
-			csv_add_text(csv, rows_text(rows, row, column));
-		for (guint i = 0; i < extra; i++)
-			csv_add_text(csv, json_text(values, attributes->names->pdata[i]));
-		csv_end_row(csv);
+	const Outputs *files =
+	    outputs_find(export->data, name) != NULL ? export->data : export_results(export, NULL, error);
+	if (files == NULL)
+		return NULL;
+
+	GBytes *content = outputs_find(files, name);
+	if (content == NULL) {
+		error_set(error, ERROR_NOT_FOUND, "The export of \"%s\" has no file \"%s\".", study->name, name);
+		return NULL;
 	}
-	outputs_add(outputs, name, csv_finish(csv));
+	return journal_add(db, study->id, error, "exported %s", name) ? g_bytes_ref(content) : NULL;
+}
+
+static bool
+add_to_zip(Zip *zip, const Outputs *outputs, GError **error)
+{
+	for (guint i = 0; i < outputs->files->len; i++) {
+		const OutputFile *file = outputs->files->pdata[i];
+
+		if (!zip_add(zip, file->name, file->content, true, error))
+			return false;
+	}
 	return true;
 }
 
-static Rows *
-select_ratings(Db *db, const Study *study, GError **error)
+static bool
+add_results_to_zip(Zip *zip, Export *export, GError **error)
 {
-	return db_query(
-	    db, error,
-	    "SELECT " RATER_NAME " AS rater, name AS item, rating, origin, application, position, response_ms,"
-	    "  enlarged::int, viewport_width, " ISO_8601(
-	        "answered_at") " AS answered_at,"
-	                       "  (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
-	                       "  0 AS simulated, block, family"
-	                       " FROM rater JOIN answer ON rater_id = rater.id JOIN item ON item.id = item_id"
-	                       " WHERE rater.study_id = $1 ORDER BY number, position",
-	    db_int(study->id));
+	g_autoptr(GError) reason = NULL;
+	const Outputs *results = export_results(export, NULL, &reason);
+
+	if (reason == NULL)
+		return add_to_zip(zip, results, error);
+
+	g_autoptr(GBytes) note = g_bytes_new(reason->message, strlen(reason->message));
+	return zip_add(zip, NO_ANALYSIS_FILE, note, true, error);
 }
 
-static Rows *
-select_items(Db *db, const Study *study, GError **error)
+bool
+export_zip(Db *db, const Study *study, int fd, GError **error)
 {
-	return db_query(
-	    db, error,
-	    "SELECT name AS item, scenario, origin, application, block, family, ratings, skips, mean FROM item,"
-	    " LATERAL (SELECT count(rating) AS ratings, count(*) - count(rating) AS skips,"
-	    "   avg(rating)::float8 AS mean FROM answer WHERE item_id = item.id) answers"
-	    " WHERE study_id = $1 ORDER BY id",
-	    db_int(study->id));
+	g_autoptr(Export) export = export_take(db, study, error);
+	g_autoptr(Zip) zip = export != NULL ? zip_new(fd, error) : NULL;
+
+	return zip != NULL && add_to_zip(zip, export->data, error) && add_results_to_zip(zip, export, error) &&
+	       zip_finish(zip, error) && journal_add(db, study->id, error, "exported everything as a zip");
 }
 
-static Rows *
-select_raters(Db *db, const Study *study, GError **error)
+bool
+export_folder(Db *db, const Study *study, const char *folder, GError **error)
 {
-	return db_query(
-	    db, error,
-	    "SELECT " RATER_NAME " AS rater, " ISO_8601(
-	        "started_at") " AS started_at,"
-	                      "  " ISO_8601(
-	                          "finished_at") " AS finished_at, cardinality(items) AS trials, rated,"
-	                                         "  answered - rated AS skipped, (exclusion IS NOT NULL)::int AS excluded,"
-	                                         "  exclusion AS exclusion_reason, consent_version, 0 AS simulated"
-	                                         " FROM rater, LATERAL (SELECT count(rating) AS rated FROM answer WHERE rater_id = rater.id) answers"
-	                                         " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
-	    db_int(study->id));
-}
+	g_autoptr(Export) export = export_take(db, study, error);
 
-Outputs *
-export_data(Db *db, const Study *study, GError **error)
-{
-	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
-	g_autoptr(Outputs) outputs = outputs_new();
-	g_auto(Attributes) attributes = { 0 };
+	/* The data first: a study past the limits of the analysis must still give up its ratings. */
+	if (export == NULL || !outputs_write(export->data, folder, error) ||
+	    !journal_add(db, study->id, error, "exported everything to a folder"))
+		return false;
 
-	if (snapshot == NULL || !load_attributes(db, study, &attributes, error) ||
-	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes, 1) ||
-	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes, 0) ||
-	    !add_table(outputs, "raters.csv", select_raters(db, study, error), NULL, 0))
-		return NULL;
-	return g_steal_pointer(&outputs);
-}
-
-Outputs *
-export_results(G_GNUC_UNUSED Db *db, const Study *study, const Outputs *data, const char *item_link,
-               GError **error)
-{
-	AnalysisRequest request = {
-		.ratings = outputs_find(data, "ratings.csv"),
-		.settings = study->settings->analysis,
-		.title = study->name,
-		.item_link = item_link,
-	};
-
-	return analysis_outputs(&request, error);
+	const Outputs *results = export_results(export, NULL, error);
+	if (results != NULL && outputs_write(results, folder, error))
+		return true;
+	g_prefix_error(error, "The ratings are in %s, but their analysis is not: ", folder);
+	return false;
 }

@@ -85,7 +85,7 @@ study_history_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **er
 	                      " WHERE study_id = $1 AND (raters > 0 OR kind = 'analysis') ORDER BY id",
 	            db_int(study->id));
 
-	if (amendments == NULL || !add_opening_note(db, study, notes, error))
+	if (amendments == NULL || (study->simulation == NULL && !add_opening_note(db, study, notes, error)))
 		return false;
 	for (const cJSON *amendment = amendments->child; amendment != NULL; amendment = amendment->next)
 		add_note(notes, amendment);

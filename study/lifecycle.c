@@ -5,11 +5,10 @@
 #include "study/token.h"
 
 static bool
-deal_blocks(Db *db, const Study *study, GError **error)
+deal_blocks(Db *db, const Study *study, GRand *random, GError **error)
 {
 	guint count = study->pool->count;
 	g_autofree PoolItem *items = g_memdup2(study->pool->items, count * sizeof *items);
-	g_autoptr(GRand) random = unpredictable_random();
 	g_autoptr(GString) ids = db_array_new();
 	g_autoptr(GString) blocks = db_array_new();
 
@@ -25,7 +24,7 @@ deal_blocks(Db *db, const Study *study, GError **error)
 }
 
 bool
-study_settle_blocks(Db *db, int study_id, GError **error)
+study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 
@@ -33,8 +32,16 @@ study_settle_blocks(Db *db, int study_id, GError **error)
 		return false;
 	if (study_is_draft(study) || study->settings->design != DESIGN_BLOCKS || study->has_blocks)
 		return true;
-	return deal_blocks(db, study, error) &&
+	return deal_blocks(db, study, random, error) &&
 	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
+}
+
+bool
+study_settle_blocks(Db *db, int study_id, GError **error)
+{
+	g_autoptr(GRand) random = unpredictable_random();
+
+	return study_settle_blocks_with(db, study_id, random, error);
 }
 
 static bool
@@ -152,7 +159,8 @@ studies_visit(Db *db, StudyVisitor *visit, void *data, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
-	    "SELECT name, state, items, started, finished, ratings FROM study,"
+	    "SELECT name, CASE WHEN simulation IS NULL THEN state ELSE 'simulated' END,"
+	    "  items, started, finished, ratings FROM study,"
 	    " LATERAL (SELECT count(*) items, sum(ratings) ratings FROM tally WHERE study_id = study.id) t,"
 	    " LATERAL (SELECT count(number) started, count(code) finished FROM rater"
 	    "          WHERE study_id = study.id AND NOT is_pilot) r"

@@ -18,6 +18,7 @@ StateChange study_delete;
 
 /* Deals blocks if the design needs them, the set named none, and the study is past its draft. */
 bool study_settle_blocks(Db *db, int study_id, GError **error);
+bool study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error);
 
 typedef struct {
 	const char *name;

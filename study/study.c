@@ -216,6 +216,20 @@ study_lock(Db *db, int id, GError **error)
 	return rows != NULL ? study_at_revision(db, id, rows_int(rows, 0, 0), error) : NULL;
 }
 
+Study *
+study_with_progress(Db *db, int id, int64_t *progress, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(db, error,
+	                                "SELECT (SELECT revision FROM study WHERE id = $1), sum(answered + 1)"
+	                                " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	                                db_int(id));
+
+	if (rows == NULL)
+		return NULL;
+	*progress = rows_int(rows, 0, 1);
+	return study_at_revision(db, id, rows_int(rows, 0, 0), error);
+}
+
 const Item *
 study_item(const Study *study, int id)
 {

@@ -12,7 +12,7 @@ char *
 export_attribute_column(const char *attribute)
 {
 	/* items.csv has these too */
-	static const char *const COUNTS[] = { "ratings", "skips", "mean", NULL };
+	static const char *const COUNTS[] = { "ratings", "skips", "mean", "retired", NULL };
 	bool is_taken = table_name_is_among(attribute, EXPORT_COLUMNS) || table_name_is_among(attribute, COUNTS);
 
 	return g_strconcat(is_taken ? "item_" : "", attribute, NULL);

@@ -30,6 +30,7 @@ notice_context(const Study *study, const char *heading, const char *text)
 {
 	cJSON *context = participant_context(study);
 
+	cJSON_AddBoolToObject(context, "simulated", study != NULL && study->simulation != NULL);
 	cJSON_AddItemReferenceToObject(context, "heading", json_get(json_get(context, "say"), heading));
 	cJSON_AddItemReferenceToObject(context, "text", json_get(json_get(context, "say"), text));
 	return context;

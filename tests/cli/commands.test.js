@@ -35,11 +35,13 @@ test("the demo prints a link that works, and keeps its data", async () => {
   await server.start([], demo);
   const visitor = await (await new Visitor().start(/http:\S+\/s\/demo/.exec(server.output)[0])).rate(2);
   await server.stop("SIGINT");
+  assert.match(fs.readFileSync(/file:\/\/(.*)/.exec(server.output)[1], "utf8"), /These ratings are simulated/);
 
   await server.start([], demo);
   await visitor.send(visitor.page.address);
   await server.stop("SIGINT");
   assert.equal(visitor.position, 3);
+  assert.equal((await server.flinch("list")).match(/ simulated /g).length, 1);
 });
 
 test("an ordinary user can do it all", { skip: process.getuid() !== 0 && "the other tests run as one" }, async () => {

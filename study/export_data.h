@@ -1,0 +1,11 @@
+/* What a study holds, read for an export. Call both within one snapshot. */
+#pragma once
+
+#include "analysis/report/outputs.h"
+#include "study/study.h"
+
+/* The tables, settings and texts. No token or completion code is in them. */
+Outputs *export_data_read(Db *db, const Study *study, GError **error);
+
+/* What a reader of the report must know of the study: sentences for AnalysisRequest.notes. */
+GStrv export_notes_read(Db *db, const Study *study, GError **error);

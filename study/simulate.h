@@ -1,0 +1,26 @@
+/* Rehearses a study with simulated raters, in a copy of it. docs/planning.md explains the method. */
+#pragma once
+
+#include "study/study.h"
+
+/* As typed into options or a form. Only `raters` is required: NULL or empty text takes the default. */
+typedef struct {
+	const char *raters;
+	const char *agreement;
+	const char *shift;
+	const char *drop_out;
+	const char *seed;
+	const char *name; /* of the copy */
+	int owner;        /* as in Copy */
+} SimulationOrder;
+
+#define DEFAULT_AGREEMENT "0.5"
+#define DEFAULT_SHIFT "0.25"
+#define DEFAULT_DROP_OUT "0.1"
+#define DEFAULT_SEED "1"
+
+/* Returns the filled copy. Runs in the caller's transaction. */
+Study *study_simulate(Db *db, const Study *original, const SimulationOrder *order, GError **error);
+
+/* What a simulated copy was made with, its precision and its power: a sentence or two for each. */
+GStrv simulation_findings(const Study *copy);

@@ -1,0 +1,125 @@
+// flinch simulate, beside a running server.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { describe, test } from "node:test";
+import { flinch, flinchRefuses, scratch } from "../support/command.js";
+import { useServer } from "../support/server.js";
+import { makeSet, parseCsv } from "../support/sets.js";
+import { Visitor, request } from "../support/visitor.js";
+
+const filesIn = (folder) =>
+  fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const file = path.join(folder, entry.name);
+    return entry.isDirectory() ? filesIn(file) : [file];
+  });
+
+describe("flinch simulate", () => {
+  const server = useServer();
+  const small = (settings) => server.open(makeSet({ real: 8, mutant: 8, none: 4 }, { settings: { trials: 5, ...settings } }));
+
+  async function simulate(study, ...options) {
+    const folder = scratch();
+    const printed = await server.flinch("simulate", study.name, ...options, "--out", folder);
+    const read = (file) => fs.readFileSync(path.join(folder, file), "utf8");
+    const ratings = parseCsv(read("ratings.csv")).map(({ rater, item, rating, position }) => ({ rater, item, rating, position }));
+    return { name: /study "(.*?)"/.exec(printed)[1], printed, folder, read, ratings };
+  }
+
+  test("the report finds the agreement, shift and drop-out that were asked for", async () => {
+    const study = await server.open(makeSet({ real: 150, mutant: 150 }, { settings: { trials: 20 } }));
+    const copy = await simulate(study, "--raters=150", "--agreement=0,7", "--shift=-1", "--drop-out=0.3");
+    const summary = JSON.parse(copy.read("summary.json"));
+    const { icc_single_lower, icc_single_upper } = summary.faulty.reml;
+    const { lower, upper } = summary.comparisons[0].pooled.mean;
+    assert.ok(icc_single_lower < 0.7 && icc_single_upper > 0.7, `${icc_single_lower} to ${icc_single_upper}`);
+    assert.ok(lower < -1 && upper > -1, `${lower} to ${upper}`);
+
+    const raters = parseCsv(copy.read("raters.csv"));
+    const stopped = raters.filter((rater) => rater.finished_at === "").length;
+    assert.equal(raters.length, 150);
+    assert.ok(Math.abs(stopped - 45) < 17, `${stopped} stopped`); // three standard deviations
+    const counts = parseCsv(copy.read("items.csv")).map((item) => Number(item.ratings));
+    assert.ok(Math.max(...counts) - Math.min(...counts) <= 2, "later raters make up for those who stop");
+
+    const { precision, power } = JSON.parse(copy.read("simulation.json"));
+    assert.ok(Math.abs(precision.mean - (upper - lower) / 2) < 1e-9);
+    assert.ok(Math.abs(precision.icc_single - (icc_single_upper - icc_single_lower) / 2) < 1e-6);
+    assert.equal(power.difference, 1);
+    assert.ok(power.false_alarm < 0.085);
+    const findings = copy.printed.match(/(?<=^ {2})(Precision|Power).*/gm);
+    assert.equal(findings.length, 4);
+    for (const finding of findings) assert.ok(copy.read("report.html").includes(finding), finding);
+  });
+
+  test("the same seed gives the same ratings, in either design", async () => {
+    for (const design of ["balanced", "blocks"]) {
+      const study = { name: design };
+      await server.flinch("import", makeSet({ real: 8, mutant: 8 }, { settings: { trials: 4, design } }), "--study", design);
+      const first = await simulate(study, "--raters=12", "--seed=7");
+      const second = await simulate(study, "--raters=12", "--seed=7");
+      assert.deepEqual([first.name, second.name], [`${design}-simulated`, `${design}-simulated-2`]);
+      assert.deepEqual(second.ratings, first.ratings);
+      assert.notDeepEqual((await simulate(study, "--raters=12", "--seed=8")).ratings, first.ratings);
+
+      const lists = await server.lists(first);
+      const distinct = new Set(lists.map((list) => String(list.map((item) => item.name).sort())));
+      assert.equal(distinct.size === 4, design === "blocks");
+      for (const { rater, position, item } of first.ratings) assert.equal(lists[rater.slice(1) - 1][position - 1].name, item);
+    }
+  });
+
+  test("the copy says everywhere that it is simulated, and takes none of the original's answers", async () => {
+    const study = await small();
+    await (await new Visitor().start(study.link)).rate();
+    const copy = await simulate(study, "--raters=10", "--drop-out=0", "--name=Rehearsal");
+    assert.equal(copy.ratings.length, 50);
+    for (const file of filesIn(copy.folder).filter((name) => !name.endsWith("analysis.json"))) {
+      const text = fs.readFileSync(file, "utf8");
+      assert.match(text, /simulated/i, file);
+      if (file.endsWith(".csv")) assert.ok(parseCsv(text).every((row) => row.simulated === "1"), file);
+    }
+    assert.equal(await flinch(["analyze", path.join(copy.folder, "ratings.csv"), "--json"]), copy.read("summary.json"));
+    assert.match((await request(`${server.url}/s/rehearsal`)).text, /simulated copy/);
+    assert.match(await server.flinch("list"), /^rehearsal +simulated +20 +10 +10 +50$/m);
+    assert.deepEqual((await server.exported(study)).map((row) => row.simulated), Array(5).fill("0"));
+  });
+
+  test("the schema keeps simulated and real raters apart", async () => {
+    const study = await small();
+    const copy = await simulate(study, "--raters=2");
+    const id = ({ name }) => `(SELECT id FROM study WHERE name = '${name}')`;
+    const addRater = (to, simulated) => `INSERT INTO rater (study_id, token_hash, consent_version, is_simulated) VALUES (${id(to)}, 'x', 1, ${simulated})`;
+    for (const [statement, refusal] of [
+      [addRater(study, true), /cannot share a study/],
+      [addRater(copy, false), /cannot share a study/],
+      [`UPDATE rater SET study_id = ${id(study)} WHERE study_id = ${id(copy)}`, /stays in their study/],
+      [`UPDATE study SET simulation = NULL WHERE id = ${id(copy)}`, /for good/],
+      [`UPDATE study SET state = 'open' WHERE id = ${id(copy)}`, /simulation_never_opens/],
+    ]) {
+      assert.match((await server.psql(statement)).stderr, refusal);
+    }
+    assert.match(await flinchRefuses(["open", copy.name, "--data", server.data]), /simulated ratings, so it never opens/);
+  });
+
+  test("what cannot be simulated is refused with its cause, and leaves no copy", async () => {
+    const study = await small();
+    for (const [options, refusal] of [
+      [[], /Give the number of raters/],
+      [["--raters=1.000"], /raters must be a whole number from 2 to 10000, not "1.000"/],
+      [["--raters=9", "--drop-out=30"], /drop-out must be a number from 0 to 0.9/],
+      [["--raters=9", "--agreement=nan"], /agreement must be a number/],
+      [["--raters=9", "--agreement=0.1", "--shift=2"], /alone makes raters agree/],
+      [["--raters=9", `--name=${study.name}`], /already/],
+      [["--raters=9", "--name=a b"], /cannot name a study/],
+    ]) {
+      assert.match(await flinchRefuses(["simulate", study.name, ...options, "--data", server.data]), refusal);
+    }
+    assert.doesNotMatch(await server.flinch("list"), new RegExp(`${study.name}-`));
+  });
+
+  test("a study of one origin gets its precision, and the reason for having no power", async () => {
+    const copy = await simulate(await server.open(makeSet({ real: 6 })), "--raters=5");
+    assert.match(copy.printed, /ICC\(A,1\) reaches.*\n {2}Power needs both real and seeded faults/);
+  });
+});
