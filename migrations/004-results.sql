@@ -26,3 +26,14 @@ $$;
 CREATE FUNCTION iso_8601(moment timestamptz) RETURNS text LANGUAGE sql STABLE AS $$
     SELECT to_char(moment, 'YYYY-MM-DD"T"HH24:MI:SS"Z"')
 $$;
+
+-- Where a rater who has started stands. One who answered nothing is given up sooner.
+CREATE FUNCTION rater_status(r rater, idle_minutes integer) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT CASE
+        WHEN r.exclusion IS NOT NULL THEN 'excluded'
+        WHEN r.finished_at IS NOT NULL THEN 'finished'
+        WHEN r.active_at > now() - make_interval(mins => CASE r.answered WHEN 0 THEN least(5, idle_minutes) ELSE idle_minutes END)
+            THEN 'under_way'
+        ELSE 'abandoned'
+    END
+$$;

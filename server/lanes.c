@@ -1,6 +1,7 @@
 #include "server/lanes.h"
 
 #include "server/site.h"
+#include "study/agreement.h"
 
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -107,6 +108,7 @@ lanes_stop(void)
 		g_async_queue_push_front(lane->queue, &stop_sign);
 	for (guint i = 0; i < threads->len; i++)
 		g_thread_join(threads->pdata[i]);
+	agreement_stop();
 }
 
 bool

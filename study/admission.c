@@ -2,7 +2,7 @@
 
 #include "study/db_array.h"
 #include "study/draw.h"
-#include "study/token.h"
+#include "study/limit.h"
 
 /*
  * Each item's ratings plus its live claims. A claim is an unanswered trial of someone who is not idle, so
@@ -11,15 +11,14 @@
 static guint *
 count_loads(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Rows) rows = db_query_bytes(
-	    db, error,
-	    "SELECT array_agg(item_id), array_agg(ratings), ("
-	    "   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"
-	    "   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
-	    "     AND exclusion IS NULL AND active_at >"
-	    "     now() - make_interval(mins => CASE answered WHEN 0 THEN least(5, $2) ELSE $2 END))"
-	    " FROM tally WHERE study_id = $1",
-	    db_int(study->id), db_int(study->settings->idle_minutes));
+	g_autoptr(Rows) rows =
+	    db_query_bytes(db, error,
+	                   "SELECT array_agg(item_id), array_agg(ratings), ("
+	                   "   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"
+	                   "   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
+	                   "     AND rater_status(rater, $2) = 'under_way')"
+	                   " FROM tally WHERE study_id = $1",
+	                   db_int(study->id), db_int(study->settings->idle_minutes));
 
 	if (rows == NULL)
 		return NULL;
@@ -102,6 +101,19 @@ give_list(Db *db, const Study *study, int rater_id, const guint *load, GRand *ra
 	              db_int(rater_id), db_int(study->id), db_text(ids->str));
 }
 
+/* The answer that reaches a limit closes the study a moment later, unless its server stops in between. */
+static Admission
+check_limits(Db *db, Transaction *transaction, const Study *study, GError **error)
+{
+	Limit limit = limit_reached(db, study, error);
+
+	if (limit == LIMIT_AHEAD)
+		return ADMISSION_GRANTED;
+	return limit != LIMIT_UNKNOWN && limit_enforce(db, study->id, error) && db_commit(transaction, error)
+	           ? ADMISSION_CLOSED
+	           : ADMISSION_FAILED;
+}
+
 Admission
 admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
 {
@@ -114,6 +126,10 @@ admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
 		return ADMISSION_FAILED;
 	if (study->pool->count == 0 || (!study_is_open(study) && !rater->is_pilot))
 		return ADMISSION_CLOSED;
+
+	Admission admission = rater->is_pilot ? ADMISSION_GRANTED : check_limits(db, transaction, study, error);
+	if (admission != ADMISSION_GRANTED)
+		return admission;
 
 	g_autofree guint *load = count_loads(db, study, error);
 	if (load == NULL)

@@ -4,6 +4,7 @@
 #include "study/history.h"
 #include "study/journal.h"
 #include "study/lifecycle.h"
+#include "study/limit.h"
 
 typedef struct {
 	Db *db;
@@ -159,5 +160,6 @@ study_amend(Db *db, int study_id, const cJSON *changes, GError **error)
 		return false;
 	return changed->len == 0 || (store_consent(db, study, consent, error) &&
 	                             store_settings(db, study, settings, instructions, error) &&
-	                             journal_add(db, study_id, error, "changed %s", changed->str));
+	                             journal_add(db, study_id, error, "changed %s", changed->str) &&
+	                             limit_enforce(db, study_id, error));
 }

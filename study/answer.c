@@ -1,6 +1,7 @@
 #include "study/answer.h"
 
 #include "study/db_array.h"
+#include "study/limit.h"
 #include "study/token.h"
 
 #define WIDTH_STEP 100 /* an exact width would help to tell people apart */
@@ -72,6 +73,37 @@ look_up_raters(Db *db, Answer *answers, guint count, const Rows *stored)
 	}
 }
 
+static bool
+may_reach_limit(const Rater *rater)
+{
+	const Study *study = rater->study;
+
+	return (study->settings->close_at_ratings > 0 ||
+	        (study->settings->close_at_raters > 0 && rater->code != NULL)) &&
+	       (study_is_open(study) || study_is_paused(study));
+}
+
+/* The answers are stored whatever happens here, and the next start makes up for a failure. */
+static void
+close_full_studies(Db *db, const Answer *answers, guint count)
+{
+	g_autoptr(GPtrArray) checked = g_ptr_array_new();
+
+	for (const Answer *answer = answers; answer < answers + count; answer++) {
+		Study *study = answer->rater != NULL && may_reach_limit(answer->rater) ? answer->rater->study : NULL;
+
+		if (study == NULL || g_ptr_array_find(checked, study, NULL))
+			continue;
+		g_ptr_array_add(checked, study);
+		if (limit_reached(db, study, NULL) == LIMIT_AHEAD)
+			continue;
+
+		g_autoptr(Transaction) transaction = db_begin(db, NULL);
+		if (transaction != NULL && limit_enforce(db, study->id, NULL))
+			db_commit(transaction, NULL);
+	}
+}
+
 void
 answers_record(Db *db, Answer *answers, guint count)
 {
@@ -80,6 +112,7 @@ answers_record(Db *db, Answer *answers, guint count)
 
 	if (stored != NULL) {
 		look_up_raters(db, answers, count, stored);
+		close_full_studies(db, answers, count);
 		return;
 	}
 

@@ -20,6 +20,6 @@ typedef struct {
 
 /*
  * Commits the answers in one statement. One that is not for its rater's current trial changes nothing. The
- * last answer of a list issues the completion code.
+ * last answer of a list issues the completion code, and a study that reaches its limit closes.
  */
 void answers_record(Db *db, Answer *answers, guint count);

@@ -23,6 +23,12 @@ db_new(const char *address, int statement_timeout_ms)
 	return db;
 }
 
+Db *
+db_new_like(const Db *db)
+{
+	return db_new(db->address, db->statement_timeout_ms);
+}
+
 void
 db_free(Db *db)
 {

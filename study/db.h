@@ -11,6 +11,8 @@ typedef struct pg_result Rows;
 
 /* `address` is a PostgreSQL URL or connection string. Nothing is contacted until db_connect(). */
 Db *db_new(const char *address, int statement_timeout_ms);
+/* Another connection to the same database, for another thread. */
+Db *db_new_like(const Db *db);
 void db_free(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
 

@@ -2,6 +2,7 @@
 
 #include "study/db_array.h"
 #include "study/journal.h"
+#include "study/limit.h"
 #include "study/token.h"
 
 static bool
@@ -69,7 +70,8 @@ study_open(Db *db, int study_id, GError **error)
 	if (study->pool->count == 0)
 		return error_set(error, ERROR_CONFLICT,
 		                 "The study \"%s\" has no items to rate. Add a fault set first.", study->name);
-	return set_state(db, study, "open", "opened", error) && study_settle_blocks(db, study_id, error);
+	return limit_check_ahead(db, study, error) && set_state(db, study, "open", "opened", error) &&
+	       study_settle_blocks(db, study_id, error);
 }
 
 /* A text counts as given once it shows something other than the default. */

@@ -1,0 +1,92 @@
+#include "study/roster.h"
+
+#include "base/text.h"
+#include "study/journal.h"
+#include "study/limit.h"
+
+cJSON *
+roster_read(Db *db, const Study *study, int first, int count, GError **error)
+{
+	return db_list(
+	    db, error,
+	    "SELECT number, rater_name(number) AS name, rater_status(rater, $2) AS status,"
+	    "  extract(epoch FROM finished_at - started_at) / 60 AS minutes, cardinality(items) AS trials,"
+	    "  answered, answered - rated AS skipped, mean, control_mean, median_seconds, exclusion,"
+	    "  " SQL_MINUTE(
+	        "started_at") " AS started_at FROM rater, LATERAL ("
+	                      "  SELECT count(rating) AS rated, avg(rating) AS mean, avg(rating) FILTER (WHERE item_id IN"
+	                      "      (SELECT id FROM item WHERE study_id = $1 AND origin = 'none')) AS control_mean,"
+	                      "    percentile_cont(0.5) WITHIN GROUP (ORDER BY response_ms) / 1000 AS median_seconds"
+	                      "  FROM answer WHERE rater_id = rater.id) answers"
+	                      " WHERE study_id = $1 AND number >= $3 ORDER BY number LIMIT $4",
+	    db_int(study->id), db_int(study->settings->idle_minutes), db_int(first), db_int(count));
+}
+
+cJSON *
+roster_count(Db *db, const Study *study, GError **error)
+{
+	return rows_into_json(
+	    db_query(db, error,
+	             "SELECT json_build_object('started', count(*), 'excluded', count(exclusion))"
+	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	             db_int(study->id)));
+}
+
+/* A statement of its own, so that it sees the answers that committed while we waited for the rater's lock. */
+static bool
+move_tallies(Db *db, int rater_id, int by, GError **error)
+{
+	return db_run(
+	    db, error,
+	    "UPDATE tally SET ratings = ratings + $2 WHERE item_id = ANY (ARRAY("
+	    "  SELECT item_id FROM tally JOIN answer USING (item_id)"
+	    "  WHERE rater_id = $1 AND rating IS NOT NULL ORDER BY item_id FOR NO KEY UPDATE OF tally))",
+	    db_int(rater_id), db_int(by));
+}
+
+/* A NULL reason includes the rater. The study's new revision tells that its results have changed. */
+static bool
+set_exclusion(Db *db, int study_id, int number, const char *reason, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+	g_autoptr(Rows) rater = study != NULL ? db_query(db, error,
+	                                                 "SELECT id, rater_name(number), exclusion FROM rater"
+	                                                 " WHERE study_id = $1 AND number = $2 FOR NO KEY UPDATE",
+	                                                 db_int(study_id), db_int(number))
+	                                      : NULL;
+	if (rater == NULL)
+		return false;
+	if (rows_count(rater) == 0)
+		return error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no such rater.", study->name);
+
+	int id = rows_int(rater, 0, 0);
+	const char *name = rows_text(rater, 0, 1);
+	const char *before = rows_text(rater, 0, 2);
+	int change = (reason == NULL) - (before == NULL);
+
+	if (g_strcmp0(before, reason) == 0)
+		return true;
+	return db_run(db, error, "UPDATE rater SET exclusion = $2 WHERE id = $1", db_int(id), db_text(reason)) &&
+	       move_tallies(db, id, change, error) &&
+	       db_run(db, error, "UPDATE study SET revision = DEFAULT WHERE id = $1", db_int(study_id)) &&
+	       (reason != NULL ? journal_add(db, study_id, error, "excluded the rater %s: %s", name, reason)
+	                       : journal_add(db, study_id, error, "included the rater %s again", name));
+}
+
+bool
+roster_exclude(Db *db, int study_id, int number, const char *reason, GError **error)
+{
+	if (reason == NULL || text_is_blank(reason))
+		return error_set(error, ERROR_INVALID, "Give a reason for the exclusion. The report will state it.");
+
+	g_autofree char *text = g_strstrip(text_compose(reason));
+	if (g_utf8_strlen(text, -1) > LONGEST_REASON)
+		return error_set(error, ERROR_INVALID, "Shorten the reason to %d characters.", LONGEST_REASON);
+	return set_exclusion(db, study_id, number, text, error);
+}
+
+bool
+roster_include(Db *db, int study_id, int number, GError **error)
+{
+	return set_exclusion(db, study_id, number, NULL, error) && limit_enforce(db, study_id, error);
+}
