@@ -13,6 +13,7 @@ typedef enum {
 	ERROR_UNKNOWN_USER, /* nobody is signed in */
 	ERROR_FORBIDDEN,
 	ERROR_THROTTLED,
+	ERROR_WRONG_METHOD,
 	ERROR_NOT_FOUND,   /* no such study, rater or file */
 	ERROR_CONFLICT,    /* the state of things does not allow it */
 	ERROR_UNAVAILABLE, /* trying again later may work */

@@ -7,6 +7,9 @@
 #include "base/origin.h"
 #include "base/problems.h"
 
+#define SET_ITEMS_FILE "items.csv"
+#define SET_MOST_ITEMS 50000
+
 /* The columns that name a file. The first two are required. */
 typedef enum {
 	FILE_CURRENT,

@@ -4,7 +4,6 @@
 #include "base/set_source.h"
 #include "base/table.h"
 
-#define MOST_ITEMS 50000
 #define MOST_ATTRIBUTES 100
 #define LONGEST_LABEL 200
 #define LONGEST_TEXT 2000
@@ -256,9 +255,9 @@ fault_set_read_items(FaultSet *set, GBytes *content, Problems *problems, GError 
 	if (table->rows == 0 && problems->count == problems_before)
 		problems_add(problems, table->name, 0, "there are no items. Add a row for each below the header.");
 	find_columns(&reader);
-	if (table->rows > MOST_ITEMS)
+	if (table->rows > SET_MOST_ITEMS)
 		return error_set(error, ERROR_TOO_LARGE, "%s has %u items. The limit is %d.", table->name,
-		                 table->rows, MOST_ITEMS);
+		                 table->rows, SET_MOST_ITEMS);
 	if (attribute_columns->len > MOST_ATTRIBUTES)
 		return error_set(error, ERROR_TOO_LARGE, "%s has %u columns of attributes. The limit is %d.",
 		                 table->name, attribute_columns->len, MOST_ATTRIBUTES);

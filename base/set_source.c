@@ -1,5 +1,6 @@
 #include "base/set_source.h"
 
+#include "base/fault_set.h"
 #include "base/set_source_zip.h"
 #include "base/suggest.h"
 #include "base/text.h"

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 
-#define SET_ITEMS_FILE "items.csv"
 #define SET_MOST_ENTRIES 200000
 
 typedef enum {

@@ -1,5 +1,6 @@
 #include "base/set_source_zip.h"
 
+#include "base/fault_set.h"
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>

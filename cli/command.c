@@ -22,7 +22,8 @@ command_parse(const CommandSyntax *syntax, int argc, char **argv, GError **error
 		return error_set(error, ERROR_USAGE, "%s.", cause->message);
 
 	int wanted = g_strv_length(operands);
-	if (argc - 1 < wanted)
+	argv[argc] = NULL;
+	if (argc - 1 < wanted && *operands[argc - 1] != '[')
 		return error_set(error, ERROR_USAGE, "%s is missing, as in: %s", operands[argc - 1], syntax->example);
 	if (argc - 1 > wanted)
 		return error_set(error, ERROR_USAGE, "\"%s\" is one argument too many.", argv[wanted + 1]);

@@ -7,7 +7,7 @@
 typedef bool CommandMain(int argc, char **argv, GError **error);
 
 typedef struct {
-	const char *operands; /* such as "SET": one word for each that is required */
+	const char *operands; /* such as "SET": a word for each, in [brackets] if it may be left out */
 	const char *summary;
 	const char *example;
 	const GOptionEntry *options;

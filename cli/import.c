@@ -4,15 +4,34 @@
 
 #include <stdio.h>
 
+static Study *
+import(Db *db, const char *path, const char *name, const char *owner_email, bool open, GError **error)
+{
+	g_autoptr(Account) owner = owner_email != NULL ? account_find(db, owner_email, error) : NULL;
+	if (owner_email != NULL && owner == NULL)
+		return NULL;
+
+	g_autoptr(Study) draft = study_create(db, name, owner, error);
+	g_autoptr(Problems) problems = problems_new();
+	g_autofree char *label = g_filename_display_basename(path);
+	if (draft == NULL || study_add_set(db, draft, path, label, problems, error) == 0 ||
+	    (open && !study_open(db, draft->id, error)))
+		return NULL;
+	return study_lock(db, draft->id, error);
+}
+
 bool
 import_main(int argc, char **argv, GError **error)
 {
 	g_autofree char *name = NULL;
+	g_autofree char *owner = NULL;
 	gboolean open = false;
 	const GOptionEntry options[] = {
 		{ "study", 0, 0, G_OPTION_ARG_STRING, &name,
 		  "The new study's name, which participants see in its link", "NAME" },
 		{ "open", 0, 0, G_OPTION_ARG_NONE, &open, "Let participants in at once" },
+		{ "owner", 0, 0, G_OPTION_ARG_STRING, &owner,
+		  "Who owns it in the console (default: the oldest account)", "EMAIL" },
 		{ NULL },
 	};
 	const CommandSyntax syntax = {
@@ -30,11 +49,8 @@ import_main(int argc, char **argv, GError **error)
 
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Transaction) transaction = store != NULL ? db_begin(store->db, error) : NULL;
-	int id = transaction != NULL ? study_import(store->db, argv[1], name, error) : 0;
-	if (id == 0 || (open && !study_open(store->db, id, error)))
-		return false;
-
-	g_autoptr(Study) study = study_lock(store->db, id, error);
+	g_autoptr(Study) study =
+	    transaction != NULL ? import(store->db, argv[1], name, owner, open, error) : NULL;
 	if (study == NULL || !db_commit(transaction, error))
 		return false;
 

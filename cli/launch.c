@@ -23,6 +23,7 @@ typedef enum {
 	FD_CONFIG,
 	FD_MODULE,
 	FD_RUN_FOLDER,
+	FD_SPOOL,
 	FD_READY,
 	FD_POSTGRES,
 	FD_COUNT,
@@ -58,7 +59,9 @@ configuration(const Launch *launch, const int fds[FD_COUNT])
 	                       "http_request_limit 8192\n"
 	                       "http_request_ms 60000\n"
 	                       "http_header_max %d\n"
-	                       "http_body_max %d\n"
+	                       "http_body_max %" G_GUINT64_FORMAT "\n"
+	                       "http_body_disk_offload %d\n"
+	                       "http_body_disk_path /proc/self/fd/%d\n"
 	                       "http_keepalive_time 75\n"
 	                       "http_hsts_enable 0\n"
 	                       "http_server_version flinch\n"
@@ -72,17 +75,20 @@ configuration(const Launch *launch, const int fds[FD_COUNT])
 	                       "}\n",
 	                       fds[FD_MODULE], fds[FD_RUN_FOLDER], getpid(),
 	                       descriptor_limit() - SPARE_DESCRIPTORS, descriptor_limit(), GATE_LONGEST_HEAD,
-	                       GATE_LARGEST_FORM, launch->host, launch->port);
+	                       GATE_LARGEST_UPLOAD, GATE_LARGEST_FORM, fds[FD_SPOOL], launch->host, launch->port);
 }
 
 static GStrv
-environment(const Launch *launch, int ready)
+environment(const Launch *launch, const int fds[FD_COUNT])
 {
-	g_autofree char *ready_fd = g_strdup_printf("%d", ready);
+	g_autofree char *ready_fd = g_strdup_printf("%d", fds[FD_READY]);
+	g_autofree char *spool = g_strdup_printf("/proc/self/fd/%d", fds[FD_SPOOL]);
 	GStrv variables = g_get_environ();
 
 	variables = g_environ_setenv(variables, SITE_DATABASE, launch->store->address, true);
 	variables = g_environ_setenv(variables, SITE_BASE_URL, launch->base_url, true);
+	variables = g_environ_setenv(variables, SITE_SIGNING_KEY, launch->signing_key, true);
+	variables = g_environ_setenv(variables, SITE_SPOOL, spool, true);
 	variables = g_environ_setenv(variables, SITE_READY_FD, ready_fd, true);
 #ifdef __SANITIZE_ADDRESS__
 	Dl_info sanitizer; /* it must be loaded before anything else, and Kore was not built with it */
@@ -119,6 +125,26 @@ prepare_child(void *data)
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 }
 
+/* One folder for each user that the worker may run as. Another server's uploads need no name, so all can go.
+ */
+static int
+open_spool(const Launch *launch)
+{
+	const struct passwd *worker = drops_privileges(launch) ? getpwnam("nobody") : NULL;
+	g_autofree char *folder = g_strdup_printf("%s/spool-%u", launch->store->private_folder,
+	                                          worker != NULL ? worker->pw_uid : geteuid());
+
+	if (g_mkdir_with_parents(folder, 0700) != 0 ||
+	    (worker != NULL && lchown(folder, worker->pw_uid, worker->pw_gid) != 0))
+		return -1;
+
+	int spool = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	g_autoptr(GDir) leftovers = g_dir_open(folder, 0, NULL);
+	for (const char *name; leftovers != NULL && (name = g_dir_read_name(leftovers)) != NULL;)
+		unlinkat(spool, name, 0);
+	return spool;
+}
+
 static bool
 open_files(const Launch *launch, int fds[FD_COUNT], GError **error)
 {
@@ -126,6 +152,9 @@ open_files(const Launch *launch, int fds[FD_COUNT], GError **error)
 
 	if ((fds[FD_MODULE] = open(module, O_RDONLY | O_CLOEXEC)) < 0)
 		return error_set(error, ERROR_INTERNAL, "%s cannot be opened: %s.", module, g_strerror(errno));
+	if ((fds[FD_SPOOL] = open_spool(launch)) < 0)
+		return error_set(error, ERROR_UNAVAILABLE, "No folder for uploads can be made in %s: %s.",
+		                 launch->store->private_folder, g_strerror(errno));
 	fds[FD_RUN_FOLDER] = open(launch->store->private_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	fds[FD_CONFIG] = memfd_create("kore.conf", MFD_CLOEXEC);
 	fds[FD_POSTGRES] = launch->store->postgres != NULL ? launch->store->postgres->home : -1;
@@ -151,7 +180,7 @@ launch_kore(const Launch *launch, GError **error)
 	 */
 	g_autofree char *config = g_strdup_printf("/proc/self/fd/%d", fds[FD_CONFIG]);
 	char *argv[] = { "kore", drops_privileges(launch) ? "-fqn" : "-fqnr", "-c", config, NULL };
-	g_auto(GStrv) variables = environment(launch, ready[1]);
+	g_auto(GStrv) variables = environment(launch, fds);
 	sigset_t signals = awaited_signals();
 	GPid kore;
 	char byte;

@@ -8,6 +8,7 @@ typedef struct {
 	const char *host; /* numeric */
 	int port;
 	const char *base_url;
+	const char *signing_key;
 } Launch;
 
 /* Returns Kore's process once it serves requests, or 0. */

@@ -32,6 +32,7 @@ static const struct {
 	{ "export", "Write a study's ratings and statistics to a folder", hand_over },
 	{ "simulate", "Rehearse a study with simulated raters, in a copy of it", hand_over },
 	{ "analyze", "Compute the statistics of a table of ratings", analyze_main },
+	{ "user", "Add a researcher, or reset a lost password", hand_over },
 };
 
 static void

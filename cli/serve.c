@@ -1,4 +1,6 @@
 #include "cli/launch.h"
+#include "study/credential.h"
+#include "study/invitation.h"
 #include "study/lifecycle.h"
 
 #include <gio/gio.h>
@@ -103,12 +105,20 @@ serve_main(int argc, char **argv, GError **error)
 	g_autofree char *own_url = g_uri_join(G_URI_FLAGS_NONE, "http", NULL, host, port, "", NULL, NULL);
 	g_autofree char *base_url = parse_base_url(public_url != NULL ? public_url : own_url, error);
 	g_autoptr(Store) store = base_url != NULL ? store_open(error) : NULL;
-	GPid kore = store != NULL ? launch_kore(&(Launch){ store, host, port, base_url }, error) : 0;
+	g_autofree char *key = store != NULL ? site_register(store->db, base_url, error) : NULL;
+	g_autofree char *first_link = key != NULL ? invitation_for_first_account(store->db, error) : NULL;
+	GPid kore = first_link != NULL ? launch_kore(&(Launch){ store, host, port, base_url, key }, error) : 0;
 	if (kore == 0)
 		return false;
 
 	printf("Flinch is listening on %s. Ctrl-C stops it.\n", own_url);
 	studies_visit(store->db, print_link, base_url, NULL);
+	if (*first_link != '\0')
+		printf("  Make the first researcher's account, with a link that works once: %s" INVITATION_PATH
+		       "%s\n",
+		       base_url, first_link);
+	else
+		printf("  The researcher's console: %s/admin\n", base_url);
 	fflush(stdout);
 	g_clear_pointer(&store->db, db_free);
 	return launch_wait(kore, error);

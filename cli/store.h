@@ -20,4 +20,5 @@ void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* The commands of flinch-study. */
-CommandMain serve_main, import_main, open_main, pause_main, close_main, list_main, export_main, simulate_main;
+CommandMain user_main, serve_main, import_main, open_main, pause_main, close_main, list_main, export_main,
+    simulate_main;

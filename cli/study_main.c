@@ -8,9 +8,9 @@ static const struct {
 	const char *name;
 	CommandMain *main;
 } COMMANDS[] = {
-	{ "serve", serve_main },   { "import", import_main },     { "open", open_main },
-	{ "pause", pause_main },   { "close", close_main },       { "list", list_main },
-	{ "export", export_main }, { "simulate", simulate_main },
+	{ "serve", serve_main }, { "user", user_main },     { "import", import_main },
+	{ "open", open_main },   { "pause", pause_main },   { "close", close_main },
+	{ "list", list_main },   { "export", export_main }, { "simulate", simulate_main },
 };
 
 int

@@ -130,3 +130,10 @@ CREATE TABLE tally (
 ) WITH (fillfactor = 50);
 
 CREATE INDEX tally_study ON tally (study_id);
+
+CREATE VIEW study_overview AS
+SELECT id, name, state, items, started, finished, ratings
+FROM study,
+    LATERAL (SELECT count(*) AS items, coalesce(sum(ratings), 0) AS ratings FROM tally WHERE study_id = study.id) t,
+    LATERAL (SELECT count(*) AS started, count(code) AS finished FROM rater
+             WHERE study_id = study.id AND number IS NOT NULL) r;

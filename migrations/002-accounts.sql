@@ -50,10 +50,11 @@ CREATE TABLE sign_in_attempt (
 
 CREATE INDEX sign_in_attempt_age ON sign_in_attempt (last_at);
 
--- Signs sessions and API tokens, so that the gate can tell them from made-up ones without the database.
-CREATE TABLE signing_key (
-    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-    key      text NOT NULL
+CREATE TABLE site (
+    only_row    boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    -- Signs sessions and API tokens, so that the gate can tell them from made-up ones without the database.
+    signing_key text NOT NULL,
+    base_url    text NOT NULL -- as last served, for the links that commands print
 );
 
 CREATE TABLE journal (

@@ -1,10 +1,16 @@
 #include "server/gate.h"
 
+#include "server/access.h"
+#include "server/headers.h"
+#include "study/token.h"
+
 typedef enum {
 	HEADER_HOST,
 	HEADER_CONTENT_LENGTH,
 	HEADER_TRANSFER_ENCODING,
 	HEADER_EXPECT,
+	HEADER_AUTHORIZATION,
+	HEADER_COOKIE,
 } KnownHeader;
 
 /* All others are dropped, so that no user agent or forwarded address ever gets further than this. */
@@ -13,10 +19,12 @@ static const char *const HEADERS[] = {
 	[HEADER_CONTENT_LENGTH] = "content-length",
 	[HEADER_TRANSFER_ENCODING] = "transfer-encoding",
 	[HEADER_EXPECT] = "expect",
+	[HEADER_AUTHORIZATION] = "authorization",
+	[HEADER_COOKIE] = "cookie",
 	"accept-encoding",
 	"connection",
-	"cookie",
 	"upgrade-insecure-requests",
+	"x-csrf-token",
 };
 
 typedef struct {
@@ -76,13 +84,22 @@ read_head(char **lines, Head *head)
 	return true;
 }
 
+static bool
+is_from_researcher(const Head *head, const char *signing_key)
+{
+	g_autofree char *session = header_cookie(head->values[HEADER_COOKIE], SESSION_COOKIE);
+
+	return signed_token_is_valid(signing_key, session) ||
+	       signed_token_is_valid(signing_key, header_bearer_token(head->values[HEADER_AUTHORIZATION]));
+}
+
 static Verdict
-judge_body(const Head *head, size_t arrived)
+judge_body(const Head *head, size_t arrived, const char *signing_key)
 {
 	const char *declared = head->values[HEADER_CONTENT_LENGTH];
 	const char *expect = head->values[HEADER_EXPECT];
-	bool takes_body =
-	    g_str_has_prefix(head->request_line, "POST ") || g_str_has_prefix(head->request_line, "PUT ");
+	bool is_put = g_str_has_prefix(head->request_line, "PUT ");
+	bool takes_body = is_put || g_str_has_prefix(head->request_line, "POST ");
 	guint64 length = 0;
 
 	if (head->values[HEADER_TRANSFER_ENCODING] != NULL)
@@ -91,8 +108,12 @@ judge_body(const Head *head, size_t arrived)
 		return refuse(400, "The Content-Length is not a number.");
 	if (length > 0 && !takes_body)
 		return refuse(400, "Only POST and PUT may have a body.");
-	if (length > GATE_LARGEST_FORM)
-		return refuse(413, "The body is larger than 256 KB.");
+	if (length > GATE_LARGEST_FORM && !is_put)
+		return refuse(413, "The body is larger than 256 KB. Upload a set with PUT, as curl -T does.");
+	if (length > GATE_LARGEST_FORM && !is_from_researcher(head, signing_key))
+		return refuse(401, "Only a researcher can upload. Sign in again, or send a valid API token.");
+	if (length > GATE_LARGEST_UPLOAD)
+		return refuse(413, "The upload is larger than 4 GB. Split the set: a draft takes one after another.");
 	if (arrived > length)
 		return refuse(400, "More was sent than the Content-Length declares.");
 	return (Verdict){
@@ -117,7 +138,7 @@ write_head(const Head *head, char *out)
 }
 
 Verdict
-gate_inspect(char *buffer, size_t length)
+gate_inspect(char *buffer, size_t length, const char *signing_key)
 {
 	const char *blank_line = memmem(buffer, length, "\r\n\r\n", 4);
 	size_t head_length = blank_line != NULL ? (size_t)(blank_line - buffer) + 4 : length;
@@ -136,7 +157,7 @@ gate_inspect(char *buffer, size_t length)
 		return refuse(400, "A header is malformed or repeated.");
 
 	size_t arrived = length - head_length;
-	Verdict verdict = judge_body(&head, arrived);
+	Verdict verdict = judge_body(&head, arrived, signing_key);
 	if (verdict.refusal == 0) {
 		char *body = write_head(&head, buffer);
 

@@ -10,6 +10,7 @@
 
 #define GATE_LONGEST_HEAD 16384
 #define GATE_LARGEST_FORM (256 * 1024)
+#define GATE_LARGEST_UPLOAD (G_GUINT64_CONSTANT(4) << 30)
 
 typedef struct {
 	bool is_complete;
@@ -21,6 +22,7 @@ typedef struct {
 
 /*
  * `buffer` holds all that has arrived of one request. Once its head is complete and sound, the head is cut
- * down in place to the headers that Flinch reads.
+ * down in place to the headers that Flinch reads. Only a PUT with a token that `signing_key` signed may be
+ * larger than a form.
  */
-Verdict gate_inspect(char *buffer, size_t length);
+Verdict gate_inspect(char *buffer, size_t length, const char *signing_key);

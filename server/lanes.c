@@ -4,27 +4,34 @@
 #include "study/agreement.h"
 
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-	LONGEST_QUEUE = 2000,
+	NICENESS = 10,
 	LARGEST_BATCH = 256,
 };
 
 typedef struct {
 	const char *name;
 	int threads;
+	int longest_queue;
 	int statement_timeout_ms;
+	bool is_slow; /* gives way to the other threads */
 	GAsyncQueue *queue;
 	GMutex turn;
 } Lane;
 
 /* Starts take turns anyway. Of the two threads for answers, one commits while the other writes pages. */
 static Lane lanes[LANES] = {
-	[LANE_PAGES] = { "pages", 3, 10000 },
-	[LANE_SCREENSHOTS] = { "screenshots", 2, 10000 },
-	[LANE_STARTS] = { "starts", 1, 10000 },
-	[LANE_ANSWERS] = { "answers", 2, 10000 },
+	[LANE_PAGES] = { "pages", 3, 2000, 10000 },
+	[LANE_SCREENSHOTS] = { "screenshots", 2, 2000, 10000 },
+	[LANE_STARTS] = { "starts", 1, 2000, 10000 },
+	[LANE_ANSWERS] = { "answers", 2, 2000, 10000 },
+	[LANE_CONSOLE] = { "console", 3, 500, 30000 },
+	[LANE_PASSWORDS] = { "passwords", 1, 20, 30000, true },
+	[LANE_IMPORTS] = { "imports", 1, 8, 600000, true },
+	[LANE_EXPORTS] = { "exports", 2, 50, 600000, true },
 };
 
 /* Not a GThreadPool: that cannot join its threads, and Kore unloads this module when it stops. */
@@ -76,6 +83,8 @@ work(void *data)
 	g_autoptr(Db) db = db_new(site()->database, lane->statement_timeout_ms);
 	Request *batch[LARGEST_BATCH];
 
+	if (lane->is_slow)
+		setpriority(PRIO_PROCESS, gettid(), NICENESS);
 	for (guint count; (count = take_turn(lane, batch, db)) > 0;) {
 		for (guint i = 0; i < count; i++) {
 			routes_handle(batch[i]);
@@ -114,11 +123,11 @@ lanes_stop(void)
 bool
 lanes_submit(Request *request)
 {
-	GAsyncQueue *queue = lanes[request->route->lane].queue;
+	const Lane *lane = &lanes[request->route->lane];
 
-	if (g_async_queue_length(queue) >= LONGEST_QUEUE)
+	if (g_async_queue_length(lane->queue) >= lane->longest_queue)
 		return false;
-	g_async_queue_push(queue, request);
+	g_async_queue_push(lane->queue, request);
 	return true;
 }
 

@@ -1,5 +1,7 @@
 #include "server/request.h"
 
+#include "server/headers.h"
+
 static GHashTable *
 string_table_new(void)
 {
@@ -24,6 +26,10 @@ void
 request_free(Request *request)
 {
 	g_clear_pointer(&request->response, response_free);
+	g_clear_pointer(&request->study, study_unref);
+	g_clear_pointer(&request->account, account_free);
+	g_clear_pointer(&request->upload, spool_free);
+	g_free(request->session);
 	g_hash_table_unref(request->fields);
 	g_hash_table_unref(request->params);
 	g_hash_table_unref(request->headers);
@@ -84,15 +90,7 @@ request_field(const Request *request, const char *name)
 char *
 request_cookie(const Request *request, const char *name)
 {
-	const char *header = request_header(request, "cookie");
-	g_auto(GStrv) cookies = g_strsplit(header != NULL ? header : "", ";", -1);
-	size_t length = strlen(name);
-
-	for (char **cookie = cookies; *cookie != NULL; cookie++) {
-		if (g_str_has_prefix(g_strstrip(*cookie), name) && (*cookie)[length] == '=')
-			return g_strdup(*cookie + length + 1);
-	}
-	return NULL;
+	return header_cookie(request_header(request, "cookie"), name);
 }
 
 int

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "server/response.h"
-#include "study/db.h"
+#include "server/spool.h"
+#include "study/member.h"
 
 typedef enum {
 	METHOD_GET, /* also HEAD, whose body Kore leaves out */
 	METHOD_POST,
+	METHOD_PUT,
 	METHOD_OTHER,
 } Method;
 
@@ -18,11 +20,16 @@ typedef struct {
 	char *query;         /* or NULL */
 	GHashTable *headers; /* by lower-case name; only those that the gate keeps */
 	GBytes *body;        /* or NULL */
+	Spool *upload;       /* instead of the body, if that is large */
 	const Route *route;
 	GHashTable *params; /* the parts of the path that the route names */
 	GHashTable *fields; /* the form, or the query of a GET */
 	Db *db;             /* of the thread that handles it */
-	void *outcome;      /* from the route's `commit`, for its handler to take over */
+	char *session;      /* these four are set as far as the route's access asks for them */
+	Account *account;
+	Study *study;
+	Role role;
+	void *outcome; /* from the route's `commit`, for its handler to take over */
 	Response *response;
 	void *client; /* the adapter's; only its thread touches this */
 } Request;

@@ -45,6 +45,42 @@ response_page(int status, const char *template, const cJSON *context)
 }
 
 Response *
+response_json(int status, const cJSON *json)
+{
+	g_autofree char *text = cJSON_Print(json);
+
+	return response_new(status, "application/json",
+	                    g_string_free_to_bytes(g_string_append_c(g_string_new(text), '\n')));
+}
+
+static const char *
+media_type_of(const char *file_name)
+{
+	static const char *const types[][2] = {
+		{ ".csv", "text/csv; charset=utf-8" }, { ".json", "application/json" },
+		{ ".zip", "application/zip" },         { ".html", "text/html; charset=utf-8" },
+		{ ".svg", "image/svg+xml" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+		if (g_str_has_suffix(file_name, types[i][0]))
+			return types[i][1];
+	}
+	return "text/plain; charset=utf-8";
+}
+
+Response *
+response_download(const char *file_name, GBytes *body)
+{
+	g_autofree char *name = g_path_get_basename(file_name);
+	g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
+	Response *response = response_new(200, media_type_of(name), body);
+
+	response_set_header(response, "content-disposition", "attachment; filename=\"%s\"", escaped);
+	return response;
+}
+
+Response *
 response_redirect(const char *format, ...)
 {
 	Response *response = response_text(303, "");

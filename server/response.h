@@ -13,6 +13,9 @@ typedef struct {
 Response *response_new(int status, const char *media_type, GBytes *body);
 Response *response_text(int status, const char *text);
 Response *response_page(int status, const char *template, const cJSON *context);
+Response *response_json(int status, const cJSON *json);
+/* Takes over the body, which the browser saves as `file_name`. The name's ending gives the media type. */
+Response *response_download(const char *file_name, GBytes *body);
 Response *response_redirect(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void response_free(Response *response);
 

@@ -1,20 +1,68 @@
 #include "server/routes.h"
 
+#include "server/access.h"
+#include "server/api/api.h"
+#include "server/console/console.h"
 #include "server/pages/pages.h"
 
+#define STUDY "/admin/studies/:study"
+#define API_STUDY "/api/v1/studies/:study"
+
 static const Route ROUTES[] = {
-	{ METHOD_POST, "/s/:study/r/:token", LANE_ANSWERS, answer_post, answers_commit },
-	{ METHOD_GET, "/s/:study/r/:token", LANE_PAGES, step_get },
-	{ METHOD_POST, "/s/:study/r/:token/start", LANE_STARTS, start_post },
-	{ METHOD_GET, "/s/:study/r/:token/:position/:screenshot", LANE_SCREENSHOTS, screenshot_get },
-	{ METHOD_GET, "/s/:study", LANE_PAGES, welcome_get },
-	{ METHOD_POST, "/s/:study", LANE_PAGES, consent_post },
-	{ METHOD_GET, "/s/:study/declined", LANE_PAGES, declined_get },
-	{ METHOD_GET, "/s/:study/r/:token/instructions", LANE_PAGES, instructions_get },
-	{ METHOD_GET, "/static/:version/:file", LANE_NONE, asset_get },
-	{ METHOD_GET, "/healthz", LANE_PAGES, health_get },
-	{ METHOD_GET, "/", LANE_NONE, home_get },
+	{ METHOD_POST, "/s/:study/r/:token", ACCESS_PUBLIC, LANE_ANSWERS, answer_post, answers_commit },
+	{ METHOD_GET, "/s/:study/r/:token", ACCESS_PUBLIC, LANE_PAGES, step_get },
+	{ METHOD_POST, "/s/:study/r/:token/start", ACCESS_PUBLIC, LANE_STARTS, start_post },
+	{ METHOD_GET, "/s/:study/r/:token/:position/:screenshot", ACCESS_PUBLIC, LANE_SCREENSHOTS,
+	  screenshot_get },
+	{ METHOD_GET, "/s/:study", ACCESS_PUBLIC, LANE_PAGES, welcome_get },
+	{ METHOD_POST, "/s/:study", ACCESS_PUBLIC, LANE_PAGES, consent_post },
+	{ METHOD_GET, "/s/:study/declined", ACCESS_PUBLIC, LANE_PAGES, declined_get },
+	{ METHOD_GET, "/s/:study/r/:token/instructions", ACCESS_PUBLIC, LANE_PAGES, instructions_get },
+	{ METHOD_GET, "/static/:version/:file", ACCESS_PUBLIC, LANE_NONE, asset_get },
+	{ METHOD_GET, "/healthz", ACCESS_PUBLIC, LANE_PAGES, health_get },
+	{ METHOD_GET, "/", ACCESS_PUBLIC, LANE_NONE, home_get },
+
+	/* Accounts */
+	{ METHOD_GET, "/admin/sign-in", ACCESS_GUEST, LANE_CONSOLE, sign_in_get },
+	{ METHOD_POST, "/admin/sign-in", ACCESS_GUEST, LANE_PASSWORDS, sign_in_post },
+	{ METHOD_GET, "/admin/join/:token", ACCESS_GUEST, LANE_CONSOLE, join_get },
+	{ METHOD_POST, "/admin/join/:token", ACCESS_GUEST, LANE_PASSWORDS, join_post },
+	{ METHOD_POST, "/admin/sign-out", ACCESS_ACCOUNT, LANE_CONSOLE, sign_out_post },
+	{ METHOD_GET, "/admin/account", ACCESS_ACCOUNT, LANE_CONSOLE, account_get },
+	{ METHOD_POST, "/admin/account/password", ACCESS_ACCOUNT, LANE_PASSWORDS, password_post },
+	{ METHOD_POST, "/admin/account/tokens", ACCESS_ACCOUNT, LANE_CONSOLE, token_post },
+	{ METHOD_POST, "/admin/account/revoke", ACCESS_ACCOUNT, LANE_CONSOLE, revoke_post },
+	{ METHOD_GET, "/admin", ACCESS_ACCOUNT, LANE_CONSOLE, studies_get },
+	{ METHOD_POST, "/admin/studies", ACCESS_ACCOUNT, LANE_CONSOLE, studies_post },
+
+	/* Preparing a study */
+	{ METHOD_PUT, STUDY "/set", ACCESS_OWNER, LANE_IMPORTS, set_put },
+
+	/* Running it */
+	{ METHOD_GET, STUDY "/log", ACCESS_VIEWER, LANE_CONSOLE, log_get },
+
+	/* Its people */
+	{ METHOD_GET, STUDY "/people", ACCESS_VIEWER, LANE_CONSOLE, people_get },
+	{ METHOD_POST, STUDY "/people/invite", ACCESS_OWNER, LANE_CONSOLE, invite_post },
+	{ METHOD_POST, STUDY "/people/uninvite", ACCESS_OWNER, LANE_CONSOLE, uninvite_post },
+	{ METHOD_POST, STUDY "/people/member", ACCESS_OWNER, LANE_CONSOLE, member_post },
+
+	/* The API */
+	{ METHOD_GET, "/api/v1/studies", ACCESS_ACCOUNT, LANE_CONSOLE, api_studies_get },
+	{ METHOD_PUT, API_STUDY "/set", ACCESS_OWNER, LANE_IMPORTS, set_put },
 };
+
+/* False if the part is not URL-encoded UTF-8. */
+static bool
+add_param(GHashTable *params, const char *name, size_t name_length, const char *part, size_t length)
+{
+	g_autofree char *value = g_uri_unescape_segment(part, part + length, NULL);
+
+	if (value == NULL || !g_utf8_validate(value, -1, NULL))
+		return false;
+	g_hash_table_insert(params, g_strndup(name, name_length), g_steal_pointer(&value));
+	return true;
+}
 
 /* Walks pattern and path part by part. A slash at the path's end does not count. */
 static bool
@@ -22,12 +70,13 @@ matches(const char *pattern, const char *path, GHashTable *params)
 {
 	while (*pattern == '/' && *path == '/') {
 		size_t wanted = strcspn(++pattern, "/");
-		size_t given = strcspn(++path, "/");
+		size_t given = strcspn(++path, *pattern == '*' ? "" : "/");
+		bool is_param = *pattern == ':' || *pattern == '*';
 
-		if (*pattern == ':' ? given == 0 : wanted != given || strncmp(pattern, path, given) != 0)
+		if (is_param ? given == 0 : wanted != given || strncmp(pattern, path, given) != 0)
 			return false;
-		if (*pattern == ':' && params != NULL)
-			g_hash_table_insert(params, g_strndup(pattern + 1, wanted - 1), g_strndup(path, given));
+		if (is_param && params != NULL && !add_param(params, pattern + 1, wanted - 1, path, given))
+			return false;
 		pattern += wanted;
 		path += given;
 	}
@@ -37,26 +86,32 @@ matches(const char *pattern, const char *path, GHashTable *params)
 bool
 routes_match(Request *request)
 {
-	const Route *other_method = NULL;
+	static const char *const method_names[] = {
+		[METHOD_GET] = "GET, HEAD", [METHOD_POST] = "POST", [METHOD_PUT] = "PUT"
+	};
+	const char *allowed[METHOD_OTHER + 1] = { NULL };
+	size_t others = 0;
 
 	for (const Route *route = ROUTES; route < ROUTES + G_N_ELEMENTS(ROUTES); route++) {
 		if (!matches(route->pattern, request->path, NULL))
 			continue;
-		if (route->method == request->method) {
+		if (route->method == request->method && matches(route->pattern, request->path, request->params)) {
 			request->route = route;
-			return matches(route->pattern, request->path, request->params);
+			return true;
 		}
-		other_method = route;
+		if (route->method != request->method && !g_strv_contains(allowed, method_names[route->method]))
+			allowed[others++] = method_names[route->method];
 	}
 
+	g_autofree char *methods = g_strjoinv(", ", (char **)allowed);
 	g_autoptr(GError) error = NULL;
-	error_set(&error, ERROR_NOT_FOUND, "There is nothing at this address.");
+	if (others == 0)
+		error_set(&error, ERROR_NOT_FOUND, "There is nothing at this address.");
+	else
+		error_set(&error, ERROR_WRONG_METHOD, "This address takes only %s.", methods);
 	request->response = error_response(request, error);
-	if (other_method != NULL) {
-		request->response->status = 405;
-		response_set_header(request->response, "allow",
-		                    other_method->method == METHOD_GET ? "GET, HEAD" : "POST");
-	}
+	if (others > 0)
+		response_set_header(request->response, "allow", "%s", methods);
 	return false;
 }
 
@@ -72,7 +127,7 @@ routes_prepare(Request **requests, guint count, Db *db)
 		g_autoptr(GError) error = NULL;
 
 		requests[i]->db = db;
-		if (request_read_fields(requests[i], &error) && outage == NULL)
+		if ((request_is_for_api(requests[i]) || request_read_fields(requests[i], &error)) && outage == NULL)
 			g_ptr_array_add(sound, requests[i]);
 		else
 			requests[i]->response = error_response(requests[i], error != NULL ? error : outage);
@@ -86,7 +141,7 @@ routes_handle(Request *request)
 {
 	g_autoptr(GError) error = NULL;
 
-	if (request->response == NULL)
+	if (request->response == NULL && access_check(request, &error))
 		request->response = request->route->handle(request, &error);
 	if (request->response == NULL)
 		request->response = error_response(request, error);

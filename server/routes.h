@@ -10,8 +10,21 @@ typedef enum {
 	LANE_SCREENSHOTS,
 	LANE_STARTS,
 	LANE_ANSWERS,
+	LANE_CONSOLE,
+	LANE_PASSWORDS,
+	LANE_IMPORTS,
+	LANE_EXPORTS,
 	LANES,
 } LaneName;
+
+typedef enum {
+	ACCESS_UNDECIDED, /* lets nobody in, so that no route is open by oversight */
+	ACCESS_PUBLIC,
+	ACCESS_GUEST,   /* anyone, but forms are checked and a session is recognised */
+	ACCESS_ACCOUNT, /* any researcher */
+	ACCESS_VIEWER,  /* any member of the study that the path names */
+	ACCESS_OWNER,
+} Access;
 
 /* Returns NULL with an error, which becomes a status and a page. */
 typedef Response *Handler(Request *request, GError **error);
@@ -21,7 +34,8 @@ typedef void BatchHandler(Request **requests, guint count, Db *db);
 
 struct Route {
 	Method method;
-	const char *pattern; /* a part such as ":study" matches any one part of the path */
+	const char *pattern; /* ":name" matches one part of the path, and "*name" all the rest */
+	Access access;
 	LaneName lane;
 	Handler *handle;
 	BatchHandler *commit; /* runs before `handle`, for a route that has its lane to itself */

@@ -1,7 +1,8 @@
 #include "study/import.h"
 
-#include "base/embedded.h"
 #include "base/fault_set.h"
+#include "study/db_array.h"
+#include "study/journal.h"
 
 #include <sodium.h>
 
@@ -10,46 +11,6 @@ typedef struct {
 	const Problems *problems;
 	int *file_ids; /* by SetFile.index */
 } Import;
-
-bool
-study_check_name(const char *name, GError **error)
-{
-	if (g_regex_match_simple("^[a-zA-Z0-9][a-zA-Z0-9_-]{0,62}\\z", name, 0, 0))
-		return true;
-	return error_set(
-	    error, ERROR_INVALID,
-	    "\"%s\" cannot name a study, because the name becomes part of its link. Use up to 63 letters "
-	    "(a-z), digits, - and _, and begin with a letter or digit.",
-	    name);
-}
-
-static int
-insert_study(Db *db, const char *name, const FaultSet *set, Problems *problems, GError **error)
-{
-	g_autoptr(Settings) settings = settings_new();
-
-	if (set->study_json != NULL)
-		settings_parse(settings, set->study_json, problems);
-
-	g_autofree char *json = settings_print(settings);
-	const char *consent =
-	    set->consent != NULL ? set->consent : embedded_text("templates/defaults/consent.md");
-	const char *instructions =
-	    set->instructions != NULL ? set->instructions : embedded_text("templates/defaults/instructions.md");
-	g_autoptr(Rows) rows =
-	    db_query(db, error,
-	             "WITH made AS (INSERT INTO study (name, settings, instructions) VALUES (lower($1), $2, $3)"
-	             "              ON CONFLICT (name) DO NOTHING RETURNING id, consent_version)"
-	             " INSERT INTO consent SELECT id, consent_version, $4 FROM made RETURNING study_id",
-	             db_text(name), db_text(json), db_text(instructions), db_text(consent));
-
-	if (rows == NULL)
-		return 0;
-	if (rows_count(rows) == 0)
-		return error_set(error, ERROR_CONFLICT, "There is a study \"%s\" already. Choose another name.",
-		                 name);
-	return rows_int(rows, 0, 0);
-}
 
 static bool
 insert_file(const SetFile *file, GBytes *content, void *data, GError **error)
@@ -106,31 +67,104 @@ insert_item(const Import *import, int study_id, const SetItem *item, GStrv attri
 }
 
 static bool
-insert_items(Db *db, int study_id, FaultSet *set, Problems *problems, GError **error)
+check_draft(const Study *study, GError **error)
 {
-	g_autofree int *file_ids = g_new0(int, set->files->len);
-	Import import = { db, problems, file_ids };
+	return g_str_equal(study->state, "draft") ||
+	       error_set(
+	           error, ERROR_CONFLICT,
+	           "Only a draft takes further sets, and \"%s\" is %s. Copy it, and add the set to the copy.",
+	           study->name, study->state);
+}
 
-	if (!fault_set_read_files(set, problems, insert_file, &import, error) || !problems_check(problems, error))
+/* The set's items must fit in among those that the study has. */
+static bool
+check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, GError **error)
+{
+	g_autoptr(GString) names = db_array_new();
+	SetItem **items = (SetItem **)set->items->pdata;
+
+	for (guint i = 0; i < set->items->len; i++)
+		db_array_add_text(names, items[i]->name);
+
+	g_autoptr(Rows) taken = db_query(db, error,
+	                                 "SELECT n FROM unnest($2::text[]) WITH ORDINALITY AS given (name, n)"
+	                                 " JOIN item USING (name) WHERE study_id = $1",
+	                                 db_int(study->id), db_text(names->str));
+	for (int row = 0; taken != NULL && row < rows_count(taken); row++) {
+		const SetItem *item = items[rows_int(taken, row, 0) - 1];
+
+		problems_add(problems, SET_ITEMS_FILE, item->row,
+		             "the study has an item \"%s\" already. Give this one another name.", item->name);
+	}
+	if (study->item_count > 0 && set->items->len > 0 && study->has_blocks != (*items[0]->block != '\0'))
+		problems_add(problems, SET_ITEMS_FILE, 0,
+		             "every item of a study has a block, or none has. The study's items have %s.",
+		             study->has_blocks ? "blocks" : "none");
+	if (study->item_count + set->items->len > SET_MOST_ITEMS)
+		problems_add(problems, SET_ITEMS_FILE, 0, "a study can have at most %d items.", SET_MOST_ITEMS);
+	return taken != NULL;
+}
+
+/* The study's settings with the set's laid over them. */
+static char *
+merge_settings(const Study *study, const FaultSet *set, Problems *problems)
+{
+	g_autoptr(Settings) settings = settings_new();
+	g_autofree char *before = settings_print(study->settings);
+
+	settings_parse(settings, before, problems);
+	if (set->study_json != NULL)
+		settings_parse(settings, set->study_json, problems);
+	return settings_print(settings);
+}
+
+/* A draft has no real raters, so its consent text can change without a new version. */
+static bool
+update_study(Db *db, const Study *study, const FaultSet *set, const char *settings, GError **error)
+{
+	return db_run(
+	    db, error,
+	    "WITH agreed AS (UPDATE consent SET markdown = $4 WHERE study_id = $1 AND version = $5 AND $4::text IS NOT NULL)"
+	    " UPDATE study SET settings = $2, instructions = coalesce($3, instructions) WHERE id = $1",
+	    db_int(study->id), db_text(settings), db_text(set->instructions), db_text(set->consent),
+	    db_int(study->consent_version));
+}
+
+/* Checks once more, since the study was not locked while the files were stored. */
+static bool
+add_items(const Import *import, int study_id, const FaultSet *set, Problems *problems, GError **error)
+{
+	g_autoptr(Study) study = study_lock(import->db, study_id, error);
+	if (study == NULL || !check_draft(study, error) || !check_fit(import->db, study, set, problems, error))
+		return false;
+
+	g_autofree char *settings = merge_settings(study, set, problems);
+	if (!problems_check(problems, error))
 		return false;
 	for (guint i = 0; i < set->items->len; i++) {
-		if (!insert_item(&import, study_id, set->items->pdata[i], set->attribute_names, error))
+		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))
 			return false;
 	}
-	return true;
+	return update_study(import->db, study, set, settings, error);
 }
 
 int
-study_import(Db *db, const char *path, const char *name, GError **error)
+study_add_set(Db *db, const Study *study, const char *path, const char *label, Problems *problems,
+              GError **error)
 {
-	if (!study_check_name(name, error))
+	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, problems, error) : NULL;
+	if (set == NULL || !check_fit(db, study, set, problems, error))
 		return 0;
+	g_free(merge_settings(study, set, problems));
 
-	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(FaultSet) set = fault_set_open(path, problems, error);
-	if (set == NULL)
-		return 0;
-
-	int study_id = insert_study(db, name, set, problems, error);
-	return study_id != 0 && insert_items(db, study_id, set, problems, error) ? study_id : 0;
+	g_autofree int *file_ids = g_new0(int, set->files->len);
+	Import import = { db, problems, file_ids };
+	bool is_added = fault_set_read_files(set, problems, insert_file, &import, error) &&
+	                problems_check(problems, error) && add_items(&import, study->id, set, problems, error) &&
+	                journal_add(db, study->id, error, "added %u item%s from %s%s%s%s", set->items->len,
+	                            set->items->len == 1 ? "" : "s", label,
+	                            set->study_json != NULL ? ", with its settings" : "",
+	                            set->consent != NULL ? ", with its consent text" : "",
+	                            set->instructions != NULL ? ", with its instructions" : "");
+	return is_added ? (int)set->items->len : 0;
 }

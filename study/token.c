@@ -39,6 +39,48 @@ token_hash(const char *token)
 	return hex(digest, sizeof digest);
 }
 
+static char *
+sign(const char *key, const char *claim, size_t length)
+{
+	unsigned char mac[TOKEN_BYTES];
+
+	crypto_generichash(mac, sizeof mac, (const unsigned char *)claim, length, (const unsigned char *)key,
+	                   strlen(key));
+	return hex(mac, sizeof mac);
+}
+
+/* flinch_RANDOM_EXPIRY_MAC */
+char *
+signed_token_new(const char *key, gint64 expires_at)
+{
+	g_autofree char *random = token_new();
+	g_autofree char *claim = g_strdup_printf("flinch_%s_%" G_GINT64_FORMAT, random, expires_at);
+	g_autofree char *mac = sign(key, claim, strlen(claim));
+
+	return g_strconcat(claim, "_", mac, NULL);
+}
+
+bool
+signed_token_is_valid(const char *key, const char *token)
+{
+	const char *last_part = token != NULL ? strrchr(token, '_') : NULL;
+	if (last_part == NULL)
+		return false;
+
+	g_autofree char *mac = sign(key, token, last_part - token);
+	if (!secrets_equal(mac, last_part + 1))
+		return false;
+
+	const char *expiry = memrchr(token, '_', last_part - token);
+	return g_ascii_strtoll(expiry + 1, NULL, 10) > time(NULL);
+}
+
+bool
+secrets_equal(const char *a, const char *b)
+{
+	return a != NULL && b != NULL && strlen(a) == strlen(b) && sodium_memcmp(a, b, strlen(a)) == 0;
+}
+
 char *
 completion_code_new(void)
 {

@@ -60,7 +60,7 @@ $(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(OUT)/libflinch.a: $(call objects,base/*.c analysis/*.c analysis/*/*.c study/*.c)
-$(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/gate.c)
+$(OUT)/libtests.a: $(TEST_HELPERS)
 $(OUT)/%.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^

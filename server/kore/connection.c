@@ -1,9 +1,12 @@
 /* Puts the gate between each socket and Kore's parser. */
+#include "server/api/api.h"
 #include "server/gate.h"
 #include "server/kore/kore.h"
+#include "server/site.h"
 
 enum {
-	HEAD_TIMEOUT_MS = 10000
+	HEAD_TIMEOUT_MS = 10000,
+	READS_PER_TURN = 64,
 };
 
 static int
@@ -16,11 +19,15 @@ stop_reading(struct connection *connection)
 static int
 refuse(struct connection *connection, const Verdict *verdict)
 {
-	g_autofree char *response = g_strdup_printf(
-	    "HTTP/1.1 %d %s\r\nconnection: close\r\ncontent-type: text/plain\r\n"
-	    "content-length: %zu\r\n\r\n%s\n",
-	    verdict->refusal, http_status_text(verdict->refusal), strlen(verdict->reason) + 1, verdict->reason);
+	Response *error = api_error(verdict->refusal, verdict->reason, NULL);
+	int size = g_bytes_get_size(error->body);
+	g_autofree char *response =
+	    g_strdup_printf("HTTP/1.1 %d %s\r\nconnection: close\r\ncontent-type: application/json\r\n"
+	                    "content-length: %d\r\n\r\n%.*s",
+	                    verdict->refusal, http_status_text(verdict->refusal), size, size,
+	                    (const char *)g_bytes_get_data(error->body, NULL));
 
+	response_free(error);
 	connection->flags |= CONN_CLOSE_EMPTY;
 	net_send_queue(connection, response, strlen(response));
 	stop_reading(connection);
@@ -58,7 +65,7 @@ read_head(struct connection *connection, size_t *bytes)
 		connection->http_timeout = HEAD_TIMEOUT_MS;
 	}
 
-	Verdict verdict = gate_inspect((char *)buffer->buf, buffer->s_off + *bytes);
+	Verdict verdict = gate_inspect((char *)buffer->buf, buffer->s_off + *bytes, site()->signing_key);
 	if (verdict.refusal != 0)
 		return refuse(connection, &verdict);
 	if (verdict.expects_continue) {
@@ -73,12 +80,29 @@ read_head(struct connection *connection, size_t *bytes)
 }
 
 static int
+read_body(struct connection *connection, size_t *bytes)
+{
+	static unsigned reads;
+	const struct http_request *http = connection->rnb->extra;
+
+	if (http != NULL && http->http_body_fd != -1) {
+		/* An upload may take as long as it keeps coming, and lets other clients have a turn. */
+		connection->http_start = kore_time_ms();
+		if (++reads % READS_PER_TURN == 0) {
+			kore_platform_event_all(connection->fd, connection);
+			return stop_reading(connection);
+		}
+	}
+	return net_read(connection, bytes);
+}
+
+static int
 gated_read(struct connection *connection, size_t *bytes)
 {
 	if (connection->flags & CONN_CLOSE_EMPTY)
 		return stop_reading(connection);
 	return connection->rnb->cb == http_header_recv ? read_head(connection, bytes)
-	                                               : net_read(connection, bytes);
+	                                               : read_body(connection, bytes);
 }
 
 void

@@ -13,6 +13,8 @@ method_of(const struct http_request *http)
 {
 	if (http->method == HTTP_METHOD_GET || http->method == HTTP_METHOD_HEAD)
 		return METHOD_GET;
+	if (http->method == HTTP_METHOD_PUT)
+		return METHOD_PUT;
 	return http->method == HTTP_METHOD_POST ? METHOD_POST : METHOD_OTHER;
 }
 
@@ -26,6 +28,10 @@ copy_request(struct http_request *http)
 		g_hash_table_insert(request->headers, g_strdup(header->header), g_strdup(header->value));
 	if (http->http_body != NULL)
 		request->body = g_bytes_new(http->http_body->data, http->http_body_length);
+	if (http->http_body_fd != -1) {
+		request->upload = spool_adopt(http->http_body_fd);
+		http->http_body_fd = -1;
+	}
 	return request;
 }
 

@@ -1,16 +1,19 @@
-/* Turns an error into a status and a page. A participant sees the study's own words, never the error's. */
+/* Turns an error into a status and a page. */
+#include "server/access.h"
+#include "server/api/api.h"
+#include "server/console/frame.h"
 #include "server/pages/participant.h"
 
 #include <stdio.h>
 
-static int
-status_of(const GError *error)
+int
+error_status(const GError *error)
 {
 	static const int statuses[] = {
-		[ERROR_USAGE] = 400,     [ERROR_INVALID] = 422,   [ERROR_TOO_LARGE] = 413,
-		[ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,  [ERROR_UNKNOWN_USER] = 401,
-		[ERROR_FORBIDDEN] = 403, [ERROR_THROTTLED] = 429, [ERROR_UNAVAILABLE] = 503,
-		[ERROR_INTERNAL] = 500,
+		[ERROR_USAGE] = 400,     [ERROR_INVALID] = 422,      [ERROR_TOO_LARGE] = 413,
+		[ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,     [ERROR_UNKNOWN_USER] = 401,
+		[ERROR_FORBIDDEN] = 403, [ERROR_THROTTLED] = 429,    [ERROR_UNAVAILABLE] = 503,
+		[ERROR_INTERNAL] = 500,  [ERROR_WRONG_METHOD] = 405,
 	};
 
 	return error->domain == FLINCH_ERROR ? statuses[error->code] : 500;
@@ -37,12 +40,12 @@ add_field(void *name, void *value, void *fields)
 	cJSON_AddItemToArray(fields, field);
 }
 
-Response *
-error_response(const Request *request, const GError *error)
+/* A participant sees the study's own words, never the error's. */
+static Response *
+participant_error(const Request *request, int status)
 {
 	const char *name = request_param(request, "study");
 	g_autoptr(Study) study = name != NULL ? study_remembered(name) : NULL;
-	int status = status_of(error);
 
 	if (status < 500) {
 		g_autoptr(cJSON) context = notice_context(study, "not_found_heading", "not_found");
@@ -52,8 +55,44 @@ error_response(const Request *request, const GError *error)
 
 	/* The page's form sends the same request again, so an answer is not lost. */
 	g_autoptr(cJSON) context = participant_context(study);
-	log_failure(request, error);
 	cJSON_AddStringToObject(context, "method", request->method == METHOD_GET ? "get" : "post");
 	g_hash_table_foreach(request->fields, add_field, cJSON_AddArrayToObject(context, "fields"));
 	return response_page(status, "participant/trouble.html", context);
+}
+
+static Response *
+console_error(const Request *request, int status, const char *message)
+{
+	if (status == 401 && request->method == METHOD_GET) {
+		g_autofree char *next = g_uri_escape_string(request->path, "/", false);
+
+		return response_redirect(CONSOLE_PATH "/sign-in?next=%s", next);
+	}
+
+	g_autoptr(cJSON) context =
+	    console_context(request, status == 404 ? "Not found" : "That did not work", "none");
+	cJSON_ReplaceItemInObjectCaseSensitive(context, "error", cJSON_CreateString(message));
+
+	Response *response = console_page(request, "error.html", context);
+	response->status = status;
+	return response;
+}
+
+Response *
+error_response(const Request *request, const GError *error)
+{
+	int status = error_status(error);
+	const char *message = error->message;
+
+	if (status >= 500) {
+		log_failure(request, error);
+		message =
+		    status == 503
+		        ? "The server is busy, or cannot reach its database or disk. Try again in a moment; its log has the cause."
+		        : "Something went wrong in Flinch. The server's log has the cause.";
+	}
+	if (request_is_for_api(request) || request->method == METHOD_PUT)
+		return api_error(status, message, NULL);
+	return request_is_for_console(request) ? console_error(request, status, message)
+	                                       : participant_error(request, status);
 }

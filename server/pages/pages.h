@@ -20,4 +20,5 @@ const char *assets_address(void);
 Handler home_get, health_get;
 
 /* error.c */
+int error_status(const GError *error);
 Response *error_response(const Request *request, const GError *error);

@@ -52,7 +52,7 @@ export class Server {
     this.closed = once(this.process, "close");
 
     const listening = /listening on (http:\S+:(\d+))\./;
-    await eventually(() => listening.test(this.output) || this.process.exitCode !== null, "the server");
+    await eventually(() => this.output.includes("/admin") || this.process.exitCode !== null, "the server");
     assert.match(this.output, listening, this.log);
     [, this.url, this.port] = listening.exec(this.output);
     return this;
@@ -76,7 +76,7 @@ export class Server {
   async open(set) {
     const name = `study${++this.studies}`;
     await this.flinch("import", set, "--study", name, "--open");
-    return { name, link: `${this.url}/s/${name}` };
+    return { name, link: `${this.url}/s/${name}`, address: `/admin/studies/${name}` };
   }
 
   /** Exports a study and returns one of its tables. */

@@ -35,7 +35,11 @@ export class Visitor {
     const cookie = this.jar?.size ? { cookie: [...this.jar].map((pair) => pair.join("=")).join("; ") } : {};
     const response = await request(address, { ...options, headers: { ...cookie, ...headers } });
     this.seen.push(response);
-    for (const line of response.headers["set-cookie"] ?? []) this.jar?.set(...line.split(";")[0].split("="));
+    for (const line of response.headers["set-cookie"] ?? []) {
+      const [name, value] = line.split(";")[0].split("=");
+      if (value) this.jar?.set(name, value);
+      else this.jar?.delete(name);
+    }
     if (response.status === 303) return this.send(new URL(response.headers.location, address).href);
     return (this.page = response);
   }

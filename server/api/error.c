@@ -1,0 +1,60 @@
+#include "server/api/api.h"
+
+static const char *
+code_of(int status)
+{
+	switch (status) {
+	case 401:
+		return "unauthorized";
+	case 403:
+		return "forbidden";
+	case 404:
+		return "not_found";
+	case 409:
+		return "conflict";
+	case 413:
+	case 431:
+		return "too_large";
+	case 422:
+		return "invalid";
+	case 503:
+		return "unavailable";
+	default:
+		return status < 500 ? "bad_request" : "internal";
+	}
+}
+
+static cJSON *
+describe_problem(const Problem *problem)
+{
+	cJSON *object = cJSON_CreateObject();
+	g_autofree char *file = g_utf8_make_valid(problem->file, -1);
+	g_autofree char *message = g_utf8_make_valid(problem->message, -1);
+
+	cJSON_AddStringToObject(object, "file", file);
+	cJSON_AddItemToObject(object, "row",
+	                      problem->row > 0 ? cJSON_CreateNumber(problem->row) : cJSON_CreateNull());
+	cJSON_AddStringToObject(object, "message", message);
+	return object;
+}
+
+Response *
+api_error(int status, const char *message, const Problems *problems)
+{
+	g_autoptr(cJSON) body = cJSON_CreateObject();
+	cJSON *error = cJSON_AddObjectToObject(body, "error");
+
+	cJSON_AddStringToObject(error, "code", code_of(status));
+	cJSON_AddStringToObject(error, "message", message);
+	if (problems != NULL) {
+		cJSON *list = cJSON_AddArrayToObject(error, "problems");
+
+		for (guint i = 0; i < problems->listed->len; i++)
+			cJSON_AddItemToArray(list, describe_problem(problems->listed->pdata[i]));
+	}
+
+	Response *response = response_json(status, body);
+	if (status == 401)
+		response_set_header(response, "www-authenticate", "Bearer");
+	return response;
+}

@@ -1,0 +1,77 @@
+#include "server/access.h"
+#include "server/api/api.h"
+#include "server/console/frame.h"
+#include "study/import.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* Kore keeps a small body in memory, and the set's reader wants a file. */
+static bool
+spool_body(Request *request, GError **error)
+{
+	if (request->upload != NULL)
+		return true;
+	if (request->body == NULL)
+		return error_set(error, ERROR_INVALID,
+		                 "The upload is empty. Send the zip as the body, as curl -T set.zip does.");
+	if ((request->upload = spool_new(error)) == NULL)
+		return false;
+
+	ssize_t size = g_bytes_get_size(request->body);
+	return write(request->upload->fd, g_bytes_get_data(request->body, NULL), size) == size ||
+	       error_set(error, ERROR_UNAVAILABLE, "The upload could not be written: %s.", g_strerror(errno));
+}
+
+/* The spool's path would mean nothing to whoever uploaded. */
+static void
+name_the_upload(char **text, const Spool *upload)
+{
+	GString *renamed = g_string_new(*text);
+
+	g_string_replace(renamed, upload->path, "The upload", 0);
+	g_free(*text);
+	*text = g_string_free(renamed, false);
+}
+
+static Response *
+refuse(const Request *request, Problems *problems, GError **error)
+{
+	name_the_upload(&(*error)->message, request->upload);
+	if (problems->count == 0 || !g_error_matches(*error, FLINCH_ERROR, ERROR_INVALID))
+		return NULL;
+
+	g_autofree char *message = g_strdup_printf("The set has %u problem%s. Nothing of it was added.",
+	                                           problems->count, problems->count == 1 ? "" : "s");
+	for (guint i = 0; i < problems->listed->len; i++)
+		name_the_upload(&((Problem *)problems->listed->pdata[i])->file, request->upload);
+	return api_error(422, message, problems);
+}
+
+/* PUT /api/v1/studies/:study/set and /admin/studies/:study/set */
+Response *
+set_put(Request *request, GError **error)
+{
+	g_autoptr(Transaction) transaction = spool_body(request, error) ? db_begin(request->db, error) : NULL;
+	if (transaction == NULL)
+		return NULL;
+
+	g_autoptr(Problems) problems = problems_new();
+	int added =
+	    study_add_set(request->db, request->study, request->upload->path, "an uploaded set", problems, error);
+	if (added == 0)
+		return refuse(request, problems, error);
+	if (!db_commit(transaction, error))
+		return NULL;
+
+	g_autoptr(cJSON) body = cJSON_CreateObject();
+	cJSON_AddNumberToObject(body, "added", added);
+
+	Response *response = response_json(200, body);
+	if (request_is_for_console(request)) {
+		g_autofree char *notice = g_strdup_printf("Added %d item%s.", added, added == 1 ? "" : "s");
+
+		console_set_notice(response, notice);
+	}
+	return response;
+}

@@ -1,0 +1,22 @@
+/* The console's handlers, by file. */
+#pragma once
+
+#include "server/routes.h"
+
+/* sign_in.c */
+Handler sign_in_get, sign_in_post, sign_out_post, join_get, join_post;
+
+/* Answers with a redirect that carries a new session. */
+Response *begin_session(Request *request, const Account *account, const char *destination, GError **error);
+
+/* account.c */
+Handler account_get, password_post, token_post, revoke_post;
+
+/* studies.c */
+Handler studies_get, studies_post;
+
+/* people.c */
+Handler people_get, invite_post, uninvite_post, member_post;
+
+/* log.c */
+Handler log_get;

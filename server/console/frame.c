@@ -1,0 +1,124 @@
+#include "server/console/frame.h"
+
+#include "server/access.h"
+#include "server/pages/pages.h"
+#include "server/site.h"
+
+#define NOTICE_COOKIE "flinch_notice"
+
+static cJSON *
+text_or_null(const char *text)
+{
+	return text != NULL ? cJSON_CreateString(text) : cJSON_CreateNull();
+}
+
+static char *
+study_address(const Study *study)
+{
+	return g_strconcat(CONSOLE_PATH "/studies/", study->name, NULL);
+}
+
+static cJSON *
+describe_study(const Request *request)
+{
+	const Study *study = request->study;
+	cJSON *object = cJSON_CreateObject();
+	g_autofree char *address = study_address(study);
+	g_autofree char *link = g_strconcat(site()->base_url, "/s/", study->name, NULL);
+
+	cJSON_AddStringToObject(object, "name", study->name);
+	cJSON_AddStringToObject(object, "state", study->state);
+	cJSON_AddStringToObject(object, "address", address);
+	cJSON_AddStringToObject(object, "link", link);
+	cJSON_AddBoolToObject(object, "is_owner", request->role == ROLE_OWNER);
+	return object;
+}
+
+static char *
+read_notice(const Request *request)
+{
+	g_autofree char *cookie = request_cookie(request, NOTICE_COOKIE);
+
+	return cookie != NULL ? g_uri_unescape_string(cookie, NULL) : NULL;
+}
+
+cJSON *
+console_context(const Request *request, const char *title, const char *tab)
+{
+	cJSON *context = cJSON_CreateObject();
+	g_autofree char *csrf = request->session != NULL ? csrf_token(request->session) : NULL;
+	g_autofree char *notice = read_notice(request);
+
+	cJSON_AddStringToObject(context, "title", title);
+	cJSON_AddStringToObject(context, "tab", *tab != '\0' ? tab : "overview");
+	cJSON_AddStringToObject(context, "static", assets_address());
+	cJSON_AddItemToObject(context, "csrf", text_or_null(csrf));
+	cJSON_AddItemToObject(context, "account",
+	                      text_or_null(request->account != NULL ? request->account->email : NULL));
+	cJSON_AddItemToObject(context, "notice", text_or_null(notice));
+	cJSON_AddNullToObject(context, "error");
+	cJSON_AddItemToObject(context, "study",
+	                      request->study != NULL ? describe_study(request) : cJSON_CreateNull());
+	return context;
+}
+
+Response *
+console_page(const Request *request, const char *name, const cJSON *context)
+{
+	g_autofree char *template = g_strconcat("console/", name, NULL);
+	g_autofree char *notice = read_notice(request);
+	Response *response = response_page(200, template, context);
+
+	response_set_header(response, "x-frame-options", "DENY");
+	if (notice != NULL)
+		response_set_cookie(response, NOTICE_COOKIE, "", CONSOLE_PATH, 0);
+	return response;
+}
+
+Response *
+console_refusal(const Request *request, const char *name, cJSON *context, GError **error)
+{
+	int status = error_status(*error);
+
+	if (status >= 500)
+		return NULL;
+	cJSON_ReplaceItemInObjectCaseSensitive(context, "error", cJSON_CreateString((*error)->message));
+	g_clear_error(error);
+
+	Response *response = console_page(request, name, context);
+	response->status = status;
+	return response;
+}
+
+void
+console_set_notice(Response *response, const char *notice)
+{
+	g_autofree char *escaped = g_uri_escape_string(notice, NULL, false);
+
+	response_set_cookie(response, NOTICE_COOKIE, escaped, CONSOLE_PATH, 1);
+}
+
+Response *
+console_redirect(const Request *request, const char *path, const char *notice)
+{
+	g_autofree char *base = request->study != NULL ? study_address(request->study) : g_strdup(CONSOLE_PATH);
+	Response *response = response_redirect("%s%s", base, path);
+
+	if (notice != NULL)
+		console_set_notice(response, notice);
+	return response;
+}
+
+bool
+context_add(cJSON *context, const char *name, cJSON *list)
+{
+	return cJSON_AddItemToObject(context, name, list);
+}
+
+const char *
+form_text(const Request *request, const char *name)
+{
+	const char *text = request_field(request, name);
+
+	return text != NULL ? text : "";
+}

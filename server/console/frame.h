@@ -1,0 +1,33 @@
+/* What all of the console's pages share. */
+#pragma once
+
+#include "server/console/console.h"
+
+/*
+ * The context of templates/console/: { title, tab, static, csrf, account, notice, error, study }. `study` is
+ * null, or has { name, state, address, link, is_owner }. `tab` is the last part of the address of the study's
+ * page that this one belongs under: "items", say, or "" for the overview.
+ */
+cJSON *console_context(const Request *request, const char *title, const char *tab);
+
+/* Renders templates/console/NAME. */
+Response *console_page(const Request *request, const char *name, const cJSON *context);
+
+/*
+ * The same page with the error on top and its status, for a refused form. If the error is not the user's to
+ * mend, this returns NULL and leaves it for the router.
+ */
+Response *console_refusal(const Request *request, const char *name, cJSON *context, GError **error);
+
+/* Goes to `path` within the request's study ("/items"), or within /admin if it has none, and shows the notice
+ * there. */
+Response *console_redirect(const Request *request, const char *path, const char *notice);
+
+/* Has the next page that this browser loads show the notice. */
+void console_set_notice(Response *response, const char *notice);
+
+/* Adds the list to the context, or is false if the list is NULL because its query failed. */
+bool context_add(cJSON *context, const char *name, cJSON *list);
+
+/* A field of the form, or "". */
+const char *form_text(const Request *request, const char *name);
