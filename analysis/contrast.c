@@ -1,6 +1,6 @@
 #include "analysis/contrast.h"
 
-#include "analysis/group.h"
+#include "analysis/item_group.h"
 
 static bool
 is_within(Limits limits, double margin)

@@ -1,7 +1,7 @@
 #include "analysis/dataset.h"
 
-#include "analysis/distributions.h"
-#include "analysis/group.h"
+#include "analysis/item_group.h"
+#include "analysis/numbers.h"
 
 const char NO_LEVELS[] =
     "The ratings are not on the 0-4 scale, and the setting \"levels\" does not name its levels.";
@@ -96,16 +96,46 @@ find_means(Dataset *data)
 	}
 }
 
-/* It is 1 where raters always agree, and is taken as 1 where it is unknown. */
+/* It is 1 where raters always agree or it is unknown, and no less than the noise of single ratings makes it.
+ */
 static void
 find_clustering(Dataset *data)
 {
+	double least = 1 / sample_harmonic_size(data->sample);
+
 	for (guint level = 0; level < data->level_count; level++) {
 		g_autofree double *shares = group_scores(data, &data->faulty, SCORE_UP_TO_LEVEL + level);
 		double mean = mean_of(shares, data->faulty.count);
 
-		data->clustering[level] = fmin(1, ratio(variance_of(shares, data->faulty.count), mean * (1 - mean)));
+		data->clustering[level] =
+		    fmax(least, fmin(1, ratio(variance_of(shares, data->faulty.count), mean * (1 - mean))));
 	}
+}
+
+static double
+variance_of_means(const Dataset *data, const Group *group)
+{
+	g_autofree double *means = group_scores(data, group, SCORE_RATING);
+
+	return variance_of(means, group->count);
+}
+
+static void
+find_item_variance(Dataset *data)
+{
+	double ss = 0, freedom = 0;
+
+	for (guint origin = 0; origin < data->faulty_origin_count; origin++) {
+		for (guint application = 0; application < data->applications->len; application++) {
+			Group cell = group_within(data, dataset_origin(data, origin), application);
+
+			if (cell.count > 1) {
+				ss += (cell.count - 1) * variance_of_means(data, &cell);
+				freedom += cell.count - 1;
+			}
+		}
+	}
+	data->item_variance = freedom > 0 ? ss / freedom : variance_of_means(data, &data->faulty);
 }
 
 Dataset *
@@ -122,6 +152,7 @@ dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **e
 	find_range(data);
 	find_means(data);
 	find_clustering(data);
+	find_item_variance(data);
 	return g_steal_pointer(&data);
 }
 

@@ -33,6 +33,7 @@ typedef struct {
 	const AnalysisSettings *settings;
 	Sample *sample;        /* all items, numbered as in `ratings` */
 	double *means;         /* by item; means that are equal on paper are equal here */
+	double item_variance;  /* of the faulty items' means, within an origin and an application */
 	double least, most;    /* of the ratings given */
 	double floor, ceiling; /* of those that could be given; infinite if that is unknown */
 

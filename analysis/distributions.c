@@ -64,34 +64,6 @@ proportion_limits(guint hits, guint trials, double *lower, double *upper)
 	*upper = hits == trials ? 1 : qbeta(ALPHA / 2, hits + 1, trials - hits, false, false);
 }
 
-int
-compare_doubles(const void *a, const void *b)
-{
-	double x = *(const double *)a, y = *(const double *)b;
-
-	return (x > y) - (x < y);
-}
-
-static int
-compare_indexed(const void *a, const void *b, void *values)
-{
-	guint i = *(const guint *)a, j = *(const guint *)b;
-	int order = compare_doubles((double *)values + i, (double *)values + j);
-
-	return order != 0 ? order : (i > j) - (i < j);
-}
-
-guint *
-order_of(const double *values, guint count)
-{
-	guint *order = g_new0(guint, count + 1);
-
-	for (guint i = 0; i < count; i++)
-		order[i] = i;
-	qsort_r(order, count, sizeof *order, compare_indexed, (void *)values);
-	return order;
-}
-
 void
 holm_correct(double *p, guint count)
 {

@@ -1,32 +1,10 @@
 /* Tails and quantiles. Each gives NAN for an argument that is NAN or out of its range. */
 #pragma once
 
-#include <glib.h>
-#include <math.h>
-#include <stdbool.h>
+#include "analysis/numbers.h"
 
 /* The level of every test, and one minus that of every interval. */
 #define ALPHA 0.05
-
-/* Undefined unless the denominator is positive. */
-static inline double
-ratio(double numerator, double denominator)
-{
-	return denominator > 0 ? numerator / denominator : NAN;
-}
-
-static inline double
-square(double x)
-{
-	return x * x;
-}
-
-/* Rounding noise in a sum of squares becomes 0. */
-static inline double
-snap(double ss, double total)
-{
-	return ss <= 1e-12 * total ? 0 : ss;
-}
 
 /* The degrees of freedom of a sum of two variance estimates (Satterthwaite 1946). */
 static inline double
@@ -50,9 +28,3 @@ void proportion_limits(guint hits, guint trials, double *lower, double *upper);
 
 /* Corrects a family of p-values in place (Holm 1979). NANs stay, and are not counted. */
 void holm_correct(double *p, guint count);
-
-/* For qsort. */
-int compare_doubles(const void *a, const void *b);
-
-/* The indexes of the values from the lowest to the highest; equal values keep their order. No NANs. */
-guint *order_of(const double *values, guint count);

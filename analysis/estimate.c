@@ -1,17 +1,29 @@
 #include "analysis/estimate.h"
 
 #include "analysis/distributions.h"
-#include "analysis/group.h"
+#include "analysis/item_group.h"
 
-#define SMALL_GROUP 100 /* items */
+#define SMALL_GROUP 100  /* items */
+#define FEW_DF 10        /* with fewer on one side, Satterthwaite's formula trusts a lucky variance */
+#define LEAST_SPREAD 0.5 /* of the usual variance of items' means, which a small group is taken to have */
 
 static const char NO_VARIATION[] = "The ratings do not vary here, so their error cannot be estimated.";
+
+/* One group's part in an estimate. */
+typedef struct {
+	guint items;
+	double weights, squared_weights, weighted_scores;
+	double by_items; /* the sum of its items' squared residuals */
+	bool is_control;
+} Side;
 
 /* An estimate is a weighted sum of items' mean scores. These are the sums of its weighted residuals. */
 typedef struct {
 	const Dataset *data;
 	Score score;
-	double by_items, by_rows; /* of their squares */
+	Side a, b;      /* b is empty, unless the estimate is a difference */
+	double by_rows; /* of their squares */
+	double least_by_items;
 	double *of_rater;
 	bool *involved;
 } Residuals;
@@ -19,12 +31,8 @@ typedef struct {
 static Residuals
 residuals_new(const Dataset *data, Score score)
 {
-	return (Residuals){ data,
-		                score,
-		                0,
-		                0,
-		                g_new0(double, data->sample->rater_count + 1),
-		                g_new0(bool, data->sample->rater_count + 1) };
+	return (Residuals){ data, score, .of_rater = g_new0(double, data->sample->rater_count + 1),
+		                .involved = g_new0(bool, data->sample->rater_count + 1) };
 }
 
 static void
@@ -35,12 +43,20 @@ residuals_clear(Residuals *residuals)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Residuals, residuals_clear)
 
-/* `leverage` is the share of each item's own score in `fitted`, which makes its residual too small. */
+/*
+ * Group b has negative weights. `leverage` is the share of each item's own score in `fitted`, which makes its
+ * residual too small.
+ */
 static void
 residuals_add(Residuals *residuals, const Group *group, double weight, double fitted, double leverage)
 {
 	const Sample *sample = residuals->data->sample;
+	Side *side = weight > 0 ? &residuals->a : &residuals->b;
 
+	side->items += group->count;
+	side->weights += group->count * weight;
+	side->squared_weights += group->count * square(weight);
+	side->is_control = group->role == ROLE_CONTROL;
 	for (const guint *item = group->items; item < group->items + group->count; item++) {
 		double row_weight = weight / sample_item_size(sample, *item), sum = 0, ss = 0;
 
@@ -53,16 +69,48 @@ residuals_add(Residuals *residuals, const Group *group, double weight, double fi
 			residuals->of_rater[sample->rows[row].rater] += residual;
 			residuals->involved[sample->rows[row].rater] = true;
 		}
-		residuals->by_items += square(sum) / (1 - leverage);
+		side->weighted_scores += weight * fitted + sum;
+		side->by_items += square(sum) / (1 - leverage);
 		residuals->by_rows += ss;
 	}
 }
 
-/* `items` is the count in the smaller group. */
+/*
+ * A few items are often alike by luck, and no severe rating among them does not make their share exactly 0.
+ * So a share's variance is at least Agresti and Coull's, for as many independent ratings as the items are
+ * worth.
+ */
+static double
+least_item_variance(const Dataset *data, Score score, const Side *side)
+{
+	bool is_small = side->items < SMALL_GROUP;
+
+	if (score == SCORE_RATING)
+		return is_small && !side->is_control ? LEAST_SPREAD * data->item_variance : 0;
+	double clustering = data->clustering[score == SCORE_SEVERE    ? SEVERE_LEVEL - 1
+	                                     : score == SCORE_NOTICED ? 0
+	                                                              : score];
+	double worth = side->items / clustering, seen = is_small ? side->weighted_scores / side->weights : 0;
+	double share = (worth * seen + 2) / (worth + 4);
+
+	return clustering * share * (1 - share);
+}
+
+static double
+side_variance(const Residuals *residuals, const Side *side)
+{
+	if (side->items == 0)
+		return 0;
+	return fmax(side->by_items,
+	            side->squared_weights * least_item_variance(residuals->data, residuals->score, side));
+}
+
 static Estimate
-residuals_finish(const Residuals *residuals, double value, guint items, bool is_difference)
+residuals_finish(const Residuals *residuals, double value)
 {
 	const Dataset *data = residuals->data;
+	bool is_difference = residuals->b.items > 0;
+	guint items = is_difference ? MIN(residuals->a.items, residuals->b.items) : residuals->a.items;
 	double floor = residuals->score == SCORE_RATING ? data->floor : 0;
 	double ceiling = residuals->score == SCORE_RATING ? data->ceiling : 1;
 	double rounding =
@@ -81,8 +129,10 @@ residuals_finish(const Residuals *residuals, double value, guint items, bool is_
 		                            : "An interval needs at least two raters.";
 		return estimate;
 	}
+	double by_items = fmax(residuals->least_by_items,
+	                       side_variance(residuals, &residuals->a) + side_variance(residuals, &residuals->b));
 	/* The noise of single ratings is in both sums, and must count once. */
-	double variance = residuals->by_items + fmax(0, raters / (raters - 1) * by_raters - residuals->by_rows);
+	double variance = by_items + fmax(0, raters / (raters - 1) * by_raters - residuals->by_rows);
 
 	estimate.se = sqrt(variance) > rounding ? sqrt(variance) : 0;
 	estimate.reason = estimate.se == 0 ? NO_VARIATION : NULL;
@@ -118,7 +168,7 @@ estimate_mean(const Dataset *data, const Group *group, Score score)
 	double mean = mean_score(data, group, score);
 
 	residuals_add(&residuals, group, 1.0 / group->count, mean, 1.0 / group->count);
-	return residuals_finish(&residuals, mean, group->count, false);
+	return residuals_finish(&residuals, mean);
 }
 
 Estimate
@@ -136,7 +186,7 @@ estimate_share_up_to(const Dataset *data, const Group *group, guint level, doubl
 }
 
 static Estimate
-difference_of(const Dataset *data, const Group *a, const Group *b, Score score, double least_item_variance)
+difference_of(const Dataset *data, const Group *a, const Group *b, Score score, double least_variance)
 {
 	g_auto(Residuals) residuals = residuals_new(data, score);
 	double mean_a = mean_score(data, a, score), mean_b = mean_score(data, b, score);
@@ -144,8 +194,8 @@ difference_of(const Dataset *data, const Group *a, const Group *b, Score score, 
 
 	residuals_add(&residuals, a, 1.0 / a->count, mean_a, 1.0 / fewer);
 	residuals_add(&residuals, b, -1.0 / b->count, mean_b, 1.0 / fewer);
-	residuals.by_items = fmax(residuals.by_items, least_item_variance * (1.0 / a->count + 1.0 / b->count));
-	return residuals_finish(&residuals, mean_a - mean_b, fewer, true);
+	residuals.least_by_items = least_variance * (1.0 / a->count + 1.0 / b->count);
+	return residuals_finish(&residuals, mean_a - mean_b);
 }
 
 Estimate
@@ -211,7 +261,6 @@ estimate_adjusted(const Dataset *data, const Group *a, const Group *b, Score sco
 	g_autoptr(GArray) strata = shared_strata(data, a, b, score);
 	g_auto(Residuals) residuals = residuals_new(data, score);
 	double information = 0, sum = 0;
-	guint items_a = 0, items_b = 0;
 
 	if (strata->len == 0)
 		return estimate_undefined("The two origins have no application in common.");
@@ -221,12 +270,10 @@ estimate_adjusted(const Dataset *data, const Group *a, const Group *b, Score sco
 
 		information += weight;
 		sum += weight * (stratum->mean_a - stratum->mean_b);
-		items_a += stratum->a.count;
-		items_b += stratum->b.count;
 	}
 	for (guint i = 0; i < strata->len; i++)
 		add_stratum(&residuals, &g_array_index(strata, Stratum, i), sum / information, information);
-	return residuals_finish(&residuals, sum / information, MIN(items_a, items_b), true);
+	return residuals_finish(&residuals, sum / information);
 }
 
 Estimate
@@ -236,6 +283,8 @@ estimate_subtract(Estimate a, Estimate b)
 		                    combined_df(square(a.se), a.df, square(b.se), b.df), a.floor - b.ceiling,
 		                    a.ceiling - b.floor };
 
+	if (fmin(a.df, b.df) < FEW_DF)
+		difference.df = fmin(a.df, b.df);
 	if (!(difference.se > 0))
 		difference.reason = isnan(b.se) ? b.reason : a.reason;
 	return difference;

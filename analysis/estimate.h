@@ -1,6 +1,7 @@
 /*
  * Means, shares and their differences, with errors that allow for both the items and the raters being samples
- * (two-way clustering). Each item counts once, however many ratings it has. Time O(the groups' ratings).
+ * (two-way clustering). Each item counts once, however many ratings it has. A small group's error has a
+ * floor, since a few items can be alike by luck. Time O(the groups' ratings).
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 #include "analysis/layout.h"
 
-#include "analysis/distributions.h"
+#include "analysis/numbers.h"
 
 /* The connected components of the graph that joins each rater to the items they rated. */
 typedef struct {

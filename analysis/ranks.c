@@ -1,6 +1,6 @@
 #include "analysis/ranks.h"
 
-#include "analysis/distributions.h"
+#include "analysis/numbers.h"
 
 /* Some releases of g_double_hash drop the fraction, so all values between 0 and 1 would collide. */
 static guint

@@ -19,8 +19,8 @@ typedef struct {
 struct RatingsBuilder {
 	GStringChunk *text;
 	Names attributes, item_names, rater_names;
-	GArray *items;    /* RatedItem */
-	GArray *excluded; /* bool, by rater */
+	GArray *items;     /* RatedItem */
+	GArray *standings; /* RaterStanding, by rater */
 	GArray *entries;
 	guint first_row_past_limit;
 	bool too_many, simulated;
@@ -119,7 +119,7 @@ ratings_builder_new(const char *const *attribute_names)
 		.item_names = names_new(),
 		.rater_names = names_new(),
 		.items = g_array_new(false, true, sizeof(RatedItem)),
-		.excluded = g_array_new(false, true, sizeof(bool)),
+		.standings = g_array_new(false, true, sizeof(RaterStanding)),
 		.entries = g_array_new(false, false, sizeof(Entry)),
 	};
 	g_array_set_clear_func(builder->items, item_clear);
@@ -136,7 +136,7 @@ ratings_builder_free(RatingsBuilder *builder)
 	names_clear(&builder->item_names);
 	names_clear(&builder->rater_names);
 	g_array_unref(builder->items);
-	g_array_unref(builder->excluded);
+	g_array_unref(builder->standings);
 	g_array_unref(builder->entries);
 	g_free(builder);
 }
@@ -160,8 +160,8 @@ ratings_builder_rater(RatingsBuilder *builder, const char *name)
 {
 	guint rater = names_number(&builder->rater_names, builder->text, name);
 
-	if (rater == builder->excluded->len)
-		g_array_set_size(builder->excluded, rater + 1);
+	if (rater == builder->standings->len)
+		g_array_set_size(builder->standings, rater + 1);
 	return rater;
 }
 
@@ -201,9 +201,9 @@ ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double val
 }
 
 void
-ratings_builder_exclude(RatingsBuilder *builder, guint rater)
+ratings_builder_set_standing(RatingsBuilder *builder, guint rater, RaterStanding standing)
 {
-	g_array_index(builder->excluded, bool, rater) = true;
+	g_array_index(builder->standings, RaterStanding, rater) = standing;
 }
 
 void
@@ -212,18 +212,21 @@ ratings_builder_mark_simulated(RatingsBuilder *builder)
 	builder->simulated = true;
 }
 
-/* Drops skips and excluded raters' rows, counts them, and marks the names that remain in use. */
+/* Drops skips and the rows of raters who do not count, counts them, and marks the names that remain in use.
+ */
 static LeftOut
 drop_left_out(RatingsBuilder *builder, bool *item_used, bool *rater_used)
 {
-	const bool *excluded = (bool *)builder->excluded->data;
+	const RaterStanding *standings = (RaterStanding *)builder->standings->data;
 	Entry *entries = (Entry *)builder->entries->data;
 	LeftOut left_out = { 0 };
 	guint kept = 0;
 
 	for (guint i = 0; i < builder->entries->len; i++) {
-		if (excluded[entries[i].rater]) {
+		if (standings[entries[i].rater] == RATER_EXCLUDED) {
 			left_out.excluded_rows++;
+		} else if (standings[entries[i].rater] == RATER_OUT_UNFINISHED) {
+			left_out.unfinished_rows++;
 		} else if (isnan(entries[i].value)) {
 			left_out.skips++;
 		} else {
@@ -232,9 +235,10 @@ drop_left_out(RatingsBuilder *builder, bool *item_used, bool *rater_used)
 		}
 	}
 	g_array_set_size(builder->entries, kept);
-	for (guint rater = 0; rater < builder->excluded->len; rater++) {
-		left_out.excluded_raters += excluded[rater];
-		left_out.silent_raters += !excluded[rater] && !rater_used[rater];
+	for (guint rater = 0; rater < builder->standings->len; rater++) {
+		left_out.excluded_raters += standings[rater] == RATER_EXCLUDED;
+		left_out.unfinished_raters += standings[rater] == RATER_OUT_UNFINISHED;
+		left_out.silent_raters += standings[rater] < RATER_OUT_UNFINISHED && !rater_used[rater];
 	}
 	for (guint item = 0; item < builder->items->len; item++)
 		left_out.unrated_items += !item_used[item];
@@ -327,10 +331,13 @@ ratings_builder_finish(RatingsBuilder *builder, GError **error)
 	}
 	g_autoptr(Ratings) ratings = g_new0(Ratings, 1);
 	g_autofree bool *item_used = g_new0(bool, builder->items->len + 1);
-	g_autofree bool *rater_used = g_new0(bool, builder->excluded->len + 1);
+	g_autofree bool *rater_used = g_new0(bool, builder->standings->len + 1);
 
 	ratings->left_out = drop_left_out(builder, item_used, rater_used);
 	ratings->simulated = builder->simulated;
+	for (guint rater = 0; rater < builder->standings->len; rater++)
+		ratings->unfinished_count += rater_used[rater] && g_array_index(builder->standings, RaterStanding,
+		                                                                rater) == RATER_COUNTS_UNFINISHED;
 
 	g_autofree guint *item_places = names_places(&builder->item_names, item_used, &ratings->item_count);
 	g_autofree guint *rater_places = names_places(&builder->rater_names, rater_used, &ratings->rater_count);

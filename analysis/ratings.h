@@ -24,8 +24,9 @@ typedef struct {
 typedef struct {
 	guint skips;
 	guint excluded_raters, excluded_rows;
-	guint unrated_items; /* named, but left without a rating */
-	guint silent_raters; /* named and not excluded, but without a rating */
+	guint unfinished_raters, unfinished_rows; /* of those who are not excluded anyway */
+	guint unrated_items;                      /* named, but left without a rating */
+	guint silent_raters;                      /* named and not excluded, but without a rating */
 } LeftOut;
 
 /* Every item and rater here has a rating. Both are sorted by name. */
@@ -36,6 +37,7 @@ typedef struct {
 	const char **raters;
 	const char **attribute_names; /* sorted */
 	LeftOut left_out;
+	guint unfinished_count; /* of the raters here, those known not to have finished */
 	bool simulated;
 	GStringChunk *text; /* owns the strings */
 } Ratings;
@@ -65,8 +67,15 @@ void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *o
 /* A value of NAN is a skip. `row` is the place that a message about this rating names. */
 void ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double value, guint row);
 
-/* Leaves out all of the rater's rows, whether they are added before or after. */
-void ratings_builder_exclude(RatingsBuilder *builder, guint rater);
+/* The last two leave out all of the rater's rows, whether they are added before or after. */
+typedef enum {
+	RATER_COUNTS,
+	RATER_COUNTS_UNFINISHED,
+	RATER_OUT_UNFINISHED,
+	RATER_EXCLUDED,
+} RaterStanding;
+
+void ratings_builder_set_standing(RatingsBuilder *builder, guint rater, RaterStanding standing);
 
 void ratings_builder_mark_simulated(RatingsBuilder *builder);
 

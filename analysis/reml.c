@@ -5,7 +5,7 @@
  */
 #include "analysis/reml.h"
 
-#include "analysis/distributions.h"
+#include "analysis/numbers.h"
 
 #define LAST_STEP 5e-4 /* it leaves an error near its square, so a variance is right to 5e-7 */
 #define LONGEST_STEP 1.0

@@ -1,7 +1,5 @@
 #include "analysis/sample.h"
 
-#include "analysis/distributions.h"
-
 Sample *
 sample_new(Rating *rows, guint count)
 {
@@ -106,24 +104,4 @@ sample_harmonic_size(const Sample *sample)
 	for (guint item = 0; item < sample->item_count; item++)
 		sum += first / sample_item_size(sample, item);
 	return first * ratio(sample->item_count, sum);
-}
-
-double
-mean_of(const double *values, guint count)
-{
-	double sum = 0;
-
-	for (guint i = 0; i < count; i++)
-		sum += values[i] - values[0];
-	return count == 0 ? NAN : values[0] + sum / count;
-}
-
-double
-variance_of(const double *values, guint count)
-{
-	double mean = mean_of(values, count), ss = 0;
-
-	for (guint i = 0; i < count; i++)
-		ss += square(values[i] - mean);
-	return ratio(ss, count - 1.0);
 }

@@ -1,6 +1,7 @@
 /* Some items' ratings, with items and raters numbered from 0 without gaps. */
 #pragma once
 
+#include "analysis/numbers.h"
 #include "analysis/ratings.h"
 
 typedef struct {
@@ -31,7 +32,3 @@ double sample_within_raters_ss(const Sample *sample);
 
 /* The harmonic mean of the ratings per item. */
 double sample_harmonic_size(const Sample *sample);
-
-/* The sample variance of plain values; NAN for fewer than two. */
-double variance_of(const double *values, guint count);
-double mean_of(const double *values, guint count);

@@ -4,12 +4,14 @@
 
 #include <math.h>
 
+#define USUAL_MEAN_MARGIN 0.25 /* levels */
+
 AnalysisSettings *
 analysis_settings_new(void)
 {
 	AnalysisSettings *settings = g_new(AnalysisSettings, 1);
 
-	*settings = (AnalysisSettings){ .mean_margin = 0.25,
+	*settings = (AnalysisSettings){ .mean_margin = USUAL_MEAN_MARGIN,
 		                            .share_margin = 0.05,
 		                            .target_icc = 0.9,
 		                            .reference = g_strdup(origin_name(ORIGIN_REAL)) };
@@ -39,6 +41,13 @@ read_positive(const cJSON *member, double below, double *value, const char *want
 }
 
 static bool
+read_flag(const cJSON *member, bool *value, GError **error)
+{
+	*value = cJSON_IsTrue(member);
+	return cJSON_IsBool(member) || refuse(member, "true or false", error);
+}
+
+static bool
 read_levels(const cJSON *member, AnalysisSettings *settings, GError **error)
 {
 	bool valid = cJSON_IsArray(member) && cJSON_GetArraySize(member) == LEVELS;
@@ -60,18 +69,22 @@ read_member(const cJSON *member, AnalysisSettings *settings, GError **error)
 {
 	const char *key = member->string;
 
-	if (g_str_equal(key, "mean_margin"))
+	if (g_str_equal(key, "note")) /* for people who read the file */
+		return true;
+	if (g_str_equal(key, "mean_margin")) {
+		settings->mean_margin_chosen = true;
 		return read_positive(member, INFINITY, &settings->mean_margin, "a number above 0", error);
+	}
 	if (g_str_equal(key, "share_margin"))
 		return read_positive(member, 1, &settings->share_margin, "between 0 and 1, such as 0.05", error);
 	if (g_str_equal(key, "target_icc"))
 		return read_positive(member, 1, &settings->target_icc, "between 0 and 1, such as 0.9", error);
 	if (g_str_equal(key, "levels"))
 		return read_levels(member, settings, error);
-	if (g_str_equal(key, "merge_top_levels")) {
-		settings->merge_top_levels = cJSON_IsTrue(member);
-		return cJSON_IsBool(member) || refuse(member, "true or false", error);
-	}
+	if (g_str_equal(key, "merge_top_levels"))
+		return read_flag(member, &settings->merge_top_levels, error);
+	if (g_str_equal(key, "exclude_unfinished"))
+		return read_flag(member, &settings->exclude_unfinished, error);
 	if (g_str_equal(key, "reference")) {
 		const char *name = settings->reference = cJSON_GetStringValue(member);
 
@@ -81,7 +94,7 @@ read_member(const cJSON *member, AnalysisSettings *settings, GError **error)
 	}
 	return error_set(error, ERROR_INVALID,
 	                 "\"%s\" is not a setting. The settings are mean_margin, share_margin, target_icc, "
-	                 "merge_top_levels, reference and levels.",
+	                 "merge_top_levels, exclude_unfinished, reference and levels.",
 	                 key);
 }
 
@@ -99,6 +112,9 @@ analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GError 
 		if (!read_member(member, &changed, error))
 			return false;
 	}
+	if (!changed.mean_margin_chosen && changed.levels_named)
+		changed.mean_margin =
+		    USUAL_MEAN_MARGIN * (changed.levels[LEVELS - 1] - changed.levels[0]) / (LEVELS - 1);
 	changed.reference =
 	    g_strdup(origin_parse(changed.reference, &known) ? origin_name(known) : changed.reference);
 	g_free(settings->reference);
@@ -129,6 +145,7 @@ analysis_settings_to_json(const AnalysisSettings *settings)
 	cJSON_AddNumberToObject(object, "share_margin", settings->share_margin);
 	cJSON_AddNumberToObject(object, "target_icc", settings->target_icc);
 	cJSON_AddBoolToObject(object, "merge_top_levels", settings->merge_top_levels);
+	cJSON_AddBoolToObject(object, "exclude_unfinished", settings->exclude_unfinished);
 	cJSON_AddStringToObject(object, "reference", settings->reference);
 	cJSON_AddItemToObject(object, "levels",
 	                      settings->levels_named ? cJSON_CreateDoubleArray(settings->levels, LEVELS)

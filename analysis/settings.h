@@ -1,4 +1,5 @@
-/* The researcher's choices for an analysis, as analysis.json holds them. The fields' names are its keys. */
+/* The researcher's choices for an analysis, as analysis.json holds them. Most fields are named as its keys.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -12,9 +13,11 @@ typedef struct {
 	double share_margin;   /* the same for the share of severe ratings */
 	double target_icc;     /* the ICC(A,k) that the study aims at */
 	bool merge_top_levels; /* count level 4 as level 3 throughout */
-	char *reference;       /* the origin that stands for real faults */
-	bool levels_named;     /* false: the ratings are the levels 0-4, or there are no levels */
-	double levels[LEVELS]; /* the lowest rating of each level, ascending */
+	bool exclude_unfinished; /* leave out raters who did not complete their list */
+	char *reference;         /* the origin that stands for real faults */
+	bool levels_named;       /* false: the ratings are the levels 0-4, or there are no levels */
+	double levels[LEVELS];   /* the lowest rating of each level, ascending */
+	bool mean_margin_chosen; /* otherwise it is a quarter of a level, however wide the levels are */
 } AnalysisSettings;
 
 /* The defaults. */

@@ -1,16 +1,17 @@
 #include "analysis/contrast.h"
+#include "analysis/design.h"
 #include "analysis/distributions.h"
-#include "analysis/group.h"
 #include "analysis/simulation.h"
 
 static void
 count_verdicts(const Dataset *data, Power *power)
 {
 	const Group *a = data->main_a, *b = data->main_b;
-	bool pooled = groups_cover_same_applications(data, a, b);
-	Contrast contrast = contrast_of(data, a, b, pooled ? estimate_difference : estimate_adjusted);
+	PairTest test = pair_test(pair_design(data, a, b));
+	Contrast contrast =
+	    contrast_of(data, a, b, test == TEST_ADJUSTED_MEAN ? estimate_adjusted : estimate_difference);
 
-	power->different += (pooled ? contrast_ks(data, a, b).p : estimate_p(contrast.mean)) < ALPHA;
+	power->different += (test == TEST_KS ? contrast_ks(data, a, b).p : estimate_p(contrast.mean)) < ALPHA;
 	power->equivalent += contrast.mean_within_margin && contrast.severe_within_margin;
 	power->at_least_as_severe += contrast.at_least_as_severe == CLAIM_SUPPORTED;
 }

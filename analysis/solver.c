@@ -7,7 +7,7 @@
 #include "analysis/solver.h"
 
 #include "analysis/cholesky.h"
-#include "analysis/distributions.h"
+#include "analysis/numbers.h"
 
 struct Solver {
 	const Layout *layout;

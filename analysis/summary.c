@@ -1,6 +1,6 @@
 #include "analysis/summary.h"
 
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 static Dataset *
 checked_dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
@@ -59,6 +59,7 @@ summary_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings
 	cJSON_AddBoolToObject(summary, "simulated", ratings->simulated || (survey != NULL && survey->simulated));
 	cJSON_AddItemToObject(summary, "settings", analysis_settings_to_json(settings));
 	put_scale(summary, data);
+	put_count(summary, "unfinished_raters", ratings->unfinished_count);
 	summary_put_left_out(summary, data, survey);
 	summary_put_warnings(summary, data);
 	put_questions(summary, data, survey);

@@ -66,5 +66,8 @@ guint table_row_number(const Table *table, guint row);
  * added to `problems` unless that is NULL. */
 bool table_number(const Table *table, guint row, int column, double *number, Problems *problems);
 
+/* 0, false or no. */
+bool table_says_no(const Table *table, guint row, int column);
+
 /* 1, true or yes. Anything but those, their opposites and no value is a problem. */
 bool table_flag(const Table *table, guint row, int column, Problems *problems);

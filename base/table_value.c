@@ -110,11 +110,19 @@ table_number(const Table *table, guint row, int column, double *number, Problems
 }
 
 bool
+table_says_no(const Table *table, guint row, int column)
+{
+	const char *cell = table_cell(table, row, column);
+
+	return *cell != '\0' && is_one_of(cell, (const char *[]){ "0", "0.0", "0,0", "false", "no", NULL });
+}
+
+bool
 table_flag(const Table *table, guint row, int column, Problems *problems)
 {
 	const char *cell = table_value(table, row, column);
 
-	if (*cell == '\0' || is_one_of(cell, (const char *[]){ "0", "0.0", "0,0", "false", "no", NULL }))
+	if (*cell == '\0' || table_says_no(table, row, column))
 		return false;
 	if (is_one_of(cell, (const char *[]){ "1", "1.0", "1,0", "true", "yes", NULL }))
 		return true;

@@ -11,7 +11,7 @@
 #define MOST_SETTINGS_BYTES (1 << 20)
 
 static struct {
-	gboolean json, merge_top_levels;
+	gboolean json, merge_top_levels, exclude_unfinished;
 	char *out, *title, *survey, *settings;
 	char *reference, *levels, *mean_margin, *share_margin, *target_icc;
 	RatingsLayout layout;
@@ -41,6 +41,8 @@ static const GOptionEntry OPTIONS[] = {
 	{ "levels", 0, 0, G_OPTION_ARG_STRING, &options.levels, "The lowest rating of each of the five levels",
 	  "A,B,C,D,E" },
 	{ "merge-top-levels", 0, 0, G_OPTION_ARG_NONE, &options.merge_top_levels, "Count level 4 as level 3" },
+	{ "exclude-unfinished", 0, 0, G_OPTION_ARG_NONE, &options.exclude_unfinished,
+	  "Leave out raters with 0 in the column \"finished\"" },
 	{ "mean-margin", 0, 0, G_OPTION_ARG_STRING, &options.mean_margin,
 	  "The largest difference of means that counts as none", "NUMBER" },
 	{ "share-margin", 0, 0, G_OPTION_ARG_STRING, &options.share_margin,
@@ -114,6 +116,8 @@ apply_options(AnalysisSettings *settings, GError **error)
 		cJSON_AddStringToObject(changes, "reference", options.reference);
 	if (options.merge_top_levels)
 		cJSON_AddTrueToObject(changes, "merge_top_levels");
+	if (options.exclude_unfinished)
+		cJSON_AddTrueToObject(changes, "exclude_unfinished");
 	if (options.mean_margin != NULL)
 		cJSON_AddItemToObject(changes, "mean_margin", number_option(options.mean_margin));
 	if (options.share_margin != NULL)

@@ -7,18 +7,12 @@
 
 #define MOST_ATTRIBUTES 200
 
-typedef enum {
-	UNSEEN,
-	INCLUDED,
-	EXCLUDED
-} Standing;
-
 typedef struct {
 	const RatingsLayout *layout;
 	const Table *table;
 	Problems *problems;
 	bool wide;
-	int rater, item, rating, origin, application, excluded, simulated;
+	int rater, item, rating, origin, application, excluded, finished, simulated;
 	GArray *attributes; /* int: columns */
 	GArray *raters;     /* the same, in a wide table */
 } Reader;
@@ -143,6 +137,11 @@ find_columns(Reader *reader)
 	reader->origin = optional_column(reader, layout->origin, "origin");
 	reader->application = optional_column(reader, layout->application, "application");
 	reader->excluded = table_column(table, "excluded");
+	reader->finished = reader->wide ? NO_COLUMN : table_column(table, "finished");
+	if (layout->exclude_unfinished && reader->finished == NO_COLUMN)
+		problems_add(
+		    reader->problems, table->name, table->header_number,
+		    "leaving out unfinished raters needs a row for each rating, and a column \"finished\" of 0 and 1.");
 	reader->simulated = table_column(table, "simulated");
 	for (char **name = layout->attributes; name != NULL && *name != NULL; name++)
 		table_require(table, *name, reader->problems);
@@ -181,25 +180,41 @@ read_rating(const Reader *reader, RatingsBuilder *builder, guint row, int column
 		ratings_builder_add(builder, rater, item, value, table_row_number(reader->table, row));
 }
 
+static RaterStanding
+read_standing(const Reader *reader, guint row)
+{
+	const Table *table = reader->table;
+
+	if (table_flag(table, row, reader->excluded, reader->problems))
+		return RATER_EXCLUDED;
+	if (reader->layout->exclude_unfinished)
+		return table_flag(table, row, reader->finished, reader->problems) ? RATER_COUNTS
+		                                                                  : RATER_OUT_UNFINISHED;
+
+	/* Where it decides nothing, the column may hold anything, such as dates. */
+	return table_says_no(table, row, reader->finished) ? RATER_COUNTS_UNFINISHED : RATER_COUNTS;
+}
+
 static void
 read_long(const Reader *reader, const guint *items, RatingsBuilder *builder)
 {
 	const Table *table = reader->table;
-	g_autofree Standing *standings = g_new0(Standing, table->rows);
+	g_autofree RaterStanding *standings = g_new0(RaterStanding, table->rows);
+	guint raters_seen = 0;
 
 	for (guint row = 0; row < table->rows; row++) {
 		const char *name = read_name(reader, row, reader->rater, "rater");
 		guint rater = ratings_builder_rater(builder, name);
-		Standing standing = table_flag(table, row, reader->excluded, reader->problems) ? EXCLUDED : INCLUDED;
+		RaterStanding standing = read_standing(reader, row), highest = MAX(standing, standings[rater]);
 
-		if (standings[rater] == UNSEEN)
-			standings[rater] = standing;
-		if (standings[rater] != standing)
-			table_problem(
-			    table, row, reader->problems,
-			    "the rater \"%s\" is excluded in some rows only. Mark all of a rater's rows, or none.", name);
-		if (standing == EXCLUDED)
-			ratings_builder_exclude(builder, rater);
+		if (rater < raters_seen && standing != standings[rater] && highest >= RATER_OUT_UNFINISHED)
+			table_problem(table, row, reader->problems,
+			              "the rater \"%s\" is %s in some rows only. Mark all of a rater's rows, or none.",
+			              name, highest == RATER_EXCLUDED ? "excluded" : "finished");
+		else
+			standings[rater] = highest;
+		raters_seen = MAX(raters_seen, rater + 1);
+		ratings_builder_set_standing(builder, rater, standings[rater]);
 		read_rating(reader, builder, row, reader->rating, rater, items[row]);
 	}
 }

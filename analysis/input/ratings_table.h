@@ -7,7 +7,8 @@
 typedef struct {
 	char *rater, *item, *rating, *origin, *application; /* the columns' names */
 	gboolean wide;
-	GStrv attributes; /* in a wide table, the columns of numbers that are no raters */
+	GStrv attributes;        /* in a wide table, the columns of numbers that are no raters */
+	bool exclude_unfinished; /* by the column "finished", which must then be there */
 } RatingsLayout;
 
 /* `name` is the file's, for messages. Columns that are of no use are named in `unused`, which may be NULL. */

@@ -9,10 +9,12 @@ analysis_run(const AnalysisRequest *request, GError **error)
 {
 	g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
 	g_autoptr(Survey) survey = NULL;
+	RatingsLayout layout = request->layout;
 
 	analysis->request = request;
+	layout.exclude_unfinished = request->settings->exclude_unfinished;
 	analysis->ratings = ratings_read(request->ratings_path != NULL ? request->ratings_path : "ratings.csv",
-	                                 request->ratings, &request->layout, &analysis->unused_columns, error);
+	                                 request->ratings, &layout, &analysis->unused_columns, error);
 	if (analysis->ratings == NULL)
 		return NULL;
 	analysis->ratings->simulated |= request->simulated;
@@ -48,7 +50,7 @@ json_file(const cJSON *tree)
 GBytes *
 analysis_json(const Analysis *analysis)
 {
-	return json_file(analysis->summary);
+	return summary_print(analysis->summary);
 }
 
 Outputs *
@@ -57,6 +59,8 @@ analysis_files(const Analysis *analysis)
 	Outputs *outputs = outputs_new();
 	g_autoptr(cJSON) settings = analysis_settings_to_json(analysis->request->settings);
 
+	if (cJSON_IsTrue(json_get(analysis->summary, "simulated")))
+		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");
 	outputs_add(outputs, "summary.json", analysis_json(analysis));
 	outputs_add(outputs, "analysis.json", json_file(settings));
 	report_add_files(analysis, outputs);

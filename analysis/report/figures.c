@@ -137,14 +137,14 @@ add_estimate(Rows *rows, const char *label, const cJSON *of, Interval paths, boo
 }
 
 static GString *
-draw_forest(ChartText *text, Rows *rows, const char *x_label, double margin, NumberFormat format)
+draw_forest(ChartText *text, Rows *rows, const char *x_label, double margin, Precision precision)
 {
 	guint count = MIN(rows->rows->len, MOST_ROWS);
 
 	if (count == 0)
 		return NULL;
 	text->x_label = x_label_of(rows, x_label);
-	return plot_forest(text, &(Forest){ (ForestRow *)rows->rows->data, count, margin, format });
+	return plot_forest(text, &(Forest){ (ForestRow *)rows->rows->data, count, margin, precision });
 }
 
 static GString *
@@ -160,7 +160,7 @@ draw_agreement(const cJSON *view, ChartText *text)
 	add_estimate(&rows, "An item’s mean, ICC(A,k)", tree_at(view, "faulty"), AVERAGE, true);
 	if (cJSON_IsTrue(json_get(view, "has_controls")))
 		add_estimate(&rows, "with the controls", view, AVERAGE, false);
-	return draw_forest(text, &rows, "Intraclass correlation", 0, FORMAT_THREE);
+	return draw_forest(text, &rows, "Intraclass correlation", 0, (Precision){ FORMAT_THREE });
 }
 
 static const cJSON *
@@ -173,7 +173,7 @@ main_comparison_within(const cJSON *application)
 
 static GString *
 draw_by_application(const cJSON *view, ChartText *text, const char *measure, Interval paths, double margin,
-                    NumberFormat format)
+                    Precision precision)
 {
 	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
 	const cJSON *application;
@@ -187,15 +187,15 @@ draw_by_application(const cJSON *view, ChartText *text, const char *measure, Int
 
 	const char *label = keep(&rows, g_strdup_printf("%s: %s minus %s", measure, tree_text(view, "main.a"),
 	                                                tree_text(view, "main.b")));
-	return draw_forest(text, &rows, label, margin, format);
+	return draw_forest(text, &rows, label, margin, precision);
 }
 
 static GString *
 draw_mean_differences(const cJSON *view, ChartText *text)
 {
-	return draw_by_application(view, text, "Mean rating",
-	                           (Interval){ "mean.value", "mean.lower", "mean.upper" },
-	                           tree_number(view, "settings.mean_margin"), FORMAT_TWO);
+	return draw_by_application(
+	    view, text, "Mean rating", (Interval){ "mean.value", "mean.lower", "mean.upper" },
+	    tree_number(view, "settings.mean_margin"), precision_of(view, UNIT_RATING, FORMAT_TWO));
 }
 
 static GString *
@@ -203,7 +203,7 @@ draw_severe_differences(const cJSON *view, ChartText *text)
 {
 	return draw_by_application(view, text, "Severe share in percentage points",
 	                           (Interval){ "severe.value", "severe.lower90", "severe.upper90" },
-	                           tree_number(view, "settings.share_margin"), FORMAT_POINTS);
+	                           tree_number(view, "settings.share_margin"), (Precision){ FORMAT_POINTS });
 }
 
 static GString *
@@ -220,7 +220,8 @@ draw_attributes(const cJSON *view, ChartText *text)
 			    tree_at(row, "difference"), (Interval){ "value", "lower", "upper" },
 			    cJSON_IsTrue(json_get(row, "significant")));
 	}
-	return draw_forest(text, &rows, "Mean rating, minus that of the other items", 0, FORMAT_TWO);
+	return draw_forest(text, &rows, "Mean rating, minus that of the other items", 0,
+	                   precision_of(view, UNIT_RATING, FORMAT_TWO));
 }
 
 static void
@@ -313,11 +314,11 @@ draw_reliability(const cJSON *view, ChartText *text)
 const Figure FIGURES[] = {
 	{ "agreement", "Agreement between raters", "Lines are 95% confidence intervals.", draw_agreement },
 	{ "reliability", "Reliability against the number of raters",
-	  "Each further rater is taken to rate as many items as the present ones, and the ratings to be spread evenly.",
+	  "Each further rater is taken to rate as many items as the present ones, and to get those with the fewest ratings.",
 	  draw_reliability },
 	{ "levels", "Ratings by origin", "Each item counts once, however many ratings it has.", draw_levels },
 	{ "cumulative", "Cumulative distributions of the items’ mean ratings",
-	  "A curve further to the right has worse items. The bar marks the largest gap, the Kolmogorov–Smirnov D.",
+	  "A curve further to the right has higher ratings. The bar marks the largest gap, the Kolmogorov–Smirnov D.",
 	  draw_cumulative },
 	{ "forest", "Difference in mean rating, by application",
 	  "Lines are 95% confidence intervals. The band is the margin of equivalence.", draw_mean_differences },

@@ -74,10 +74,10 @@ plot_stacked_bars(const ChartText *text, const char *const *parts, const Bar *ba
 }
 
 static void
-draw_forest_row(Chart *chart, const Axis *x, double y, const ForestRow *row, NumberFormat format)
+draw_forest_row(Chart *chart, const Axis *x, double y, const ForestRow *row, Precision precision)
 {
 	const char *colour = row->is_summary ? CHART_INK : chart_series_pen(0).colour;
-	g_autofree char *numbers = number_format_interval(row->estimate, row->lower, row->upper, format);
+	g_autofree char *numbers = precision_format(precision, row->estimate, row->lower, row->upper);
 
 	draw_row_label(chart, x->from, y, row->label, row->is_summary);
 	if (isfinite(row->lower) && isfinite(row->upper))
@@ -103,7 +103,7 @@ plot_forest(const ChartText *text, const Forest *forest)
 	}
 
 	Axis x = chart_axis(low, high, left, CHART_WIDTH - 164,
-	                    forest->format == FORMAT_POINTS ? FORMAT_POINTS : FORMAT_PLAIN);
+	                    forest->precision.format == FORMAT_POINTS ? FORMAT_POINTS : FORMAT_PLAIN);
 	double top = chart.height;
 	double bottom = top + forest->count * CHART_LINE_HEIGHT + 8;
 	double zero = chart_position(&x, 0);
@@ -115,7 +115,7 @@ plot_forest(const ChartText *text, const Forest *forest)
 	chart_line(&chart, zero, top, zero, bottom, (Pen){ CHART_MUTED, NULL, 1 });
 	for (guint i = 0; i < forest->count; i++)
 		draw_forest_row(&chart, &x, top + 4 + (i + 0.5) * CHART_LINE_HEIGHT, &forest->rows[i],
-		                forest->format);
+		                forest->precision);
 	return chart_finish(&chart);
 }
 

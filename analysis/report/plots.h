@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/report/chart.h"
+#include "analysis/report/precision.h"
 
 #define MOST_BAR_PARTS 5
 
@@ -26,7 +27,7 @@ typedef struct {
 	const ForestRow *rows;
 	guint count;
 	double margin; /* shaded on both sides of zero, unless it is 0 */
-	NumberFormat format;
+	Precision precision;
 } Forest;
 
 /* Estimates with their intervals, against a line at zero. */

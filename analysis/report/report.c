@@ -1,13 +1,12 @@
 #include "analysis/report/report.h"
 
 #include "analysis/report/figures.h"
+#include "analysis/report/prose.h"
 #include "analysis/report/reproduce.h"
 #include "analysis/report/result_table.h"
 #include "analysis/report/view.h"
 #include "base/embedded.h"
 #include "base/template.h"
-
-#define TEXT_WIDTH 100
 
 static GBytes *
 render_file(const char *template_name, const cJSON *view)
@@ -21,40 +20,6 @@ render_markup(const char *template_name, const cJSON *view)
 	g_autoptr(GString) markup = template_render(template_name, view);
 
 	return cJSON_CreateRaw(markup->str);
-}
-
-/* Breaks long lines at spaces, and keeps their indent. Plain spaces replace those that only prevent a break.
- */
-static GBytes *
-render_wrapped(const char *template_name, const cJSON *view)
-{
-	g_autoptr(GString) text = template_render(template_name, view);
-	g_auto(GStrv) lines = g_strsplit(g_strchomp(text->str), "\n", -1);
-	GString *wrapped = g_string_new(NULL);
-
-	for (char **line = lines; *line != NULL; line++) {
-		int indent = strspn(*line, " ");
-		long column = indent;
-		g_auto(GStrv) words = g_strsplit(*line + indent, " ", -1);
-
-		g_string_append_len(wrapped, *line, indent);
-		for (char **word = words; *word != NULL; word++) {
-			long width = g_utf8_strlen(*word, -1);
-
-			if (word > words && column + 1 + width > TEXT_WIDTH) {
-				g_string_append_printf(wrapped, "\n%*s", indent, "");
-				column = indent;
-			} else if (word > words) {
-				g_string_append_c(wrapped, ' ');
-				column++;
-			}
-			g_string_append(wrapped, *word);
-			column += width;
-		}
-		g_string_append_c(wrapped, '\n');
-	}
-	g_string_replace(wrapped, "\u00A0", " ", 0);
-	return g_string_free_to_bytes(wrapped);
 }
 
 /* Notes a table's columns for the codebook. */
@@ -118,10 +83,9 @@ void
 report_add_files(const Analysis *analysis, Outputs *outputs)
 {
 	g_autoptr(cJSON) view = view_new(analysis);
+	g_autofree char *methods = prose_of(view, "report/methods.txt");
 
-	view_add_prose(view, "methods", "report/methods.txt");
-	view_add_prose(view, "q3_others", "report/answers/q3-others.txt");
-	view_add_prose(view, "q5_others", "report/answers/q5-others.txt");
+	tree_set_text(view, "methods", methods);
 	cJSON_AddRawToObject(view, "style", report_style());
 	cJSON_AddObjectToObject(view, "tables");
 	cJSON_AddArrayToObject(view, "table_files");
@@ -133,8 +97,8 @@ report_add_files(const Analysis *analysis, Outputs *outputs)
 	reproduce_add_files(analysis, view, outputs);
 	outputs_add(outputs, "report.html", render_file("report/report.html", view));
 	outputs_add(outputs, "methods.txt",
-	            g_string_free_to_bytes(g_string_append_c(g_string_new(json_text(view, "methods")), '\n')));
-	outputs_add(outputs, "codebook.txt", render_wrapped("report/codebook.txt", view));
+	            g_string_free_to_bytes(g_string_append_c(g_string_new(methods), '\n')));
+	outputs_add(outputs, "codebook.txt", prose_wrapped(view, "report/codebook.txt"));
 }
 
 GBytes *
@@ -142,7 +106,7 @@ report_brief(const Analysis *analysis)
 {
 	g_autoptr(cJSON) view = view_new(analysis);
 
-	return render_wrapped("report/brief.txt", view);
+	return prose_wrapped(view, "report/brief.txt");
 }
 
 const char *

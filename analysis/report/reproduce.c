@@ -46,7 +46,6 @@ reproduce_add_files(const Analysis *analysis, cJSON *view, Outputs *outputs)
 		{ "icc_average", "faulty.reml.icc_average" },
 		{ "icc_single_all", "reml.icc_single" },
 		{ "icc_average_all", "reml.icc_average" },
-		{ "a", "main.a" },
 		{ "b", "main.b" },
 		{ "d", "main.ks.d" },
 		{ "p", "main.ks.p" },

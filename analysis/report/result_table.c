@@ -2,7 +2,9 @@
 
 #include "base/csv.h"
 
-#define ROWS_ON_A_PAGE 24
+#include <math.h>
+
+#define ROWS_ON_A_PAGE 30
 #define MOST_REASONS 6
 
 cJSON *
@@ -17,7 +19,7 @@ result_table_rows(const ResultTable *table, const cJSON *view)
 }
 
 static char *
-cell_text(const Column *column, const cJSON *row)
+cell_text(const Column *column, const cJSON *row, const cJSON *view)
 {
 	const cJSON *value = tree_at(row, column->path);
 
@@ -29,10 +31,9 @@ cell_text(const Column *column, const cJSON *row)
 		return g_strconcat(value->valuestring, "\u00A0\u2020", NULL);
 	if (cJSON_IsString(value))
 		return g_strdup(value->valuestring);
-	if (column->lower == NULL)
-		return number_format(value->valuedouble, column->format);
-	return number_format_interval(value->valuedouble, tree_number(row, column->lower),
-	                              tree_number(row, column->upper), column->format);
+	return precision_format(precision_of(view, column->unit, column->format), value->valuedouble,
+	                        column->lower != NULL ? tree_number(row, column->lower) : NAN,
+	                        column->upper != NULL ? tree_number(row, column->upper) : NAN);
 }
 
 static cJSON *
@@ -48,13 +49,14 @@ add_cell(cJSON *cells, const Column *column, const char *text)
 }
 
 static void
-add_row(cJSON *lines, const GPtrArray *columns, const cJSON *row, const char *item_link)
+add_row(cJSON *lines, const GPtrArray *columns, const cJSON *row, const cJSON *view)
 {
+	const char *item_link = json_text(view, "item_link");
 	cJSON *cells = cJSON_AddArrayToObject(tree_append(lines, NULL), "cells");
 
 	for (guint i = 0; i < columns->len; i++) {
 		const Column *column = columns->pdata[i];
-		g_autofree char *text = cell_text(column, row);
+		g_autofree char *text = cell_text(column, row, view);
 		cJSON *cell = add_cell(cells, column, text);
 
 		if (column->kind == SHOW_ITEM && item_link != NULL) {
@@ -64,6 +66,16 @@ add_row(cJSON *lines, const GPtrArray *columns, const cJSON *row, const char *it
 			tree_set_text(cell, "link", link);
 		}
 	}
+}
+
+/* LaTeX can shrink a table to the page's width only if it need not break it. Returns the page's rows. */
+static cJSON *
+add_page(cJSON *pages)
+{
+	cJSON *page = tree_append(pages, NULL);
+
+	cJSON_AddBoolToObject(page, "is_first", pages->child == page);
+	return cJSON_AddArrayToObject(page, "rows");
 }
 
 static void
@@ -103,7 +115,7 @@ result_table_layout(const ResultTable *table, const cJSON *view, const cJSON *ro
 {
 	cJSON *layout = cJSON_CreateObject();
 	cJSON *headings = cJSON_AddArrayToObject(layout, "headings");
-	cJSON *lines = cJSON_AddArrayToObject(layout, "rows");
+	cJSON *pages = cJSON_AddArrayToObject(layout, "pages"), *lines = NULL;
 	g_autoptr(GPtrArray) columns = printed_columns(table, rows, cJSON_AddArrayToObject(layout, "reasons"));
 	bool has_numbers = false;
 	guint printed = 0;
@@ -115,8 +127,11 @@ result_table_layout(const ResultTable *table, const cJSON *view, const cJSON *ro
 		has_numbers |= column->kind == SHOW_NUMBER;
 	}
 	for (const cJSON *row = rows->child; row != NULL && printed < table->most_printed;
-	     row = row->next, printed++)
-		add_row(lines, columns, row, json_text(view, "item_link"));
+	     row = row->next, printed++) {
+		if (printed % ROWS_ON_A_PAGE == 0)
+			lines = add_page(pages);
+		add_row(lines, columns, row, view);
+	}
 
 	tree_set_text(layout, "name", table->name);
 	tree_set_text(layout, "caption", table->caption);
@@ -124,7 +139,8 @@ result_table_layout(const ResultTable *table, const cJSON *view, const cJSON *ro
 	tree_set(layout, "simulated", cJSON_Duplicate(json_get(view, "simulated"), false));
 	tree_set(layout, "rows_in_all",
 	         (int)printed < cJSON_GetArraySize(rows) ? cJSON_CreateNumber(cJSON_GetArraySize(rows)) : NULL);
-	cJSON_AddBoolToObject(layout, "is_long", printed > ROWS_ON_A_PAGE);
+	cJSON_AddNumberToObject(layout, "rows_printed", printed);
+	cJSON_AddBoolToObject(layout, "is_long", printed >= ROWS_ON_A_PAGE / 2);
 	cJSON_AddBoolToObject(layout, "is_narrow", columns->len <= 4);
 	cJSON_AddBoolToObject(layout, "has_numbers", has_numbers);
 	return layout;

@@ -1,8 +1,8 @@
 /* A table of results, defined once and rendered as HTML, LaTeX and CSV. */
 #pragma once
 
+#include "analysis/report/precision.h"
 #include "analysis/report/tree.h"
-#include "base/number_format.h"
 
 typedef enum {
 	SHOW_TEXT,
@@ -19,6 +19,7 @@ typedef struct {
 	const char *path; /* within a row */
 	NumberFormat format;
 	const char *lower, *upper; /* paths of an interval's limits, which get columns of their own in the CSV */
+	Unit unit;
 	bool csv_only;
 } Column;
 

@@ -1,11 +1,10 @@
 #include "analysis/report/view.h"
 
+#include "analysis/distributions.h"
+#include "analysis/report/precision.h"
+#include "analysis/report/prose.h"
 #include "base/origin.h"
 #include "base/template.h"
-
-#include <math.h>
-
-#define SIGNIFICANCE 0.05
 
 static cJSON *
 text_list(const char *const *texts)
@@ -27,7 +26,9 @@ add_name(cJSON *node, const char *key, const char *name, bool of_faults)
 	if (g_str_equal(tree_text(node, "role"), "overall"))
 		phrase = g_strdup(of_faults ? "the faults" : "the items");
 	else if (g_strcmp0(origin, "all seeded") == 0) /* "all seeded faults differ" would say too much */
-		phrase = g_strdup(of_faults ? "seeded faults" : "the other items");
+		phrase = g_strdup("seeded faults");
+	else if (g_strcmp0(origin, "all others") == 0)
+		phrase = g_strdup(of_faults ? "the other faults" : "the other items");
 	else if (origin != NULL)
 		phrase = g_strdup_printf(of_faults ? "%s faults" : "\u201C%s\u201D items", origin);
 	tree_set_text(node, name, phrase);
@@ -50,11 +51,13 @@ annotate(cJSON *node, bool of_faults)
 		add_name(node, "a", "name_a", of_faults);
 		add_name(node, "b", "name_b", of_faults);
 	}
-	if (cJSON_IsNumber(json_get(node, "value")))
+	if (cJSON_IsNumber(json_get(node, "value"))) {
 		cJSON_AddBoolToObject(node, "is_negative", json_get(node, "value")->valuedouble < 0);
+		cJSON_AddBoolToObject(node, "excludes_zero",
+		                      tree_number(node, "lower") > 0 || tree_number(node, "upper") < 0);
+	}
 	if (p != NULL)
-
-		cJSON_AddBoolToObject(node, "rejected", cJSON_GetNumberValue(p) < SIGNIFICANCE);
+		cJSON_AddBoolToObject(node, "rejected", cJSON_GetNumberValue(p) < ALPHA);
 	if (headline != NULL) {
 		tree_set(node, "contrast", cJSON_Duplicate(json_get(node, headline), true));
 		tree_set_text(node, "contrast_reason", tree_reason(node, headline));
@@ -144,35 +147,50 @@ pick_firsts(cJSON *view)
 	tree_set(view, "disputed_item", cJSON_Duplicate(tree_at(view, "items.disputed.0"), true));
 }
 
-static char *
-prose_of(const cJSON *view, const char *template_name)
+/* What a sentence may claim, where that takes more than one number. */
+static void
+add_verdicts(cJSON *view)
 {
-	g_autoptr(GString) lines = template_render(template_name, view);
-	GString *prose = g_string_new(NULL);
-	bool after_space = false;
+	cJSON *constant = tree_at(view, "seeded.constant"), *kruskal = tree_at(view, "kruskal");
+	const cJSON *origins = tree_at(view, "origins");
+	bool has_seeded = tree_find(origins, "role", "seeded") != NULL &&
+	                  g_str_equal(tree_text(origins, "0.origin"), origin_name(ORIGIN_REAL));
 
-	for (const char *at = lines->str; *at != '\0'; at++) {
-		bool is_space = g_ascii_isspace(*at);
-		bool is_punctuation =
-		    strchr(",.;:)", *at) != NULL && (at[1] == '\0' || strchr(" \n,.;:)", at[1]) != NULL);
-
-		if (!is_space && after_space && !is_punctuation && prose->len > 0)
-			g_string_append_c(prose, ' ');
-		if (!is_space)
-			g_string_append_c(prose, *at);
-		after_space = is_space;
-	}
-	g_string_replace(prose, " = ", "\u00A0=\u00A0", 0);
-	g_string_replace(prose, "% CI", "%\u00A0CI", 0);
-	return g_string_free(prose, false);
+	cJSON_AddBoolToObject(view, "of_seeded", has_seeded || tree_number(view, "counts.ratings") == 0);
+	cJSON_AddBoolToObject(view, "is_ranked_by_model", tree_number(view, "reml.item") > 0);
+	cJSON_AddBoolToObject(constant, "varies",
+	                      tree_number(constant, "p") < ALPHA && tree_number(constant, "sd_lower") != 0);
+	if (kruskal != NULL)
+		cJSON_AddBoolToObject(kruskal, "is_undecidable", tree_at(kruskal, "different") == NULL);
 }
 
-void
-view_add_prose(cJSON *view, const char *name, const char *template_name)
+static void
+spell_out(const cJSON *view, cJSON *object)
 {
-	g_autofree char *prose = prose_of(view, template_name);
+	static const char *const KEYS[] = { "value", "mean", "lower", "upper", "sd", "sd_lower", "sd_upper" };
+	Precision precision = precision_of(view, UNIT_RATING, FORMAT_TWO);
 
-	tree_set_text(view, name, prose);
+	for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
+		if (cJSON_IsNumber(json_get(object, KEYS[i]))) {
+			g_autofree char *text = precision_format(precision, tree_number(object, KEYS[i]), NAN, NAN);
+
+			tree_set_text(object, KEYS[i], text);
+		}
+	}
+}
+
+/* These copies serve only sentences, so their ratings become text with the decimals that suit the scale. */
+static void
+spell_out_ratings(cJSON *view)
+{
+	static const char *const PATHS[] = { "main.contrast.mean", "seeded.constant", "top_attribute.difference",
+		                                 "worst_item", "disputed_item" };
+	const cJSON *comparison;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++)
+		spell_out(view, tree_at(view, PATHS[i]));
+	cJSON_ArrayForEach(comparison, tree_at(view, "others"))
+		spell_out(view, tree_at(comparison, "contrast.mean"));
 }
 
 static void
@@ -181,16 +199,20 @@ add_findings(cJSON *view)
 	g_autoptr(GString) lines = template_render("report/questions.txt", view);
 	g_auto(GStrv) questions = g_strsplit(g_strchomp(lines->str), "\n", -1);
 	cJSON *findings = cJSON_AddArrayToObject(view, "findings");
+	bool has_ratings = tree_number(view, "counts.ratings") > 0;
 
 	for (int i = 0; questions[i] != NULL; i++) {
 		g_autofree char *key = g_strdup_printf("q%d", i + 1);
 		g_autofree char *name = g_strdup_printf("report/answers/%s.txt", key);
-		g_autofree char *answer = tree_number(view, "counts.ratings") > 0 ? prose_of(view, name) : NULL;
+		g_autofree char *more_name = g_strdup_printf("report/answers/%s-more.txt", key);
+		g_autofree char *answer = has_ratings ? prose_of(view, name) : NULL;
+		g_autofree char *more = has_ratings ? prose_of(view, more_name) : NULL;
 		cJSON *finding = tree_append(findings, NULL);
 
 		cJSON_AddNumberToObject(finding, "number", i + 1);
 		tree_set_text(finding, "question", questions[i]);
 		tree_set_text(finding, "answer", answer);
+		tree_set_text(finding, "more", more);
 		tree_set(view, key, cJSON_Duplicate(finding, true));
 	}
 }
@@ -215,14 +237,15 @@ view_new(const Analysis *analysis)
 
 	tree_set(view, "has_controls",
 	         cJSON_CreateBool(tree_find(tree_at(view, "origins"), "role", "control") != NULL));
-	if (reml != NULL) {
-		judge_icc(reml, "icc_single", "single_is");
-		judge_icc(reml, "icc_average", "average_is");
-	}
+	judge_icc(reml, "icc_single", "single_is");
+	judge_icc(reml, "icc_average", "average_is");
 	pick_comparisons(view);
 	pick_attribute(view);
 	pick_firsts(view);
-	view_add_prose(view, "size_in_words", "report/size.txt");
+	add_verdicts(view);
+	spell_out_ratings(view);
+	g_autofree char *size = prose_of(view, "report/size.txt");
+	tree_set_text(view, "size_in_words", size);
 	add_findings(view);
 	return view;
 }

@@ -3,16 +3,19 @@
  *
  *   title, notes, item_link, unused_columns, attribute_names, version, size_in_words
  *   of_faults                    whether the origins are Flinch's own, so that items can be called faults
+ *   of_seeded                    whether seeded faults are set against real ones
+ *   is_ranked_by_model           whether the worst items are ranked by their adjusted means
  *   has_controls                 whether `faulty` differs from the whole
  *   main, others                 the main comparison or null, and the other ones against the reference
  *   survey_main, survey_others   the same for the comparisons with the survey
  *   seeded                       the group that question 4 is about
  *   top_attribute                the largest rise that stands after correction, or else the largest
  *   worst_item, disputed_item    the first of their lists
- *   findings                     each question's number, question and answer; also as q1 to q7
+ *   findings                     each question's number, question, answer and more; also as q1 to q7
  *
  * A comparison gains `contrast`, its headline, and `name_a` and `name_b` for sentences; a group gains `name`.
- * A test gains `rejected`, an estimate `is_negative`, and the headline's fit `single_is` and `average_is`.
+ * A test gains `rejected`, an estimate `is_negative` and `excludes_zero`, the headline's fit `single_is` and
+ * `average_is`, `seeded.constant` gains `varies`, and `kruskal` `is_undecidable`.
  */
 #pragma once
 
@@ -20,6 +23,3 @@
 #include "analysis/report/tree.h"
 
 cJSON *view_new(const Analysis *analysis);
-
-/* Adds running text from a template, whose line breaks and indents become single spaces. */
-void view_add_prose(cJSON *view, const char *name, const char *template_name);

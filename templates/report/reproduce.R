@@ -10,6 +10,9 @@ d <- read.csv("{{ratings_file}}", colClasses = "character", na.strings = "", enc
 names(d)[1] <- "rater"  # whether or not the file has a byte-order mark
 {{#is_export}}
 d <- d[!is.na(d$rating) & d$excluded == "0", ]  # without skips and excluded raters
+{{#settings.exclude_unfinished}}
+d <- d[d$finished == "1", ]
+{{/settings.exclude_unfinished}}
 {{/is_export}}
 if (nrow(d) == 0) {
   cat("There are no ratings yet.\n")

@@ -108,24 +108,32 @@ find_true_shares(Experiment *experiment, double shares[LEVELS])
 }
 
 static double
-variance_of_levels(const double shares[LEVELS])
+mean_of_levels(const double shares[LEVELS])
 {
-	double mean = 0, squares = 0;
+	double mean = 0;
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < LEVELS; level++)
 		mean += level * shares[level];
-		squares += level * level * shares[level];
-	}
-	return squares - square(mean);
+	return mean;
 }
 
-/* Each of 30 developers has seen from 3 to 40 faults. */
+static double
+variance_of_levels(const double shares[LEVELS])
+{
+	double squares = 0;
+
+	for (int level = 0; level < LEVELS; level++)
+		squares += level * level * shares[level];
+	return squares - square(mean_of_levels(shares));
+}
+
+/* Each developer has seen from 3 to 40 faults. */
 static Survey *
-draw_survey(const double shares[LEVELS], GRand *random)
+draw_survey(const double shares[LEVELS], int respondents, GRand *random)
 {
 	Survey *survey = survey_new();
 
-	for (int respondent = 0; respondent < 30; respondent++) {
+	for (int respondent = 0; respondent < respondents; respondent++) {
 		double counts[LEVELS] = { 0 };
 
 		for (int faults = g_rand_int_range(random, 3, 41); faults > 0; faults--) {
@@ -150,7 +158,7 @@ test_overlapping_lists(void)
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_draw(&experiment.simulation, experiment.ratings, experiment.random);
-		g_autoptr(Survey) survey = draw_survey(shares, experiment.random);
+		g_autoptr(Survey) survey = draw_survey(shares, 30, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, survey, NULL);
 
 		tally_icc(&experiment, summary);
@@ -184,7 +192,7 @@ test_few_items(void)
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_draw(&experiment.simulation, experiment.ratings, experiment.random);
-		g_autoptr(Survey) survey = draw_survey(shares, experiment.random);
+		g_autoptr(Survey) survey = draw_survey(shares, 30, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, survey, NULL);
 
 		tally_test(&experiment, summary, "comparisons.1.ks.p");
@@ -193,6 +201,45 @@ test_few_items(void)
 		tally_test(&experiment, summary, "survey.comparisons.1.p");
 		tally(&experiment, "severe share",
 		      misses(value_at(summary, "origins.1.severe"), "lower", "upper", shares[3] + shares[4]));
+	}
+	experiment_finish(&experiment);
+}
+
+/* Where there is no interval, nothing is claimed. */
+static void
+tally_claim(Experiment *experiment, const cJSON *summary, const char *path, double truth)
+{
+	const cJSON *estimate = value_at(summary, path);
+
+	tally(experiment, path, number_at(estimate, "lower") > truth || number_at(estimate, "upper") < truth);
+}
+
+/* A handful of mild mutants, whose ratings are often all alike, beside 60 real faults and three developers.
+ */
+static void
+test_tiny_group(const void *mutants)
+{
+	guint count = GPOINTER_TO_UINT(mutants);
+	Experiment experiment = experiment_new((Design){ 60 + count, 10, 20 + count / 2 }, AGREEMENT, 7);
+	Ratings *ratings = experiment.ratings;
+	double shares[LEVELS] = { 0 };
+
+	for (guint item = 0; item < ratings->item_count; item++)
+		ratings->items[item].origin = item % 5 == 0 && item / 5 < count ? "mutant" : "real";
+	experiment.simulation.real_mean = experiment.simulation.seeded_mean = 1;
+	find_true_shares(&experiment, shares);
+	for (guint run = 0; run < RUNS; run++) {
+		simulation_draw(&experiment.simulation, ratings, experiment.random);
+		g_autoptr(Survey) survey = draw_survey(shares, 3, experiment.random);
+		g_autoptr(cJSON) summary = summarize(ratings, survey, NULL);
+
+		tally_claim(&experiment, summary, "origins.1.mean", mean_of_levels(shares));
+		tally_claim(&experiment, summary, "origins.1.severe", shares[3] + shares[4]);
+		tally_claim(&experiment, summary, "comparisons.0.pooled.mean", 0);
+		tally_claim(&experiment, summary, "comparisons.0.pooled.severe", 0);
+		tally_claim(&experiment, summary, "survey.comparisons.0.gap", 0);
+		tally_claim(&experiment, summary, "survey.comparisons.1.gap", 0);
+		tally_claim(&experiment, summary, "survey.comparisons.1.severe", 0);
 	}
 	experiment_finish(&experiment);
 }
@@ -252,6 +299,7 @@ test_equal_items_and_separate_raters(void)
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, NULL, NULL);
 
 		g_assert_cmpstr(value_at(summary, "warnings.0.code")->valuestring, ==, "separate_raters");
+		tally(&experiment, "headline", number_at(summary, "comparisons.0.different"));
 		tally_test(&experiment, summary, "origins.0.constant.p");
 		tally_test(&experiment, summary, "comparisons.0.pooled.mean.p");
 	}
@@ -315,6 +363,8 @@ main(int argc, char **argv)
 	g_test_set_nonfatal_assertions();
 	g_test_add_func("/error-rates/overlapping-lists", test_overlapping_lists);
 	g_test_add_func("/error-rates/few-items", test_few_items);
+	g_test_add_data_func("/error-rates/tiny-group/3", GUINT_TO_POINTER(3), test_tiny_group);
+	g_test_add_data_func("/error-rates/tiny-group/8", GUINT_TO_POINTER(8), test_tiny_group);
 	g_test_add_data_func("/error-rates/icc/complete", &complete, test_icc_coverage);
 	g_test_add_data_func("/error-rates/icc/blocks", &blocks, test_icc_coverage);
 	g_test_add_data_func("/error-rates/applications/large-cells", &large_cells, test_applications_differ);

@@ -95,12 +95,25 @@ assert_sound_member(const cJSON *object, const cJSON *member)
 	}
 }
 
+/* A test rejects just where the interval beside it excludes 0. */
+static void
+assert_p_fits_interval(const cJSON *test)
+{
+	const cJSON *estimate = json_get(test, "gap") != NULL ? json_get(test, "gap") : test;
+
+	if (cJSON_IsNumber(json_get(test, "p")) && json_get(estimate, "se") != NULL &&
+	    (number_at(test, "p") < ALPHA) !=
+	        (number_at(estimate, "lower") > 0 || number_at(estimate, "upper") < 0))
+		g_error("p and the interval disagree in %s", cJSON_PrintUnformatted(test));
+}
+
 static void
 assert_sound(const cJSON *tree)
 {
 	const cJSON *member;
 
 	g_assert_true(!cJSON_IsNumber(tree) || isfinite(tree->valuedouble));
+	assert_p_fits_interval(tree);
 	cJSON_ArrayForEach(member, tree) {
 		if (g_strcmp0(member->string, "settings") == 0)
 			continue;
@@ -138,6 +151,9 @@ check_every_null_has_a_reason(void)
 		              table % 5 > 0 ? NULL : "{\"levels\": [-1, 1, 2, 3, 4], \"merge_top_levels\": true}");
 
 		assert_sound(summary);
+		if (cJSON_IsObject(value_at(summary, "size.needed")))
+			g_assert_cmpint(number_at(summary, "size.reached"), ==,
+			                number_at(summary, "size.needed.more_raters") == 0);
 	}
 }
 

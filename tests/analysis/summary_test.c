@@ -135,8 +135,114 @@ test_survey(void)
 	assert_number(summary, "survey.comparisons.0.d", 0.875);
 	assert_number(summary, "survey.comparisons.0.level", 3);
 	assert_number(summary, "survey.comparisons.0.severe.value", 0.7);
-	assert_number(summary, "survey.comparisons.0.severe.se", 0.2);
-	assert_number(summary, "survey.comparisons.0.severe.p", 1 - 2 * atan(3.5) / G_PI);
+
+	/* Two items that are all severe count as a share of 4 in 6, and so have an error of 1/3. */
+	assert_number(summary, "survey.comparisons.0.severe.se", hypot(0.2, 1.0 / 3));
+	assert_number(summary, "survey.comparisons.0.severe.p", 1 - 2 * atan(0.7 / hypot(0.2, 1.0 / 3)) / G_PI);
+}
+
+static void
+test_equal_responses_are_not_certain(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(5);
+	g_autoptr(Ratings) ratings = design_new((Design){ 400, 40, 40 }, random);
+	g_autoptr(Survey) survey = survey_new();
+
+	design_fill(ratings, 0.5, 0, random);
+	for (int i = 0; i < 2; i++)
+		g_assert_true(survey_add(survey, (double[]){ 0, 1, 1, 0, 0 }, NULL));
+	g_autoptr(cJSON) summary = summarize(ratings, survey, NULL);
+
+	assert_number(summary, "survey.severe.se", 1.0 / 3);
+	g_assert_cmpfloat(number_at(summary, "survey.comparisons.0.p"), >, 0.05);
+}
+
+/* Nobody gave a severe rating, but three mutants are too few to show that none would get one. */
+static void
+test_few_alike_items_show_no_equivalence(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(6);
+	g_autoptr(Ratings) ratings = design_new((Design){ 400, 10 }, random);
+
+	simulation_draw(&(Simulation){ 1, 1, 0.4, 0, 0.5 }, ratings, random);
+	for (guint item = 0; item < ratings->item_count; item++)
+		ratings->items[item].origin = item < 3 ? "mutant" : "real";
+	for (Rating *row = ratings->rows; row->item < 3; row++)
+		row->value = 1;
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+
+	assert_number(summary, "comparisons.0.pooled.mean_within_margin", false);
+	assert_number(summary, "comparisons.0.pooled.severe_within_margin", false);
+	assert_text(summary, "comparisons.0.pooled.at_least_as_severe", "inconclusive");
+	g_assert_true(cJSON_IsNull(value_at(summary, "kruskal.different")));
+}
+
+/* One rating of each seeded fault and twelve of each real one, all from one distribution. */
+static void
+test_unequal_ratings_do_not_decide(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(7);
+	g_autoptr(Ratings) ratings = design_new((Design){ 600, 12 }, random);
+	guint kept = 0;
+
+	design_fill(ratings, 0.2, 0, random);
+	for (const Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++) {
+		if (row->item % 2 == 0 || row->rater == row->item / 2 % 12)
+			ratings->rows[kept++] = *row;
+	}
+	ratings->count = kept;
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+
+	g_assert_cmpfloat(number_at(summary, "comparisons.0.ks.p"), <, 0.001);
+	assert_text(summary, "comparisons.0.test", "pooled");
+	assert_number(summary, "comparisons.0.different", false);
+	assert_text(summary, "warnings.0.code", "unequal_ratings");
+}
+
+static void
+test_other_reference(void)
+{
+	const char *rows = "a 1 0 Control, a 2 4 drug, a 3 2 diet";
+	g_autoptr(cJSON) found = summarize_text(rows, NULL, "{\"reference\": \"control\"}");
+	g_autoptr(cJSON) mistyped = summarize_text(rows, NULL, "{\"reference\": \"contrl\"}");
+
+	assert_text(found, "comparisons.0.a", "all others");
+	assert_text(found, "comparisons.0.b", "Control");
+	assert_text(mistyped, "warnings.1.code", "reference");
+}
+
+static void
+test_usual_margin_is_a_quarter_of_a_level(void)
+{
+	g_autoptr(cJSON) usual = summarize_text("a 1 0.5", NULL, "{\"levels\": [0, 0.2, 0.4, 0.6, 0.8]}");
+	g_autoptr(cJSON) chosen =
+	    summarize_text("a 1 0.5", NULL, "{\"mean_margin\": 0.25, \"levels\": [0, 0.2, 0.4, 0.6, 0.8]}");
+
+	assert_number(usual, "settings.mean_margin", 0.05);
+	assert_number(chosen, "settings.mean_margin", 0.25);
+}
+
+/* Half of the items have 30 ratings and half have 2: enough on average, but not where it counts. */
+static void
+test_raters_needed_for_uneven_counts(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(8);
+	g_autoptr(Ratings) ratings = design_new((Design){ 60, 30 }, random);
+	guint kept = 0;
+
+	design_fill(ratings, 0.5, 0, random);
+	for (const Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++) {
+		if (row->item < 30 || row->rater / 2 == row->item % 15)
+			ratings->rows[kept++] = *row;
+	}
+	ratings->count = kept;
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+	double k = number_at(summary, "size.needed.ratings_per_item"), for_the_few = 1 / (2 / k - 1.0 / 30);
+
+	assert_number(summary, "size.reached", false);
+	g_assert_cmpfloat(k, <, 16);
+	g_assert_cmpfloat_with_epsilon(number_at(summary, "size.needed.more_raters"),
+	                               30 * (for_the_few - 2) / 32 + 0.5, 0.6);
 }
 
 /* Attributes are sorted: kind, language, size. */
@@ -213,7 +319,7 @@ test_left_out(void)
 	ratings_builder_add(builder, kept, rated, 3, 2);
 	ratings_builder_add(builder, kept, skipped, NAN, 3);
 	ratings_builder_add(builder, excluded, skipped, 1, 4);
-	ratings_builder_exclude(builder, excluded);
+	ratings_builder_set_standing(builder, excluded, RATER_EXCLUDED);
 	g_autoptr(Ratings) ratings = ratings_builder_finish(builder, NULL);
 	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
 
@@ -297,6 +403,13 @@ main(int argc, char **argv)
 	g_test_add_func("/summary/tied-optima", test_tied_optima);
 	g_test_add_func("/summary/levels", test_levels);
 	g_test_add_func("/summary/survey", test_survey);
+	g_test_add_func("/summary/equal-responses-are-not-certain", test_equal_responses_are_not_certain);
+	g_test_add_func("/summary/few-alike-items-show-no-equivalence", test_few_alike_items_show_no_equivalence);
+	g_test_add_func("/summary/unequal-ratings-do-not-decide", test_unequal_ratings_do_not_decide);
+	g_test_add_func("/summary/other-reference", test_other_reference);
+	g_test_add_func("/summary/usual-margin-is-a-quarter-of-a-level",
+	                test_usual_margin_is_a_quarter_of_a_level);
+	g_test_add_func("/summary/raters-needed-for-uneven-counts", test_raters_needed_for_uneven_counts);
 	g_test_add_func("/summary/planted-attributes", test_planted_attributes);
 	g_test_add_func("/summary/planted-items-and-raters", test_planted_items_and_raters);
 	g_test_add_func("/summary/left-out", test_left_out);

@@ -108,3 +108,28 @@ test("--out writes what --json prints, and spares what it reads", async () => {
     assert.match(await flinchRefuses(["analyze", beside(table, name), "--out", path.dirname(table)]), /would replace/);
   }
 });
+
+test("unfinished raters count, unless a setting leaves them out, and the methods say which", async () => {
+  const marked = (mark) => join([[...HEADER, "finished"], ...ROWS.map((row) => [...row, mark(row)])]);
+  const table = marked(([rater]) => +(rater !== "bob"));
+  const analyze = async (file, ...options) => {
+    const out = scratch();
+    await flinch(["analyze", file, "--out", out, ...options]);
+    const read = (name) => fs.readFileSync(path.join(out, name), "utf8");
+    return { ...JSON.parse(read("summary.json")), methods: read("methods.txt") };
+  };
+
+  const all = await analyze(save(table));
+  assert.deepEqual([all.counts.raters, all.unfinished_raters], [3, 1]);
+  assert.match(all.methods, /did not finish \(1\) were included/);
+
+  const finished = await analyze(save(table, { "analysis.json": '{"exclude_unfinished": true}' }));
+  assert.deepEqual(finished.reml, (await analyze(save(join([HEADER, ...ROWS.filter(([rater]) => rater !== "bob")])))).reml);
+  assert.deepEqual(finished.left_out.map(({ what, count }) => [what, count]), [["unfinished_raters", 1], ["unfinished_rows", 3]]);
+  assert.match(finished.methods, /left out 1 further rater who did not finish/);
+
+  assert.equal((await analyze(save(marked(() => "2027-01-02")))).counts.raters, 3);
+  const refusal = (text) => flinchRefuses(["analyze", save(text), "--exclude-unfinished"]);
+  assert.match(await refusal(LONG), /row 1: .*a column "finished"/);
+  assert.match(await refusal(marked(([, item]) => +(item === "a"))), /row 5: the rater "ann" is finished in some rows only/);
+});

@@ -31,12 +31,14 @@ test("the seven answers give the summary's numbers, and find what was built in",
   const { icc_single, icc_single_lower, icc_single_upper } = faulty.reml;
 
   assertHolds(agree, `ICC(A,1) = ${fixed(icc_single, 3)} (95% CI ${fixed(icc_single_lower, 3)} to ${fixed(icc_single_upper, 3)})`);
-  assertHolds(large, `about ${size.needed.raters} raters`, "the study has 23.");
+  assertHolds(large, `about ${size.needed.raters} raters`, "the study has 23;", `about ${size.equivalence.items_needed} items`);
   assertHolds(alike, "No: seeded faults are rated lower than real faults", fixed(main.pooled.mean.value, 2), `D = ${fixed(main.ks.d, 3)}`);
-  assertHolds(severe, "severity varies", "is smaller than that of real faults", fixed(100 * main.pooled.severe.lower90, 1));
+  assertHolds(severe, "severity varies", "that of real faults", fixed(100 * main.pooled.severe.lower90, 1));
   assertHolds(developers, "real faults", fixed(100 * survey.comparisons[0].gap.value, 1));
   assertHolds(attributes, "Items whose kind is “database” are rated higher");
-  assertHolds(standOut, `“${full.summary.items.worst[0].item}”`, "1 was taken for a fault");
+  assertHolds(standOut, `“${full.summary.items.worst[0].item}”`);
+  assertHolds(full.files["report.html"], "1 was taken for a fault");
+  for (const answer of answers(full)) assert.doesNotMatch(answer, /\. [A-Z]/, "one sentence");
   assert.match(full.files["tables/strict-raters.csv"], /^r0,/m);
   assert.match(full.files["tables/mistaken-controls.csv"], /^i4,none,/m);
   for (const { reason } of full.summary.left_out) assertHolds(full.files["report.html"], reason);
@@ -59,15 +61,42 @@ test("a table has the same numbers in HTML, LaTeX and CSV", () => {
 });
 
 test("every file says that the ratings are simulated, and only then", async () => {
-  for (const [name, text] of Object.entries(full.files)) {
-    if (name !== "analysis.json") assert.match(text, /simulated/i, name);
-  }
+  for (const [name, text] of Object.entries(full.files)) assert.match(text, /simulated/i, name);
   assert.match(await flinch(["analyze", table]), /^SIMULATED/);
 
-  const real = await report(save(fs.readFileSync(table, "utf8").replaceAll(/"1",("\w*")$/gm, '"0",$1')));
-  for (const name of ["report.html", "charts/levels.svg", "tables/ks.csv", "tables/ks.tex", "methods.txt"]) {
+  const unmarked = save(fs.readFileSync(table, "utf8").replaceAll(/"1",("\w*")$/gm, '"0",$1'));
+  const real = await report(unmarked, "--settings", path.join(full.folder, "analysis.json"));
+  for (const name of ["report.html", "analysis.json", "charts/levels.svg", "tables/ks.csv", "tables/ks.tex", "methods.txt"]) {
     assert.doesNotMatch(real.files[name].replace(/<style>.*<\/style>/s, ""), /simulated/i, name);
   }
+});
+
+test("two raters and a few items show no difference from the survey", async () => {
+  const { summary, files } = await report(simulate({ raters: 2, items: 20 }));
+  for (const { p } of summary.survey.comparisons) assert.ok(p > 0.05);
+  assert.doesNotMatch(files["report.html"], /faults differ from those/);
+});
+
+test("ratings get the decimals that their scale needs", async () => {
+  for (const [unit, mean] of [[100, "350"], [10, "35.0"], [0.1, "0.350"], [0.0001, "0.00035"]]) {
+    const rows = [["a,x", 4], ["b,x", 3], ["a,y", 1], ["b,y", 0], ["a,z", 1], ["b,z", 2]];
+    const result = await report(save("rater,item,rating\n" + rows.map(([key, rating]) => `${key},${rating * unit}\n`).join("")));
+    assertHolds(answers(result)[6], `(mean ${mean}, `);
+    assertHolds(result.files["tables/worst-items.tex"], ` ${mean} {[}`);
+  }
+});
+
+test("the questions speak of seeded and real faults only where both are compared", async () => {
+  assertHolds(full.files["report.html"], "Are seeded faults like real ones?");
+  const { files } = await report(table, "--reference", "mutant");
+  assert.doesNotMatch(files["report.html"], /seeded/);
+});
+
+test("a long LaTeX table comes in parts that each fit a page", async () => {
+  const rows = Array.from({ length: 70 }, (_, i) => `a,i${i},${i % 5},app${i}\n`);
+  const { files } = await report(save("rater,item,rating,application\n" + rows.join("")));
+  const parts = files["tables/application-origins.tex"].split("\\resizebox").slice(1);
+  assert.deepEqual(parts.map((part) => part.match(/^app\d+ /gm).length), [30, 30, 10]);
 });
 
 test("the docs list every table and chart", () => {

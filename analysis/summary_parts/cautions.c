@@ -1,8 +1,9 @@
 /* What the reader must know before the results: what was left out, and where the design weakens them. */
-#include "analysis/summary_parts.h"
+#include "analysis/design.h"
+#include "analysis/summary_parts/parts.h"
+#include "base/origin.h"
 
 #define FEW_RATERS 8
-#define UNEQUAL_RATINGS 1.5 /* the ratio of two origins' ratings per item */
 
 static void
 add_left_out(cJSON *list, const char *what, guint count, const char *one, const char *many, const char *rest)
@@ -31,6 +32,10 @@ summary_put_left_out(cJSON *summary, const Dataset *data, const Survey *survey)
 	             "marked as excluded.");
 	add_left_out(list, "excluded_rows", out->excluded_rows, "row is", "rows are",
 	             "left out with the excluded raters.");
+	add_left_out(list, "unfinished_raters", out->unfinished_raters, "rater is", "raters are",
+	             "left out for not finishing, by the setting \"exclude_unfinished\".");
+	add_left_out(list, "unfinished_rows", out->unfinished_rows, "row is", "rows are",
+	             "left out with the unfinished raters.");
 	add_left_out(list, "silent_raters", out->silent_raters, "rater", "raters", "gave no rating.");
 	add_left_out(list, "unrated_items", out->unrated_items, "item has", "items have",
 	             "no rating that counts.");
@@ -67,72 +72,46 @@ check_scale(cJSON *warnings, const Dataset *data)
 		warn(warnings, "scale",
 		     "%s Shares of severe ratings are left out, and the margin for means is %g of your units.",
 		     NO_LEVELS, data->settings->mean_margin);
-	else if (!data->settings->levels_named && data->least > 0)
+	else if (!data->settings->levels_named && (data->least > 0 || data->most < data->ceiling))
 		warn(
 		    warnings, "scale",
-		    "The ratings are read as the levels 0-4, but nobody gave a 0. If your scale is another, name its "
-		    "levels with the setting \"levels\".");
+		    "The ratings are read as the levels 0-4, but they run only from %g to %g. If your scale is another, "
+		    "name its levels with the setting \"levels\".",
+		    data->least, data->most);
 }
 
 static void
-check_ratings_per_item(cJSON *warnings, const Dataset *data)
+check_reference(cJSON *warnings, const Dataset *data)
 {
-	const Group *fewest = NULL, *most = NULL;
-	double low = INFINITY, high = 0;
+	const char *name = data->settings->reference;
 
-	for (guint origin = 0; origin < data->faulty_origin_count; origin++) {
-		g_autoptr(Sample) sample = group_sample(data, dataset_origin(data, origin), SCORE_RATING);
-		double size = round(10 * sample_harmonic_size(sample) + 1e-9) / 10;
+	if (data->reference == NULL && data->faulty.count > 0 && !g_str_equal(name, origin_name(ORIGIN_REAL)))
+		warn(
+		    warnings, "reference",
+		    "No rated item has the origin \"%s\", which the setting \"reference\" names. Check its spelling.",
+		    name);
+}
 
-		fewest = size < low ? dataset_origin(data, origin) : fewest;
-		most = size > high ? dataset_origin(data, origin) : most;
-		low = fmin(low, size);
-		high = fmax(high, size);
-	}
-	if (most != NULL && fewest != NULL && high > UNEQUAL_RATINGS * low)
+static void
+check_pair(cJSON *warnings, const Dataset *data, const Group *a, const Group *b)
+{
+	PairDesign design = pair_design(data, a, b);
+
+	if (design.unequal_ratings)
 		warn(
 		    warnings, "unequal_ratings",
-		    "Items of origin %s have %.1f ratings each, and those of %s %.1f. Means of fewer ratings spread more, "
-		    "which the KS test can take for a difference. Rely on the difference of means.",
-		    most->name, high, fewest->name, low);
-}
-
-static guint *
-count_by_rater(const Dataset *data, const Group *group)
-{
-	const Sample *sample = data->sample;
-	guint *counts = g_new0(guint, sample->rater_count + 1);
-
-	for (const guint *item = group->items; item < group->items + group->count; item++) {
-		for (guint row = sample->starts[*item]; row < sample->starts[*item + 1]; row++)
-			counts[sample->rows[row].rater]++;
-	}
-	return counts;
-}
-
-static void
-check_main_comparison(cJSON *warnings, const Dataset *data)
-{
-	const Group *a = data->main_a, *b = data->main_b;
-	g_autofree guint *of_a = count_by_rater(data, a);
-	g_autofree guint *of_b = count_by_rater(data, b);
-	guint one_sided = 0, all = 0;
-
-	for (guint rater = 0; rater < data->sample->rater_count; rater++) {
-		guint count = of_a[rater] + of_b[rater];
-
-		all += count;
-		one_sided += count > 2 && (of_a[rater] == 0 || of_b[rater] == 0) ? count : 0;
-	}
-	if (2 * one_sided > all)
+		    "The origin \"%s\" has %.1f ratings per item, and \"%s\" has %.1f. Means of fewer ratings spread "
+		    "more, which the KS test can take for a difference. So the verdict rests on the difference of means.",
+		    a->name, design.ratings_per_a, b->name, design.ratings_per_b);
+	if (design.separate_raters)
 		warn(
 		    warnings, "separate_raters",
-		    "Most ratings come from raters who saw only %s or only %s items, so the KS test can take strict raters "
-		    "for severe faults. Rely on the difference of means, which allows for that.",
+		    "Most ratings of the origins \"%s\" and \"%s\" come from raters who saw only one of them, and the KS "
+		    "test can take strict raters for severe faults. So the verdict rests on the difference of means.",
 		    a->name, b->name);
-	if (!groups_cover_same_applications(data, a, b))
+	if (design.different_applications)
 		warn(warnings, "different_applications",
-		     "The %s and the %s items do not cover the same applications, so pooling them mixes origin with "
+		     "The origins \"%s\" and \"%s\" do not cover the same applications, so pooling mixes origin with "
 		     "application. The headline compares them within the applications that they share.",
 		     a->name, b->name);
 }
@@ -149,7 +128,7 @@ summary_put_warnings(cJSON *summary, const Dataset *data)
 		    "With fewer than %d raters (here %u), the intervals are wide and may cover less often than they claim.",
 		    FEW_RATERS, raters);
 	check_scale(warnings, data);
-	check_ratings_per_item(warnings, data);
+	check_reference(warnings, data);
 	if (data->main_a != NULL)
-		check_main_comparison(warnings, data);
+		check_pair(warnings, data, data->main_a, data->main_b);
 }

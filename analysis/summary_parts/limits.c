@@ -1,5 +1,5 @@
 /* The limits of size, checked before any slow work. docs/statistics.md states them. */
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 #define MAX_ITEMS 50000
 #define MAX_RATERS 100000

@@ -1,5 +1,5 @@
 /* Do the ratings match what developers report? Each respondent counts once. */
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 /* The respondents' mean share of faults at the levels from `first` to `last`. */
 static Estimate
@@ -14,12 +14,13 @@ reported_share(const Survey *survey, guint first, guint last)
 	}
 	/* The order of the responses must not reach the last digit. */
 	qsort(shares, count, sizeof *shares, compare_doubles);
-	double variance = snap(variance_of(shares, count), 1e-12);
-	const char *reason = count < 2 ? "An interval needs at least two respondents."
-	                               : "The responses do not vary here, so their error cannot be estimated.";
+	double mean = mean_of(shares, count), variance = snap(variance_of(shares, count), 1e-12);
 
-	return (Estimate){ mean_of(shares, count),      sqrt(variance / count), count - 1, 0, 1,
-		               variance > 0 ? NULL : reason };
+	/* Equal responses do not make a share certain: the next one might lie at the far end. */
+	double se = variance == 0 ? fmax(mean, 1 - mean) / (count + 1) : sqrt(variance / count);
+
+	return (Estimate){ mean, se, count - 1,
+		               0,    1,  count < 2 ? "An interval needs at least two respondents." : NULL };
 }
 
 static cJSON *
@@ -34,7 +35,7 @@ append_match(cJSON *list, const Dataset *data, const Group *group, const Survey 
 		gaps[level] = estimate_subtract(estimate_share_up_to(data, group, level, reported.value), reported);
 	}
 	summary_put_origin_and_role(object, group);
-	put_largest_gap(object, gaps, data->level_count - 1);
+	put_gaps(object, gaps, data->level_count - 1);
 	put_difference(object, "severe",
 	               estimate_subtract(estimate_mean(data, group, SCORE_SEVERE),
 	                                 reported_share(survey, SEVERE_LEVEL, LEVELS - 1)));

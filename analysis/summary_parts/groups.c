@@ -1,6 +1,6 @@
 /* How severe is each origin's share of the faults, overall and in each application? */
 #include "analysis/icc.h"
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 void
 summary_put_origin_and_role(cJSON *object, const Group *group)
@@ -84,7 +84,7 @@ put_uniform(cJSON *object, const Dataset *data, const Group *group)
 		gaps[level].floor -= even;
 		gaps[level].ceiling -= even;
 	}
-	put_largest_gap(put_object(object, "uniform"), gaps, data->level_count - 1);
+	put_gaps(put_object(object, "uniform"), gaps, data->level_count - 1);
 }
 
 /* Controls have no model. */

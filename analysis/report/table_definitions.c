@@ -8,14 +8,19 @@
 /* clang-format off */
 #define COLUMNS(...) ((const Column[]){ __VA_ARGS__, { 0 } })
 #define TEXT(heading, name, path) { heading, name, SHOW_TEXT, path }
-#define NUMBER(heading, name, path, format) { heading, name, SHOW_NUMBER, path, format }
+#define NUMBER(heading, name, path, ...) { heading, name, SHOW_NUMBER, path, .format = __VA_ARGS__ }
 #define COUNT(heading, name, path) NUMBER(heading, name, path, FORMAT_COUNT)
 #define IN_CSV(heading, name, path) { heading, name, SHOW_NUMBER, path, .csv_only = true }
-#define INTERVAL(heading, name, path, lower, upper, format) { heading, name, SHOW_NUMBER, path, format, lower, upper }
-#define SUFFIXED(heading, name, path, format) INTERVAL(heading, name, path, path "_lower", path "_upper", format)
-#define ESTIMATE(heading, name, path, format) INTERVAL(heading, name, path ".value", path ".lower", path ".upper", format)
-#define ESTIMATE90(heading, name, path, format) \
-	INTERVAL(heading, name, path ".value", path ".lower90", path ".upper90", format)
+#define INTERVAL(heading, name, path, from, to, ...) \
+	{ heading, name, SHOW_NUMBER, path, .lower = from, .upper = to, .format = __VA_ARGS__ }
+#define SUFFIXED(heading, name, path, ...) INTERVAL(heading, name, path, path "_lower", path "_upper", __VA_ARGS__)
+#define ESTIMATE(heading, name, path, ...) INTERVAL(heading, name, path ".value", path ".lower", path ".upper", __VA_ARGS__)
+#define ESTIMATE90(heading, name, path, ...) \
+	INTERVAL(heading, name, path ".value", path ".lower90", path ".upper90", __VA_ARGS__)
+
+/* Formats that follow the scale of the ratings. */
+#define IN_RATINGS FORMAT_TWO, .unit = UNIT_RATING
+#define IN_SQUARES(format) format, .unit = UNIT_SQUARED_RATING
 
 #define P_HOLM(path) NUMBER("p (Holm)", "p_holm", path, FORMAT_P)
 #define ITEMS_USED TEXT("Items used", "items_used", "items_used")
@@ -27,9 +32,9 @@
 
 #define ANOVA \
 	TEXT("Source", "source", "label"), \
-	NUMBER("Sum of squares", "ss", "part.ss", FORMAT_TWO), \
+	NUMBER("Sum of squares", "ss", "part.ss", IN_SQUARES(FORMAT_TWO)), \
 	COUNT("df", "df", "part.df"), \
-	NUMBER("Mean square", "ms", "part.ms", FORMAT_THREE), \
+	NUMBER("Mean square", "ms", "part.ms", IN_SQUARES(FORMAT_THREE)), \
 	NUMBER("F", "f", "part.f", FORMAT_TWO), \
 	NUMBER("p", "p", "part.p", FORMAT_P)
 
@@ -37,7 +42,7 @@
 	ORIGIN, \
 	COUNT("Items", "items", "items"), \
 	COUNT("Ratings", "ratings", "ratings"), \
-	ESTIMATE("Mean rating", "mean", "mean", FORMAT_TWO), \
+	ESTIMATE("Mean rating", "mean", "mean", IN_RATINGS), \
 	ESTIMATE("Severe share", "severe", "severe", FORMAT_PERCENT), \
 	IN_CSV("Share at level 0", "level0", "shares.0"), \
 	IN_CSV("Share at level 1", "level1", "shares.1"), \
@@ -47,7 +52,7 @@
 
 #define SPREAD(p) \
 	ORIGIN, \
-	SUFFIXED("SD of true severity", "sd", "constant.sd", FORMAT_TWO), \
+	SUFFIXED("SD of true severity", "sd", "constant.sd", IN_RATINGS), \
 	NUMBER("F", "f", "constant.f", FORMAT_TWO), \
 	IN_CSV("df of the items", "df1", "constant.df1"), \
 	IN_CSV("df of the residual", "df2", "constant.df2"), \
@@ -61,15 +66,15 @@
 	ORIGIN, \
 	APPLICATION, \
 	COUNT("Ratings", "ratings", "ratings"), \
-	INTERVAL("Mean rating", "mean", "mean", "lower", "upper", FORMAT_TWO), \
-	NUMBER("SD", "sd", "sd", FORMAT_TWO)
-#define ADJUSTED_MEAN NUMBER("Adjusted mean", "adjusted", "adjusted", FORMAT_TWO)
+	INTERVAL("Mean rating", "mean", "mean", "lower", "upper", IN_RATINGS), \
+	NUMBER("SD", "sd", "sd", IN_RATINGS)
+#define ADJUSTED_MEAN NUMBER("Adjusted mean", "adjusted", "adjusted", IN_RATINGS)
 
 #define RATER \
 	TEXT("Rater", "rater", "rater"), \
 	COUNT("Ratings", "ratings", "ratings"), \
-	NUMBER("Mean rating", "mean", "mean", FORMAT_TWO), \
-	INTERVAL("Bias", "bias", "bias", "lower", "upper", FORMAT_TWO), \
+	NUMBER("Mean rating", "mean", "mean", IN_RATINGS), \
+	INTERVAL("Bias", "bias", "bias", "lower", "upper", IN_RATINGS), \
 	NUMBER("Correlation", "correlation", "correlation", FORMAT_TWO)
 
 #define CI95 "Brackets hold 95% confidence intervals."
@@ -78,6 +83,7 @@
 #define HOLM "p is corrected by Holm’s method."
 #define RATERS_NOTE \
 	"Bias is the mean distance above the other raters of the same items, and the correlation is with their means. " CI95
+#define CLEAREST " It is given at the level where it is clearest, and its interval and p allow for that choice."
 #define SEVERE "Severe is level 3 or 4."
 
 const ResultTable RESULT_TABLES[] = {
@@ -94,9 +100,9 @@ const ResultTable RESULT_TABLES[] = {
 
 	{ "variance", "Variance components", "Estimated by REML, for rating = mean + item + rater + residual.",
 	  COLUMNS(ITEMS_USED,
-	          NUMBER("Item", "item", "reml.item", FORMAT_THREE),
-	          NUMBER("Rater", "rater", "reml.rater", FORMAT_THREE),
-	          NUMBER("Residual", "residual", "reml.residual", FORMAT_THREE)),
+	          NUMBER("Item", "item", "reml.item", IN_SQUARES(FORMAT_THREE)),
+	          NUMBER("Rater", "rater", "reml.rater", IN_SQUARES(FORMAT_THREE)),
+	          NUMBER("Residual", "residual", "reml.residual", IN_SQUARES(FORMAT_THREE))),
 	  NULL, rows_of_agreement, USUAL_ROWS },
 
 	{ "anova", "Two-way analysis of variance, item by rater", "Additive model with Type II sums of squares.",
@@ -116,7 +122,7 @@ const ResultTable RESULT_TABLES[] = {
 
 	{ "raters-needed", "Raters needed for the target ICC(A,k)",
 	  "More raters raise ICC(A,k) and narrow the intervals. They do not raise ICC(A,1). "
-	  "Ratings are taken to be spread evenly over the items.",
+	  "Further ratings are taken to go to the items that have the fewest.",
 	  COLUMNS(TEXT("If ICC(A,1) is", "plan", "label"),
 	          COUNT("Ratings per item", "ratings_per_item", "part.ratings_per_item"),
 	          COUNT("Raters in all", "raters", "part.raters"),
@@ -143,7 +149,8 @@ const ResultTable RESULT_TABLES[] = {
 	          NUMBER("P(A > B)", "superiority", "superiority", FORMAT_TWO)),
 	  "comparisons", NULL, USUAL_ROWS },
 
-	{ "kruskal", "Test of all origins at once, on the items’ mean ratings", NULL,
+	{ "kruskal", "Test of all origins at once, on the items’ mean ratings",
+	  "It does not allow for application or for the raters, and its p needs five items in each origin.",
 	  COLUMNS(TEXT("Test", "test", "label"),
 	          NUMBER("H", "h", "h", FORMAT_TWO),
 	          COUNT("df", "df", "df"),
@@ -154,14 +161,14 @@ const ResultTable RESULT_TABLES[] = {
 	  "Differences are A minus B. " CI95 " The adjusted ones use the applications that both origins have."
 	  HEADLINE,
 	  COLUMNS(PAIR, METHOD, PAIR_SIZES,
-	          ESTIMATE("Difference", "difference", "mean", FORMAT_TWO),
+	          ESTIMATE("Difference", "difference", "mean", IN_RATINGS),
 	          P_HOLM("mean.p_holm")),
 	  NULL, rows_of_contrasts, USUAL_ROWS },
 
 	{ "equivalence", "Equivalence of origins",
 	  CI90 " Origins are shown equivalent if both lie within their margins." HEADLINE,
 	  COLUMNS(PAIR, METHOD,
-	          ESTIMATE90("Mean rating", "mean", "mean", FORMAT_TWO),
+	          ESTIMATE90("Mean rating", "mean", "mean", IN_RATINGS),
 	          ESTIMATE90("Severe share (points)", "severe", "severe", FORMAT_POINTS),
 	          TEXT("Shown", "equivalent", "equivalent")),
 	  NULL, rows_of_contrasts, USUAL_ROWS },
@@ -172,9 +179,9 @@ const ResultTable RESULT_TABLES[] = {
 	  NULL, rows_of_origin_by_application, USUAL_ROWS },
 
 	{ "spread", "Tests of equal severity and of an even spread over the levels",
-	  CI95 " A small p speaks against the hypothesis. The gap is the largest between the share of ratings at or "
-	  "below a level and the share that an even spread gives, in percentage points; its p allows for the choice "
-	  "of level, and its interval does not.",
+	  CI95 " A small p speaks against the hypothesis. The F test is one-sided, so its p can be just below 0.05 "
+	  "where the interval of the SD reaches 0. The gap is the share of ratings at or below a level, minus the share "
+	  "that an even spread gives." CLEAREST,
 	  COLUMNS(SPREAD("p")),
 	  NULL, rows_of_faulty_groups, USUAL_ROWS },
 
@@ -187,10 +194,10 @@ const ResultTable RESULT_TABLES[] = {
 	  NULL, rows_of_contrasts, USUAL_ROWS },
 
 	{ "survey", "Ratings against the developers’ reports",
-	  "Differences are the ratings minus the survey, in percentage points. " CI95 " The gap is the largest between "
-	  "the two shares at or below a level, so it is negative where the ratings are more severe.",
+	  "Differences are the ratings minus the survey, in percentage points. " CI95 " The gap is between "
+	  "the two shares at or below a level, so it is negative where the ratings are more severe." CLEAREST,
 	  COLUMNS(ORIGIN,
-	          ESTIMATE("Largest gap", "gap", "gap", FORMAT_POINTS),
+	          ESTIMATE("Gap", "gap", "gap", FORMAT_POINTS),
 	          COUNT("At level", "level", "level"),
 	          NUMBER("p", "p", "p", FORMAT_P),
 	          P_HOLM("p_holm"),
@@ -203,9 +210,9 @@ const ResultTable RESULT_TABLES[] = {
 	          TEXT("Value", "value", "value"),
 	          COUNT("Items", "items", "items"),
 	          IN_CSV("Other items", "other_items", "other_items"),
-	          NUMBER("Mean", "mean", "mean", FORMAT_TWO),
+	          NUMBER("Mean", "mean", "mean", IN_RATINGS),
 	          IN_CSV("Mean of the others", "other_mean", "other_mean"),
-	          ESTIMATE("Difference", "difference", "difference", FORMAT_TWO),
+	          ESTIMATE("Difference", "difference", "difference", IN_RATINGS),
 	          P_HOLM("difference.p_holm"),
 	          ESTIMATE("Severe share (points)", "severe", "severe", FORMAT_POINTS)),
 	  "attributes.ranked", NULL, USUAL_ROWS },
@@ -242,7 +249,7 @@ const ResultTable RESULT_TABLES[] = {
 	          IN_CSV("p", "p", "ks.p"),
 	          P_HOLM("ks.p_holm"),
 	          NUMBER("P(A > B)", "superiority", "superiority", FORMAT_TWO),
-	          ESTIMATE("Difference in mean", "difference", "pooled.mean", FORMAT_TWO)),
+	          ESTIMATE("Difference in mean", "difference", "pooled.mean", IN_RATINGS)),
 	  NULL, rows_of_application_comparisons, APPENDIX_ROWS },
 
 	{ "application-severe", "Severe shares and equivalence within each application", CI90,

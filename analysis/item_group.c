@@ -1,6 +1,6 @@
-#include "analysis/group.h"
+#include "analysis/item_group.h"
 
-#include "analysis/distributions.h"
+#include "analysis/numbers.h"
 #include "base/origin.h"
 
 static int
@@ -89,15 +89,31 @@ items_by_origin(const Ratings *ratings)
 	return lists;
 }
 
+/* The origin that the settings name, whatever its letter case; or NULL. */
+static const char *
+find_reference(const Dataset *data, void *const *names)
+{
+	g_autofree char *wanted = g_utf8_casefold(data->settings->reference, -1);
+
+	for (; *names != NULL; names++) {
+		g_autofree char *name = g_utf8_casefold(*names, -1);
+
+		if (g_str_equal(name, wanted))
+			return *names;
+	}
+	return NULL;
+}
+
 static void
 find_origins(Dataset *data)
 {
-	const char *reference = data->settings->reference, *control = origin_name(ORIGIN_NONE);
+	const char *control = origin_name(ORIGIN_NONE);
 	g_autoptr(GHashTable) lists = items_by_origin(data->ratings);
 	g_autoptr(GArray) seeded = g_array_new(false, false, sizeof(guint));
-	bool has_reference = g_hash_table_contains(lists, reference);
 	guint name_count;
 	g_autofree void **names = g_hash_table_get_keys_as_array(lists, &name_count);
+	const char *reference = find_reference(data, names);
+	bool has_reference = reference != NULL;
 
 	data->origins = g_array_new(false, false, sizeof(Group));
 	g_array_set_clear_func(data->origins, group_clear);
@@ -107,14 +123,15 @@ find_origins(Dataset *data)
 	for (guint i = 0; i < name_count; i++) {
 		const GArray *items = g_hash_table_lookup(lists, names[i]);
 
-		if (!g_str_equal(names[i], reference) && !g_str_equal(names[i], control)) {
+		if (names[i] != reference && !g_str_equal(names[i], control)) {
 			add_origin(data, names[i], has_reference ? ROLE_SEEDED : ROLE_OTHER, items);
 			g_array_append_vals(seeded, items->data, items->len);
 		}
 	}
 	data->faulty_origin_count = data->origins->len;
 	if (has_reference && data->faulty_origin_count > 2)
-		add_origin(data, "all seeded", ROLE_POOLED, seeded);
+		add_origin(data, g_str_equal(reference, origin_name(ORIGIN_REAL)) ? "all seeded" : "all others",
+		           ROLE_POOLED, seeded);
 	if (g_hash_table_contains(lists, control))
 		add_origin(data, control, ROLE_CONTROL, g_hash_table_lookup(lists, control));
 }

@@ -1,6 +1,6 @@
 /* Which raters are strict, lenient, or out of line? Each is set against the other raters of the same items.
  */
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 #define FEWEST_FOR_CORRELATION 3
 #define FEWEST_FOR_OUT_OF_LINE 10

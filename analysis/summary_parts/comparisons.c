@@ -1,10 +1,23 @@
 /* Are seeded faults like real ones? Origins in pairs, overall and in each application. */
 #include "analysis/contrast.h"
-#include "analysis/summary_parts.h"
+#include "analysis/design.h"
+#include "analysis/summary_parts/parts.h"
 
 typedef struct {
 	const Group *a, *b;
+	PairDesign design;
 } Pair;
+
+/* Where a comparison holds each test. */
+static const char *const TEST_KEYS[] = {
+	[TEST_KS] = "ks", [TEST_POOLED_MEAN] = "pooled", [TEST_ADJUSTED_MEAN] = "adjusted"
+};
+
+static void
+add_pair(GArray *pairs, const Dataset *data, const Group *a, const Group *b)
+{
+	g_array_append_vals(pairs, &(Pair){ a, b, pair_design(data, a, b) }, 1);
+}
 
 /* The main pair first, then those with the reference, then the rest. */
 static GArray *
@@ -13,13 +26,15 @@ list_pairs(const Dataset *data)
 	GArray *pairs = g_array_new(false, false, sizeof(Pair));
 
 	if (data->pooled != NULL)
-		g_array_append_vals(pairs, &(Pair){ data->pooled, data->reference }, 1);
+		add_pair(pairs, data, data->pooled, data->reference);
 	for (guint i = 0; i < data->faulty_origin_count; i++) {
 		for (guint j = i + 1; j < data->faulty_origin_count; j++) {
 			const Group *first = dataset_origin(data, i), *second = dataset_origin(data, j);
-			Pair pair = first == data->reference ? (Pair){ second, first } : (Pair){ first, second };
 
-			g_array_append_val(pairs, pair);
+			if (first == data->reference)
+				add_pair(pairs, data, second, first);
+			else
+				add_pair(pairs, data, first, second);
 		}
 	}
 	return pairs;
@@ -57,7 +72,7 @@ put_ks(cJSON *comparison, KsTest test)
 }
 
 static cJSON *
-append_comparison(cJSON *list, const Dataset *data, const Group *a, const Group *b)
+append_comparison(cJSON *list, const Dataset *data, const Group *a, const Group *b, PairDesign design)
 {
 	cJSON *comparison = append_object(list);
 
@@ -69,7 +84,8 @@ append_comparison(cJSON *list, const Dataset *data, const Group *a, const Group 
 	put_verdict(comparison, "against_reference", b->role == ROLE_REFERENCE, NULL);
 	put_ks(comparison, contrast_ks(data, a, b));
 	put_contrast(put_object(comparison, "pooled"), contrast_of(data, a, b, estimate_difference));
-	put_text(comparison, "headline", groups_cover_same_applications(data, a, b) ? "pooled" : "adjusted");
+	put_text(comparison, "headline", design.different_applications ? "adjusted" : "pooled");
+	put_text(comparison, "test", TEST_KEYS[pair_test(design)]);
 	return comparison;
 }
 
@@ -113,21 +129,18 @@ find_test(const cJSON *comparison, const char *part)
 static void
 correct_family(const GPtrArray *comparisons)
 {
-	static const char *const parts[] = { "ks", "pooled", "adjusted" };
-
-	for (guint part = 0; part < G_N_ELEMENTS(parts); part++) {
+	for (guint part = 0; part < G_N_ELEMENTS(TEST_KEYS); part++) {
 		g_autoptr(GPtrArray) tests = g_ptr_array_new();
 
 		for (guint i = 0; i < comparisons->len; i++) {
-			if (find_test(comparisons->pdata[i], parts[part]) != NULL)
-				g_ptr_array_add(tests, find_test(comparisons->pdata[i], parts[part]));
+			if (find_test(comparisons->pdata[i], TEST_KEYS[part]) != NULL)
+				g_ptr_array_add(tests, find_test(comparisons->pdata[i], TEST_KEYS[part]));
 		}
 		put_holm(tests);
 	}
 	for (guint i = 0; i < comparisons->len; i++) {
 		cJSON *comparison = comparisons->pdata[i];
-		bool pooled = g_str_equal(json_text(comparison, "headline"), "pooled");
-		const cJSON *test = find_test(comparison, pooled ? "ks" : "adjusted");
+		const cJSON *test = find_test(comparison, json_text(comparison, "test"));
 
 		if (test != NULL)
 			put_significance(comparison, "different", test);
@@ -175,9 +188,11 @@ compare_within_applications(cJSON *applications, const Dataset *data, const GArr
 		for (guint i = 0; i < pairs->len; i++) {
 			const Pair *pair = &g_array_index(pairs, Pair, i);
 			Group a = group_within(data, pair->a, index), b = group_within(data, pair->b, index);
+			PairDesign design = pair->design;
 
+			design.different_applications = false;
 			if (a.count > 0 && b.count > 0)
-				families_add(&families, pair, append_comparison(list, data, &a, &b));
+				families_add(&families, pair, append_comparison(list, data, &a, &b, design));
 		}
 		index++;
 	}
@@ -235,7 +250,7 @@ summary_put_comparisons(cJSON *summary, cJSON *applications, const Dataset *data
 
 	for (guint i = 0; i < pairs->len; i++) {
 		const Pair *pair = &g_array_index(pairs, Pair, i);
-		cJSON *comparison = append_comparison(list, data, pair->a, pair->b);
+		cJSON *comparison = append_comparison(list, data, pair->a, pair->b, pair->design);
 
 		put_adjusted(comparison, data, pair->a, pair->b);
 		families_add(&families, pair, comparison);

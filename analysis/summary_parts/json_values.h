@@ -25,8 +25,11 @@ cJSON *put_difference(cJSON *parent, const char *key, Estimate difference);
 void put_anova_term(cJSON *parent, const char *key, const AnovaTerm *term);
 void put_anova_residual(cJSON *parent, const AnovaTerm *residual);
 
-/* Tests gaps between two distributions' cumulative shares, one for each level but the last (Bonferroni). */
-void put_largest_gap(cJSON *object, const Estimate *gaps, guint count);
+/*
+ * Tests gaps between two distributions' cumulative shares, one for each level but the last. The gap with the
+ * smallest p is the one shown, and both its p and its interval allow for that choice (Bonferroni).
+ */
+void put_gaps(cJSON *object, const Estimate *gaps, guint count);
 
 /* Gives each object of the family, which has "p", its "p_holm". */
 void put_holm(const GPtrArray *family);

@@ -1,4 +1,4 @@
-#include "analysis/put.h"
+#include "analysis/summary_parts/json_values.h"
 
 #include "analysis/distributions.h"
 
@@ -71,15 +71,15 @@ put_text(cJSON *object, const char *key, const char *text)
 		put(object, key, cJSON_CreateString(text));
 }
 
-cJSON *
-put_estimate(cJSON *parent, const char *key, Estimate estimate)
+static cJSON *
+put_interval(cJSON *parent, const char *key, Estimate estimate, double confidence)
 {
 	if (isnan(estimate.value)) {
 		put_null(parent, key, estimate.reason);
 		return NULL;
 	}
 	cJSON *object = put_object(parent, key);
-	Limits limits = estimate_limits(estimate, 1 - ALPHA);
+	Limits limits = estimate_limits(estimate, confidence);
 
 	put_number(object, "value", estimate.value, estimate.reason);
 	put_number(object, "se", estimate.se, estimate.reason);
@@ -87,6 +87,12 @@ put_estimate(cJSON *parent, const char *key, Estimate estimate)
 	put_number(object, "lower", limits.lower, estimate.reason);
 	put_number(object, "upper", limits.upper, estimate.reason);
 	return object;
+}
+
+cJSON *
+put_estimate(cJSON *parent, const char *key, Estimate estimate)
+{
+	return put_interval(parent, key, estimate, 1 - ALPHA);
 }
 
 cJSON *
@@ -129,21 +135,34 @@ put_anova_residual(cJSON *parent, const AnovaTerm *residual)
 	put_squares(parent, "residual", residual);
 }
 
-void
-put_largest_gap(cJSON *object, const Estimate *gaps, guint count)
+/* By p, and then by size. The margins keep rounding from deciding. */
+static bool
+is_clearer(Estimate a, Estimate b)
 {
-	guint largest = 0;
-	double p = NAN;
+	double p_a = fmin(2, estimate_p(a)), p_b = fmin(2, estimate_p(b)); /* 2 if undefined */
+
+	if (fabs(p_a - p_b) > 1e-9 * p_b)
+		return p_a < p_b;
+	return fabs(a.value) > fabs(b.value) + 1e-12;
+}
+
+void
+put_gaps(cJSON *object, const Estimate *gaps, guint count)
+{
+	guint clearest = 0;
+	double largest = 0;
 
 	for (guint level = 0; level < count; level++) {
-		p = fmin(p, estimate_p(gaps[level]));
-		if (fabs(gaps[level].value) > fabs(gaps[largest].value) + 1e-12)
-			largest = level;
+		largest = fmax(largest, fabs(gaps[level].value));
+		if (is_clearer(gaps[level], gaps[clearest]))
+			clearest = level;
 	}
-	put_number(object, "d", fabs(gaps[largest].value), gaps[largest].reason);
-	put_count(object, "level", largest);
-	put_estimate(object, "gap", gaps[largest]);
-	put_number(object, "p", isnan(p) ? NAN : fmin(1, count * p), gaps[largest].reason);
+	double p = count * estimate_p(gaps[clearest]);
+
+	put_number(object, "d", largest, NULL);
+	put_count(object, "level", clearest);
+	put_interval(object, "gap", gaps[clearest], 1 - ALPHA / count);
+	put_number(object, "p", p > 1 ? 1 : p, gaps[clearest].reason);
 }
 
 void

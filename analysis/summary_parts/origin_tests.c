@@ -1,6 +1,8 @@
 /* Do the origins differ at all? Tests over all of them at once, on the items' means. */
 #include "analysis/ranks.h"
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
+
+#define FEWEST_FOR_CHI_SQUARE 5 /* items in each origin */
 
 static const char TOO_FEW_ORIGINS[] = "There are fewer than two origins to compare.";
 
@@ -33,17 +35,23 @@ put_kruskal(cJSON *summary, const Sample *means)
 	g_autofree double *values = g_new(double, means->count);
 	g_autofree guint *sizes = g_new(guint, means->item_count);
 	cJSON *kruskal = put_object(summary, "kruskal");
-	const char *reason = "All items have the same mean.";
+	const char *reason = "All items have the same mean.", *unfit = NULL;
 
 	for (guint row = 0; row < means->count; row++)
 		values[row] = means->rows[row].value;
-	for (guint origin = 0; origin < means->item_count; origin++)
+	for (guint origin = 0; origin < means->item_count; origin++) {
 		sizes[origin] = sample_item_size(means, origin);
-	double h = kruskal_wallis(values, sizes, means->item_count);
+		if (sizes[origin] < FEWEST_FOR_CHI_SQUARE)
+			unfit =
+			    "An origin has fewer than five items, which is too few to trust the p of the Kruskal\u2013Wallis test.";
+	}
+	double h = kruskal_wallis(values, sizes, means->item_count),
+	       p = chi_square_above(h, means->item_count - 1);
 
 	put_number(kruskal, "h", h, reason);
 	put_count(kruskal, "df", means->item_count - 1);
-	put_number(kruskal, "p", chi_square_above(h, means->item_count - 1), reason);
+	put_number(kruskal, "p", p, reason);
+	put_verdict(kruskal, "different", p < ALPHA, isnan(p) ? reason : unfit);
 }
 
 /* Type II, with every F over the spread of items within a cell of origin and application. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/distributions.h"
-#include "analysis/group.h"
-#include "analysis/put.h"
+#include "analysis/item_group.h"
+#include "analysis/summary_parts/json_values.h"
 #include "analysis/survey.h"
 
 /* The stated limits of size. */

@@ -1,7 +1,7 @@
 /* Do raters agree? */
 #include "analysis/icc.h"
 #include "analysis/ranks.h"
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 static void
 put_counts(cJSON *object, const Sample *sample)

@@ -1,5 +1,5 @@
 /* Which items are worst, most disputed, or controls that people took for faults? */
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 #define LISTED 10
 #define PRIOR_RATINGS 4    /* how far an item's variance is drawn towards the usual one, for ranking */

@@ -1,6 +1,6 @@
 /* Which attributes of an item go with high severity? Each value is set against the attribute's other values.
  */
-#include "analysis/summary_parts.h"
+#include "analysis/summary_parts/parts.h"
 
 #define FEWEST_ITEMS 5  /* on each side of a comparison */
 #define MOST_VALUES 50  /* that are compared, of one attribute */

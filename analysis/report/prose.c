@@ -1,0 +1,62 @@
+#include "analysis/report/prose.h"
+
+#include "base/template.h"
+
+#include <stdbool.h>
+
+#define TEXT_WIDTH 100
+
+char *
+prose_of(const cJSON *view, const char *template_name)
+{
+	g_autoptr(GString) lines = template_render(template_name, view);
+	GString *prose = g_string_new(NULL);
+	bool after_space = false;
+
+	for (const char *at = lines->str; *at != '\0'; at++) {
+		bool is_space = g_ascii_isspace(*at);
+		bool is_punctuation =
+		    strchr(",.;:)", *at) != NULL && (at[1] == '\0' || strchr(" \n,.;:)", at[1]) != NULL);
+
+		if (!is_space && after_space && !is_punctuation && prose->len > 0)
+			g_string_append_c(prose, ' ');
+		if (!is_space)
+			g_string_append_c(prose, *at);
+		after_space = is_space;
+	}
+	g_string_replace(prose, " = ", "\u00A0=\u00A0", 0);
+	g_string_replace(prose, "% CI", "%\u00A0CI", 0);
+	return g_string_free(prose, false);
+}
+
+GBytes *
+prose_wrapped(const cJSON *view, const char *template_name)
+{
+	g_autoptr(GString) text = template_render(template_name, view);
+	g_auto(GStrv) lines = g_strsplit(g_strchomp(text->str), "\n", -1);
+	GString *wrapped = g_string_new(NULL);
+
+	for (char **line = lines; *line != NULL; line++) {
+		int indent = strspn(*line, " ");
+		long column = indent;
+		g_auto(GStrv) words = g_strsplit(*line + indent, " ", -1);
+
+		g_string_append_len(wrapped, *line, indent);
+		for (char **word = words; *word != NULL; word++) {
+			long width = g_utf8_strlen(*word, -1);
+
+			if (word > words && column + 1 + width > TEXT_WIDTH) {
+				g_string_append_printf(wrapped, "\n%*s", indent, "");
+				column = indent;
+			} else if (word > words) {
+				g_string_append_c(wrapped, ' ');
+				column++;
+			}
+			g_string_append(wrapped, *word);
+			column += width;
+		}
+		g_string_append_c(wrapped, '\n');
+	}
+	g_string_replace(wrapped, "\u00A0", " ", 0);
+	return g_string_free_to_bytes(wrapped);
+}

@@ -1,0 +1,11 @@
+/* Text templates, laid out for reading. */
+#pragma once
+
+#include "base/json.h"
+
+/* Running text: the template's line breaks and indents become single spaces, or none before punctuation. */
+char *prose_of(const cJSON *view, const char *template_name);
+
+/* Breaks long lines at spaces, and keeps their indent. Plain spaces replace those that only prevent a break.
+ */
+GBytes *prose_wrapped(const cJSON *view, const char *template_name);
