@@ -195,15 +195,22 @@ group_within(const Dataset *data, const Group *group, guint application)
 		            group->items + start };
 }
 
+guint
+group_count_shared(const Dataset *data, const Group *group, const Group *other)
+{
+	guint count = 0;
+
+	for (guint application = 0; application < data->applications->len; application++) {
+		if (group_within(data, other, application).count > 0)
+			count += group_within(data, group, application).count;
+	}
+	return count;
+}
+
 bool
 groups_cover_same_applications(const Dataset *data, const Group *a, const Group *b)
 {
-	for (guint application = 0; application < data->applications->len; application++) {
-		if ((group_within(data, a, application).count == 0) !=
-		    (group_within(data, b, application).count == 0))
-			return false;
-	}
-	return true;
+	return group_count_shared(data, a, b) == a->count && group_count_shared(data, b, a) == b->count;
 }
 
 Sample *

@@ -9,6 +9,9 @@ void groups_find(Dataset *data);
 /* The group's items in one application; perhaps none. It borrows the group's list. */
 Group group_within(const Dataset *data, const Group *group, guint application);
 
+/* How many of the group's items are in applications that the other has too. */
+guint group_count_shared(const Dataset *data, const Group *group, const Group *other);
+
 bool groups_cover_same_applications(const Dataset *data, const Group *a, const Group *b);
 
 /* The group's ratings as that score. */

@@ -39,8 +39,8 @@ put_questions(cJSON *summary, const Dataset *data, const Survey *survey)
 	summary_put_agreement(summary, data->sample, model);
 	summary_put_agreement(put_object(summary, "faulty"), faulty, faulty_model);
 	summary_put_items_needed(summary_put_size(summary, data, faulty, faulty_model), data);
-	summary_put_origin_tests(summary, data);
 	summary_put_comparisons(summary, summary_put_groups(summary, data, faulty, faulty_model), data);
+	summary_put_origin_tests(summary, data);
 	summary_put_survey(summary, data, survey);
 	summary_put_attributes(summary, data);
 	summary_put_items(summary, data, model);

@@ -150,7 +150,8 @@ const ResultTable RESULT_TABLES[] = {
 	  "comparisons", NULL, USUAL_ROWS },
 
 	{ "kruskal", "Test of all origins at once, on the items’ mean ratings",
-	  "It does not allow for application or for the raters, and its p needs five items in each origin.",
+	  "It can be trusted only if the origins have five items each, the same applications and raters, and about as "
+	  "many ratings per item.",
 	  COLUMNS(TEXT("Test", "test", "label"),
 	          NUMBER("H", "h", "h", FORMAT_TWO),
 	          COUNT("df", "df", "df"),

@@ -105,14 +105,17 @@ pick_comparisons(cJSON *view)
 {
 	cJSON *others = cJSON_AddArrayToObject(view, "others");
 	const cJSON *comparison;
+	guint differing = 0;
 
 	tree_set(view, "main", NULL);
 	cJSON_ArrayForEach(comparison, tree_at(view, "comparisons")) {
+		differing += cJSON_IsTrue(json_get(comparison, "different"));
 		if (cJSON_IsTrue(json_get(comparison, "main")))
 			tree_set(view, "main", cJSON_Duplicate(comparison, true));
 		else if (cJSON_IsTrue(json_get(comparison, "against_reference")))
 			tree_append(others, comparison);
 	}
+	cJSON_AddNumberToObject(view, "differing_pairs", differing);
 
 	const cJSON *origins = tree_at(view, "origins");
 	const cJSON *seeded = tree_find(origins, "role", "pooled");

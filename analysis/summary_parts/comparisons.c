@@ -94,28 +94,21 @@ put_adjusted(cJSON *comparison, const Dataset *data, const Group *a, const Group
 {
 	Contrast contrast = contrast_of(data, a, b, estimate_adjusted);
 	Estimate mean = contrast.mean;
-	guint applications = 0, items_a = 0, items_b = 0;
+	guint applications = 0;
 
 	if (data->applications->len < 2 || isnan(mean.value)) {
 		put_null(comparison, "adjusted",
 		         isnan(mean.value) ? mean.reason : "The items are not from several applications.");
 		return;
 	}
-	for (guint application = 0; application < data->applications->len; application++) {
-		guint in_a = group_within(data, a, application).count,
-		      in_b = group_within(data, b, application).count;
-
-		if (in_a > 0 && in_b > 0) {
-			applications++;
-			items_a += in_a;
-			items_b += in_b;
-		}
-	}
+	for (guint application = 0; application < data->applications->len; application++)
+		applications +=
+		    group_within(data, a, application).count > 0 && group_within(data, b, application).count > 0;
 	cJSON *adjusted = put_object(comparison, "adjusted");
 
 	put_count(adjusted, "applications", applications);
-	put_count(adjusted, "n_a", items_a);
-	put_count(adjusted, "n_b", items_b);
+	put_count(adjusted, "n_a", group_count_shared(data, a, b));
+	put_count(adjusted, "n_b", group_count_shared(data, b, a));
 	put_contrast(adjusted, contrast);
 }
 

@@ -73,8 +73,8 @@ summary_put_items_needed(cJSON *size, const Dataset *data)
 
 	put_text(object, "a", data->main_a->name);
 	put_text(object, "b", data->main_b->name);
-	put_count(object, "items_a", data->main_a->count);
-	put_count(object, "items_b", data->main_b->count);
+	put_count(object, "items_a", group_count_shared(data, data->main_a, data->main_b));
+	put_count(object, "items_b", group_count_shared(data, data->main_b, data->main_a));
 	put_number(object, "power", EQUIVALENCE_POWER, NULL);
 	put_outlook(object, (Outlook){ larger(mean.today, severe.today), larger(mean.unlimited, severe.unlimited),
 	                               severe.reason != NULL ? severe.reason : mean.reason });

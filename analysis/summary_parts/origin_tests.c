@@ -29,29 +29,44 @@ means_sample_new(const Dataset *data)
 	return sample_new(rows, count);
 }
 
+/* What misleads KS in a pair misleads a test of ranks over all origins too. NULL if nothing does. */
+static const char *
+why_kruskal_is_unfit(const cJSON *comparisons, const Sample *means)
+{
+	const cJSON *comparison;
+
+	for (guint origin = 0; origin < means->item_count; origin++) {
+		if (sample_item_size(means, origin) < FEWEST_FOR_CHI_SQUARE)
+			return "An origin has fewer than five items, which is too few to trust the Kruskal\u2013Wallis test.";
+	}
+	cJSON_ArrayForEach(comparison, comparisons) {
+		if (!g_str_equal(json_text(comparison, "test"), "ks"))
+			return "The origins differ in their applications, raters or ratings per item, which can mislead the "
+			       "Kruskal\u2013Wallis test.";
+	}
+	return NULL;
+}
+
 static void
 put_kruskal(cJSON *summary, const Sample *means)
 {
 	g_autofree double *values = g_new(double, means->count);
 	g_autofree guint *sizes = g_new(guint, means->item_count);
 	cJSON *kruskal = put_object(summary, "kruskal");
-	const char *reason = "All items have the same mean.", *unfit = NULL;
+	const char *reason = "All items have the same mean.";
 
 	for (guint row = 0; row < means->count; row++)
 		values[row] = means->rows[row].value;
-	for (guint origin = 0; origin < means->item_count; origin++) {
+	for (guint origin = 0; origin < means->item_count; origin++)
 		sizes[origin] = sample_item_size(means, origin);
-		if (sizes[origin] < FEWEST_FOR_CHI_SQUARE)
-			unfit =
-			    "An origin has fewer than five items, which is too few to trust the p of the Kruskal\u2013Wallis test.";
-	}
 	double h = kruskal_wallis(values, sizes, means->item_count),
 	       p = chi_square_above(h, means->item_count - 1);
 
 	put_number(kruskal, "h", h, reason);
 	put_count(kruskal, "df", means->item_count - 1);
 	put_number(kruskal, "p", p, reason);
-	put_verdict(kruskal, "different", p < ALPHA, isnan(p) ? reason : unfit);
+	put_verdict(kruskal, "different", p < ALPHA,
+	            isnan(p) ? reason : why_kruskal_is_unfit(json_get(summary, "comparisons"), means));
 }
 
 /* Type II, with every F over the spread of items within a cell of origin and application. */

@@ -19,7 +19,7 @@ void summary_put_agreement(cJSON *object, const Sample *sample, const Model *mod
 cJSON *summary_put_size(cJSON *summary, const Dataset *data, const Sample *sample, const Model *model);
 void summary_put_items_needed(cJSON *size, const Dataset *data);
 
-/* Questions 3 and 4. The groups come first, and return the list that `applications` holds. */
+/* Questions 3 and 4, in this order. The groups return the list that `applications` holds. */
 cJSON *summary_put_groups(cJSON *summary, const Dataset *data, const Sample *faulty, const Model *model);
 void summary_put_comparisons(cJSON *summary, cJSON *applications, const Dataset *data);
 void summary_put_origin_tests(cJSON *summary, const Dataset *data);

@@ -48,6 +48,7 @@ test("the seven answers give the summary's numbers, and find what was built in",
 test("where the applications differ, the adjusted difference is the headline, and the pooled test is shown too", () => {
   const [main] = lopsided.summary.comparisons;
   assertHolds(answers(lopsided)[2], `${fixed(main.adjusted.mean.value, 2)} after adjusting for application`);
+  assertHolds(answers(lopsided)[1], `it has ${main.adjusted.n_a} and ${main.adjusted.n_b} in the applications that they share.`);
   assertHolds(lopsided.files["report.html"], `>${fixed(main.ks.d, 3)}<`);
 });
 
@@ -90,6 +91,15 @@ test("the questions speak of seeded and real faults only where both are compared
   assertHolds(full.files["report.html"], "Are seeded faults like real ones?");
   const { files } = await report(table, "--reference", "mutant");
   assert.doesNotMatch(files["report.html"], /seeded/);
+});
+
+test("groups that differ only by their raters are not said to differ", async () => {
+  const rows = [0, 1, 2].flatMap((group) =>
+    Array.from({ length: 40 }, (_, i) => `r${group}${i % 2},i${group}-${i >> 1},${group + 2 * (i % 2) + ((i >> 1) % 3) / 2},g${group}\n`),
+  );
+  const result = await report(save("rater,item,rating,origin\n" + rows.join("")));
+  assert.ok(result.summary.kruskal.p < 0.001);
+  assertHolds(answers(result)[2], "Undecided: none of the 3 pairs");
 });
 
 test("a long LaTeX table comes in parts that each fit a page", async () => {
