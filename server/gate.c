@@ -4,6 +4,9 @@
 #include "server/headers.h"
 #include "study/token.h"
 
+/* Kore refuses a POST without a length, such as `curl -X POST` sends. */
+#define NO_BODY "\r\ncontent-length:0"
+
 typedef enum {
 	HEADER_HOST,
 	HEADER_CONTENT_LENGTH,
@@ -85,6 +88,12 @@ read_head(char **lines, Head *head)
 }
 
 static bool
+takes_body(const Head *head)
+{
+	return g_str_has_prefix(head->request_line, "POST ") || g_str_has_prefix(head->request_line, "PUT ");
+}
+
+static bool
 is_from_researcher(const Head *head, const char *signing_key)
 {
 	g_autofree char *session = header_cookie(head->values[HEADER_COOKIE], SESSION_COOKIE);
@@ -99,14 +108,13 @@ judge_body(const Head *head, size_t arrived, const char *signing_key)
 	const char *declared = head->values[HEADER_CONTENT_LENGTH];
 	const char *expect = head->values[HEADER_EXPECT];
 	bool is_put = g_str_has_prefix(head->request_line, "PUT ");
-	bool takes_body = is_put || g_str_has_prefix(head->request_line, "POST ");
 	guint64 length = 0;
 
 	if (head->values[HEADER_TRANSFER_ENCODING] != NULL)
 		return refuse(411, "Send the body with a Content-Length, not in chunks.");
 	if (declared != NULL && !g_ascii_string_to_unsigned(declared, 10, 0, G_MAXINT64, &length, NULL))
 		return refuse(400, "The Content-Length is not a number.");
-	if (length > 0 && !takes_body)
+	if (length > 0 && !takes_body(head))
 		return refuse(400, "Only POST and PUT may have a body.");
 	if (length > GATE_LARGEST_FORM && !is_put)
 		return refuse(413, "The body is larger than 256 KB. Upload a set with PUT, as curl -T does.");
@@ -123,7 +131,7 @@ judge_body(const Head *head, size_t arrived, const char *signing_key)
 	};
 }
 
-/* What this writes is never longer than the head that was read. */
+/* What this writes is never longer than the head that was read, but for NO_BODY. */
 static char *
 write_head(const Head *head, char *out)
 {
@@ -134,6 +142,8 @@ write_head(const Head *head, char *out)
 		out = g_stpcpy(g_stpcpy(out, "\r\n"), HEADERS[i]);
 		out = g_stpcpy(g_stpcpy(out, ":"), head->values[i]);
 	}
+	if (takes_body(head) && head->values[HEADER_CONTENT_LENGTH] == NULL)
+		out = g_stpcpy(out, NO_BODY);
 	return mempcpy(out, "\r\n\r\n", 4);
 }
 
@@ -145,7 +155,7 @@ gate_inspect(char *buffer, size_t length, const char *signing_key)
 
 	if (has_stray_byte(buffer, head_length) || blank_line == buffer)
 		return refuse(400, "This is not an HTTP request whose lines end in CR LF.");
-	if (blank_line == NULL && length >= GATE_LONGEST_HEAD)
+	if (head_length + strlen(NO_BODY) >= GATE_LONGEST_HEAD)
 		return refuse(431, "The headers are longer than 16 KB. Clearing this site's cookies may help.");
 	if (blank_line == NULL)
 		return (Verdict){ .length = length };

@@ -21,8 +21,8 @@ typedef struct {
 } Verdict;
 
 /*
- * `buffer` holds all that has arrived of one request. Once its head is complete and sound, the head is cut
- * down in place to the headers that Flinch reads. Only a PUT with a token that `signing_key` signed may be
- * larger than a form.
+ * `buffer` has room for GATE_LONGEST_HEAD bytes, and holds all that has arrived of one request. Once its head
+ * is complete and sound, the head is cut down in place to the headers that Flinch reads. Only a PUT with a
+ * token that `signing_key` signed may be larger than a form.
  */
 Verdict gate_inspect(char *buffer, size_t length, const char *signing_key);

@@ -49,7 +49,16 @@ static const Route ROUTES[] = {
 
 	/* The API */
 	{ METHOD_GET, "/api/v1/studies", ACCESS_ACCOUNT, LANE_CONSOLE, api_studies_get },
+	{ METHOD_POST, "/api/v1/studies", ACCESS_ACCOUNT, LANE_CONSOLE, api_studies_post },
+	{ METHOD_GET, API_STUDY, ACCESS_VIEWER, LANE_CONSOLE, api_status_get },
 	{ METHOD_PUT, API_STUDY "/set", ACCESS_OWNER, LANE_IMPORTS, set_put },
+	{ METHOD_GET, API_STUDY "/settings", ACCESS_VIEWER, LANE_CONSOLE, api_settings_get },
+	{ METHOD_POST, API_STUDY "/settings", ACCESS_OWNER, LANE_CONSOLE, api_settings_post },
+	{ METHOD_POST, API_STUDY "/open", ACCESS_OWNER, LANE_CONSOLE, api_open_post },
+	{ METHOD_POST, API_STUDY "/pause", ACCESS_OWNER, LANE_CONSOLE, api_pause_post },
+	{ METHOD_POST, API_STUDY "/close", ACCESS_OWNER, LANE_CONSOLE, api_close_post },
+	{ METHOD_GET, API_STUDY "/export.zip", ACCESS_VIEWER, LANE_EXPORTS, export_zip_get },
+	{ METHOD_GET, API_STUDY "/export/*file", ACCESS_VIEWER, LANE_EXPORTS, export_file_get },
 };
 
 /* False if the part is not URL-encoded UTF-8. */

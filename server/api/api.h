@@ -10,4 +10,8 @@ Response *api_error(int status, const char *message, const Problems *problems);
 Handler set_put;
 
 /* studies.c */
-Handler api_studies_get;
+Handler api_studies_get, api_studies_post, api_status_get, api_open_post, api_pause_post, api_close_post;
+Handler api_settings_get, api_settings_post;
+
+/* export.c */
+Handler export_file_get, export_zip_get;

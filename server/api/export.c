@@ -1,0 +1,25 @@
+#include "study/export.h"
+#include "server/api/api.h"
+
+/* GET /api/v1/studies/:study/export/FILE; the console's links to single files come here too */
+Response *
+export_file_get(Request *request, GError **error)
+{
+	const char *name = request_param(request, "file");
+	GBytes *content = export_file(request->db, request->study, name, error);
+
+	return content != NULL ? response_download(name, content) : NULL;
+}
+
+/* GET /api/v1/studies/:study/export.zip */
+Response *
+export_zip_get(Request *request, GError **error)
+{
+	g_autoptr(Spool) spool = spool_new(error);
+	if (spool == NULL || !export_zip(request->db, request->study, spool->fd, error))
+		return NULL;
+
+	g_autofree char *name = g_strconcat(request->study->name, "-export.zip", NULL);
+	GBytes *content = spool_content(spool, error);
+	return content != NULL ? response_download(name, content) : NULL;
+}
