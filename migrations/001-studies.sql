@@ -132,7 +132,7 @@ CREATE TABLE tally (
 CREATE INDEX tally_study ON tally (study_id);
 
 CREATE VIEW study_overview AS
-SELECT id, name, state, items, started, finished, ratings
+SELECT id, name, state, simulation IS NOT NULL AS simulated, items, started, finished, ratings
 FROM study,
     LATERAL (SELECT count(*) AS items, coalesce(sum(ratings), 0) AS ratings FROM tally WHERE study_id = study.id) t,
     LATERAL (SELECT count(*) AS started, count(code) AS finished FROM rater

@@ -39,6 +39,16 @@ static const Route ROUTES[] = {
 	{ METHOD_PUT, STUDY "/set", ACCESS_OWNER, LANE_IMPORTS, set_put },
 
 	/* Running it */
+	{ METHOD_GET, STUDY "/watch", ACCESS_VIEWER, LANE_CONSOLE, watch_get },
+	{ METHOD_GET, STUDY "/raters", ACCESS_VIEWER, LANE_CONSOLE, raters_get },
+	{ METHOD_POST, STUDY "/raters/exclude", ACCESS_OWNER, LANE_CONSOLE, exclude_post },
+	{ METHOD_POST, STUDY "/raters/include", ACCESS_OWNER, LANE_CONSOLE, include_post },
+	{ METHOD_GET, STUDY "/results", ACCESS_VIEWER, LANE_EXPORTS, results_get },
+	{ METHOD_GET, STUDY "/export.zip", ACCESS_VIEWER, LANE_EXPORTS, export_zip_get },
+	{ METHOD_GET, STUDY "/export/*file", ACCESS_VIEWER, LANE_EXPORTS, export_file_get },
+	{ METHOD_GET, STUDY "/copy", ACCESS_OWNER, LANE_CONSOLE, copy_get },
+	{ METHOD_POST, STUDY "/copy", ACCESS_OWNER, LANE_EXPORTS, copy_post },
+	{ METHOD_POST, STUDY "/simulate", ACCESS_OWNER, LANE_EXPORTS, simulate_post },
 	{ METHOD_GET, STUDY "/log", ACCESS_VIEWER, LANE_CONSOLE, log_get },
 
 	/* Its people */

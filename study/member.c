@@ -38,7 +38,7 @@ cJSON *
 member_studies(Db *db, const Account *account, GError **error)
 {
 	return db_list(db, error,
-	               "SELECT name, state, role, items, started, finished, ratings"
+	               "SELECT name, state, simulated, role, items, started, finished, ratings"
 	               " FROM study_overview JOIN member ON study_id = id WHERE account_id = $1 ORDER BY id DESC",
 	               db_int(account->id));
 }

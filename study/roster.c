@@ -10,7 +10,8 @@ roster_read(Db *db, const Study *study, int first, int count, GError **error)
 	return db_list(
 	    db, error,
 	    "SELECT number, rater_name(number) AS name, rater_status(rater, $2) AS status,"
-	    "  extract(epoch FROM finished_at - started_at) / 60 AS minutes, cardinality(items) AS trials,"
+	    "  CASE WHEN NOT is_simulated THEN extract(epoch FROM finished_at - started_at) / 60 END AS minutes,"
+	    " cardinality(items) AS trials,"
 	    "  answered, answered - rated AS skipped, mean, control_mean, median_seconds, exclusion,"
 	    "  " SQL_MINUTE(
 	        "started_at") " AS started_at FROM rater, LATERAL ("

@@ -15,6 +15,18 @@ Handler account_get, password_post, token_post, revoke_post;
 /* studies.c */
 Handler studies_get, studies_post;
 
+/* watch.c */
+Handler watch_get;
+
+/* raters.c */
+Handler raters_get, exclude_post, include_post;
+
+/* results.c. The two downloads suit the API as they are. */
+Handler results_get, export_file_get, export_zip_get;
+
+/* copy.c */
+Handler copy_get, copy_post, simulate_post;
+
 /* people.c */
 Handler people_get, invite_post, uninvite_post, member_post;
 

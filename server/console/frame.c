@@ -30,6 +30,7 @@ describe_study(const Request *request)
 	cJSON_AddStringToObject(object, "state", study->state);
 	cJSON_AddStringToObject(object, "address", address);
 	cJSON_AddStringToObject(object, "link", link);
+	cJSON_AddBoolToObject(object, "is_simulated", study->simulation != NULL);
 	cJSON_AddBoolToObject(object, "is_owner", request->role == ROLE_OWNER);
 	return object;
 }

@@ -1,0 +1,94 @@
+/* The report in the browser, and the export's downloads. */
+#include "analysis/report/report.h"
+#include "analysis/report/tree.h"
+#include "server/console/frame.h"
+#include "study/export.h"
+
+static void
+list_files(cJSON *context, const char *name, const Outputs *outputs)
+{
+	cJSON *list = cJSON_AddArrayToObject(context, name);
+
+	for (guint i = 0; outputs != NULL && i < outputs->files->len; i++)
+		cJSON_AddItemToArray(list, cJSON_CreateString(((OutputFile *)outputs->files->pdata[i])->name));
+}
+
+/* What the report's <body> holds. All text in it is escaped, so these tags can only be its own. */
+static cJSON *
+report_body(const Outputs *results)
+{
+	size_t size;
+	const char *page = g_bytes_get_data(outputs_find(results, "report.html"), &size);
+	const char *start = strchr(g_strstr_len(page, size, "<body"), '>') + 1;
+	g_autofree char *body = g_strndup(start, g_strrstr_len(page, size, "</body>") - start);
+
+	return cJSON_CreateRaw(body);
+}
+
+/* The report's own style is the only inline one that may apply. */
+static void
+allow_report_style(Response *response)
+{
+	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+	guint8 digest[32];
+	gsize size = sizeof digest;
+
+	g_checksum_update(checksum, (const guchar *)report_style(), -1);
+	g_checksum_get_digest(checksum, digest, &size);
+
+	g_autofree char *hash = g_base64_encode(digest, size);
+	response_set_header(
+	    response, "content-security-policy",
+	    "default-src 'none'; style-src 'self' 'sha256-%s'; img-src 'self'; form-action 'none'; "
+	    "base-uri 'none'",
+	    hash);
+}
+
+/* GET /admin/studies/:study/results */
+Response *
+results_get(Request *request, GError **error)
+{
+	g_autoptr(Export) export = export_take(request->db, request->study, error);
+	if (export == NULL)
+		return NULL;
+
+	g_autoptr(cJSON) context = console_context(request, "Results", "results");
+	g_autofree char *item_link = g_strconcat(tree_text(context, "study.address"), "/items/", NULL);
+	g_autoptr(GError) refusal = NULL;
+	const Outputs *results = export_results(export, item_link, &refusal);
+
+	tree_set(context, "report", results != NULL ? report_body(results) : NULL);
+	tree_set_text(context, "refusal", refusal != NULL ? refusal->message : NULL);
+	cJSON_AddRawToObject(context, "style", report_style());
+	list_files(context, "data_files", export_data(export));
+	list_files(context, "result_files", results);
+
+	Response *response = console_page(request, "results.html", context);
+	allow_report_style(response);
+	return response;
+}
+
+/* GET /admin/studies/:study/export/FILE */
+Response *
+export_file_get(Request *request, GError **error)
+{
+	const char *name = request_param(request, "file");
+	GBytes *content = export_file(request->db, request->study, name, error);
+
+	return content != NULL ? response_download(name, content) : NULL;
+}
+
+/* GET /admin/studies/:study/export.zip */
+Response *
+export_zip_get(Request *request, GError **error)
+{
+	const Study *study = request->study;
+	g_autoptr(Spool) spool = spool_new(error);
+	GBytes *content = spool != NULL && export_zip(request->db, study, spool->fd, error)
+	                      ? spool_content(spool, error)
+	                      : NULL;
+	bool needs_label = study->simulation != NULL && strstr(study->name, "simulated") == NULL;
+	g_autofree char *name = g_strconcat(study->name, needs_label ? "-simulated" : "", "-export.zip", NULL);
+
+	return content != NULL ? response_download(name, content) : NULL;
+}
