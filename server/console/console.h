@@ -21,8 +21,8 @@ Handler watch_get;
 /* raters.c */
 Handler raters_get, exclude_post, include_post;
 
-/* results.c. The two downloads suit the API as they are. */
-Handler results_get, export_file_get, export_zip_get;
+/* results.c */
+Handler results_get;
 
 /* copy.c */
 Handler copy_get, copy_post, simulate_post;

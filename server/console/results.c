@@ -1,4 +1,4 @@
-/* The report in the browser, and the export's downloads. */
+/* The report in the browser, with links to the export's files. */
 #include "analysis/report/report.h"
 #include "analysis/report/tree.h"
 #include "server/console/frame.h"
@@ -66,29 +66,4 @@ results_get(Request *request, GError **error)
 	Response *response = console_page(request, "results.html", context);
 	allow_report_style(response);
 	return response;
-}
-
-/* GET /admin/studies/:study/export/FILE */
-Response *
-export_file_get(Request *request, GError **error)
-{
-	const char *name = request_param(request, "file");
-	GBytes *content = export_file(request->db, request->study, name, error);
-
-	return content != NULL ? response_download(name, content) : NULL;
-}
-
-/* GET /admin/studies/:study/export.zip */
-Response *
-export_zip_get(Request *request, GError **error)
-{
-	const Study *study = request->study;
-	g_autoptr(Spool) spool = spool_new(error);
-	GBytes *content = spool != NULL && export_zip(request->db, study, spool->fd, error)
-	                      ? spool_content(spool, error)
-	                      : NULL;
-	bool needs_label = study->simulation != NULL && strstr(study->name, "simulated") == NULL;
-	g_autofree char *name = g_strconcat(study->name, needs_label ? "-simulated" : "", "-export.zip", NULL);
-
-	return content != NULL ? response_download(name, content) : NULL;
 }
