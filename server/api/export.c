@@ -19,7 +19,9 @@ export_zip_get(Request *request, GError **error)
 	if (spool == NULL || !export_zip(request->db, request->study, spool->fd, error))
 		return NULL;
 
-	g_autofree char *name = g_strconcat(request->study->name, "-export.zip", NULL);
+	const Study *study = request->study;
+	bool needs_label = study->simulation != NULL && strstr(study->name, "simulated") == NULL;
+	g_autofree char *name = g_strconcat(study->name, needs_label ? "-simulated" : "", "-export.zip", NULL);
 	GBytes *content = spool_content(spool, error);
 	return content != NULL ? response_download(name, content) : NULL;
 }
