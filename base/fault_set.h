@@ -9,6 +9,7 @@
 
 #define SET_ITEMS_FILE "items.csv"
 #define SET_MOST_ITEMS 50000
+#define SET_LONGEST_TEXT 2000 /* in characters: a scenario, or an attribute's value */
 
 /* The columns that name a file. The first two are required. */
 typedef enum {
@@ -36,6 +37,7 @@ typedef struct {
 	char *application; /* these three are "" where not given */
 	char *block;
 	char *family;
+	bool is_retired;
 	SetFile *files[FILE_ROLES]; /* NULL where not given */
 	GStrv attributes;           /* one for each of FaultSet.attribute_names */
 	guint row;                  /* in items.csv, as a spreadsheet counts */

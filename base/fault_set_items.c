@@ -6,7 +6,6 @@
 
 #define MOST_ATTRIBUTES 100
 #define LONGEST_LABEL 200
-#define LONGEST_TEXT 2000
 
 /* The columns of files come first, in the order of FileRole. */
 enum {
@@ -16,12 +15,13 @@ enum {
 	COLUMN_APPLICATION,
 	COLUMN_BLOCK,
 	COLUMN_FAMILY,
+	COLUMN_RETIRED,
 	COLUMNS
 };
 
 static const char *const COLUMN_NAMES[COLUMNS + 1] = {
 	"current",  "next",   "expected",    "next_html", "expected_html", "item",
-	"scenario", "origin", "application", "block",     "family",
+	"scenario", "origin", "application", "block",     "family",        "retired",
 };
 
 typedef struct {
@@ -128,7 +128,7 @@ read_name(Reader *reader, guint row)
 static Origin
 read_origin(Reader *reader, guint row)
 {
-	const char *name = read_cell(reader, row, COLUMN_ORIGIN, LONGEST_TEXT);
+	const char *name = read_cell(reader, row, COLUMN_ORIGIN, SET_LONGEST_TEXT);
 	Origin origin = ORIGIN_NONE;
 
 	if (*name != '\0' && !origin_parse(name, &origin))
@@ -172,7 +172,7 @@ file_of(Reader *reader, const SetEntry *entry, bool is_image)
 static SetFile *
 read_file(Reader *reader, guint row, FileRole role)
 {
-	const char *path = read_cell(reader, row, role, LONGEST_TEXT);
+	const char *path = read_cell(reader, row, role, SET_LONGEST_TEXT);
 	guint number = table_row_number(reader->table, row);
 	g_autoptr(GError) error = NULL;
 
@@ -202,17 +202,18 @@ read_item(Reader *reader, guint row)
 
 	item->row = table_row_number(reader->table, row);
 	item->name = g_strdup(read_name(reader, row));
-	item->scenario = g_strdup(read_cell(reader, row, COLUMN_SCENARIO, LONGEST_TEXT));
+	item->scenario = g_strdup(read_cell(reader, row, COLUMN_SCENARIO, SET_LONGEST_TEXT));
 	item->origin = read_origin(reader, row);
 	item->application = g_strdup(read_application(reader, row));
 	item->block = g_strdup(read_cell(reader, row, COLUMN_BLOCK, LONGEST_LABEL));
 	item->family = g_strdup(read_cell(reader, row, COLUMN_FAMILY, LONGEST_LABEL));
+	item->is_retired = table_flag(reader->table, row, reader->columns[COLUMN_RETIRED], reader->problems);
 	for (FileRole role = 0; role < FILE_ROLES; role++)
 		item->files[role] = read_file(reader, row, role);
 	item->attributes = g_new0(char *, reader->attribute_columns->len + 1);
 	for (guint i = 0; i < reader->attribute_columns->len; i++)
-		item->attributes[i] =
-		    g_strdup(read_text(reader, row, g_array_index(reader->attribute_columns, int, i), LONGEST_TEXT));
+		item->attributes[i] = g_strdup(
+		    read_text(reader, row, g_array_index(reader->attribute_columns, int, i), SET_LONGEST_TEXT));
 
 	if (reader->problems->count == problems_before && item->files[FILE_CURRENT] != NULL &&
 	    item->files[FILE_NEXT] != NULL)

@@ -56,6 +56,14 @@ text_is_blank(const char *text)
 }
 
 char *
+text_tidy_lines(const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
+
+	return g_strstrip(g_strdelimit(g_strjoinv("\n", lines), "\r", '\n'));
+}
+
+char *
 text_from_bytes(GBytes *content)
 {
 	size_t size = 0;

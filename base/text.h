@@ -14,6 +14,9 @@ GBytes *text_check(GBytes *content, const char *remedy, GError **error);
 
 bool text_is_blank(const char *text);
 
+/* A copy with \n for every line break, and no white space around it: what survives a browser's form. */
+char *text_tidy_lines(const char *text);
+
 /* A copy that ends in a NUL. */
 char *text_from_bytes(GBytes *content);
 

@@ -37,8 +37,45 @@ take_text(cJSON *changes, const char *key, const char *present, Problems *proble
 	const char *text = cJSON_GetStringValue(given);
 
 	if (given != NULL && (text == NULL || text_is_blank(text)))
-		problems_add(problems, key, 0, "this must be a text, and cannot be empty.");
+		problems_add(problems, key, 0, "this must be a text that is not empty.");
 	return g_strdup(text != NULL ? text : present);
+}
+
+/* A study's settings and texts with the changes made. */
+typedef struct {
+	Settings *settings;
+	char *consent;
+	char *instructions;
+} Proposal;
+
+static void
+proposal_clear(Proposal *proposal)
+{
+	settings_free(proposal->settings);
+	g_free(proposal->consent);
+	g_free(proposal->instructions);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposal, proposal_clear)
+
+static Proposal
+propose(const Study *study, const cJSON *changes, Problems *problems)
+{
+	g_autoptr(cJSON) rest = cJSON_Duplicate(changes, true);
+	Proposal proposal = { settings_copy(study->settings) };
+
+	proposal.consent = take_text(rest, "consent", study->consent, problems);
+	proposal.instructions = take_text(rest, "instructions", study->instructions, problems);
+	settings_apply(proposal.settings, rest, problems);
+	return proposal;
+}
+
+void
+study_check_changes(const Study *study, const cJSON *changes, Problems *problems)
+{
+	Proposal proposal = propose(study, changes, problems);
+
+	proposal_clear(&proposal);
 }
 
 static char *
@@ -143,23 +180,19 @@ study_amend(Db *db, int study_id, const cJSON *changes, GError **error)
 		return false;
 
 	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(cJSON) rest = cJSON_Duplicate(changes, true);
-	g_autofree char *consent = take_text(rest, "consent", study->consent, problems);
-	g_autofree char *instructions = take_text(rest, "instructions", study->instructions, problems);
-	g_autoptr(Settings) settings = settings_copy(study->settings);
+	g_auto(Proposal) proposal = propose(study, changes, problems);
 
-	settings_apply(settings, rest, problems);
-	if (!problems_check(problems, error) || !keeps_disclosures(study, settings, error))
+	if (!problems_check(problems, error) || !keeps_disclosures(study, proposal.settings, error))
 		return false;
 
 	g_autoptr(cJSON) before = study_configuration(study);
-	g_autoptr(cJSON) after = configuration_new(settings, consent, instructions);
+	g_autoptr(cJSON) after = configuration_new(proposal.settings, proposal.consent, proposal.instructions);
 	g_autoptr(GString) changed = g_string_new(NULL);
 
 	if (!review_members(&(Review){ db, study, frozen, changed }, before, after, error))
 		return false;
-	return changed->len == 0 || (store_consent(db, study, consent, error) &&
-	                             store_settings(db, study, settings, instructions, error) &&
+	return changed->len == 0 || (store_consent(db, study, proposal.consent, error) &&
+	                             store_settings(db, study, proposal.settings, proposal.instructions, error) &&
 	                             journal_add(db, study_id, error, "changed %s", changed->str) &&
 	                             limit_enforce(db, study_id, error));
 }

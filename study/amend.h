@@ -6,6 +6,9 @@
 /* All that can be changed: what study.json holds, and the texts "consent" and "instructions" beside it. */
 cJSON *study_configuration(const Study *study);
 
+/* Finds the values that study_amend() would refuse in any study, so that a form can mark their fields. */
+void study_check_changes(const Study *study, const cJSON *changes, Problems *problems);
+
 /*
  * Sets what `changes` names, in the shape of study_configuration(), inside the caller's transaction. What is
  * frozen is refused, and all else is put on record. A consent text past the draft becomes a new version.

@@ -56,14 +56,15 @@ insert_item(const Import *import, int study_id, const SetItem *item, GStrv attri
 	return db_run(
 	    import->db, error,
 	    "WITH made AS (INSERT INTO item (study_id, name, scenario, origin, application, block, family,"
-	    "   attributes, current_image, next_image, expected_image, next_html, expected_html)"
-	    "   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id, study_id)"
+	    "   attributes, current_image, next_image, expected_image, next_html, expected_html, retired_at)"
+	    "   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, CASE WHEN $14 THEN now() END)"
+	    "   RETURNING id, study_id)"
 	    " INSERT INTO tally (item_id, study_id) TABLE made",
 	    db_int(study_id), db_text(item->name), db_text(item->scenario), db_text(origin_name(item->origin)),
 	    db_text(item->application), db_text(item->block), db_text(item->family), db_text(json),
 	    file_id(import, item, FILE_CURRENT), file_id(import, item, FILE_NEXT),
 	    file_id(import, item, FILE_EXPECTED), file_id(import, item, FILE_NEXT_HTML),
-	    file_id(import, item, FILE_EXPECTED_HTML));
+	    file_id(import, item, FILE_EXPECTED_HTML), db_int(item->is_retired));
 }
 
 static bool

@@ -14,9 +14,10 @@ deal_blocks(Db *db, const Study *study, GRand *random, GError **error)
 	g_autoptr(GString) blocks = db_array_new();
 
 	pool_deal_blocks(&(Pool){ items, count }, study->settings->trials, random);
-	for (guint i = 0; i < count; i++) {
+	for (guint i = 0; i < study->item_count; i++) {
 		db_array_add_int(ids, study->items[i].id);
-		db_array_add_int(blocks, items[i].block + 1);
+		/* A retired item needs a block too, in case it is restored. */
+		db_array_add_int(blocks, items[i % count].block + 1);
 	}
 	return db_run(db, error,
 	              "UPDATE item SET block = dealt.block"
@@ -31,7 +32,8 @@ study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error)
 
 	if (study == NULL)
 		return false;
-	if (study_is_draft(study) || study->settings->design != DESIGN_BLOCKS || study->has_blocks)
+	if (study_is_draft(study) || study->settings->design != DESIGN_BLOCKS || study->has_blocks ||
+	    study->pool->count == 0)
 		return true;
 	return deal_blocks(db, study, random, error) &&
 	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
@@ -139,6 +141,17 @@ study_close(Db *db, int study_id, GError **error)
 		                 "The study \"%s\" is a draft, which admits nobody and cannot be closed.",
 		                 study->name);
 	return set_state(db, study, "closed", "closed", error);
+}
+
+cJSON *
+study_holdings(Db *db, int study_id, GError **error)
+{
+	return rows_into_json(
+	    db_query(db, error,
+	             "SELECT json_build_object('items', (SELECT count(*) FROM item WHERE study_id = $1),"
+	             "  'raters', count(*), 'answers', coalesce(sum(answered), 0))"
+	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	             db_int(study_id)));
 }
 
 /* Answers go first, because they hold on to their items. */

@@ -16,6 +16,9 @@ bool study_has_ethics(const Settings *settings);
 /* Deletes its ratings and its log too, and the files that no other study shares. */
 StateChange study_delete;
 
+/* What deleting would take: { items, raters, answers }. */
+cJSON *study_holdings(Db *db, int study_id, GError **error);
+
 /* Deals blocks if the design needs them, the set named none, and the study is past its draft. */
 bool study_settle_blocks(Db *db, int study_id, GError **error);
 bool study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error);

@@ -1,6 +1,9 @@
 #include "study/rater.h"
 
+#include "study/journal.h"
 #include "study/token.h"
+
+#define PILOT_CODE "PILOT" /* shorter than any real one */
 
 Rater *
 rater_from_row(Db *db, const Rows *rows, int row, GError **error)
@@ -18,8 +21,10 @@ rater_from_row(Db *db, const Rows *rows, int row, GError **error)
 		.trials = rows_int(rows, row, 3),
 		.answered = rows_int(rows, row, 4),
 		.item = study_item(study, rows_int(rows, row, 5)),
-		.code = g_strdup(rows_text(rows, row, 6)),
 	};
+
+	const char *code = rows_text(rows, row, 6);
+	rater->code = g_strdup(code != NULL && rater->is_pilot ? PILOT_CODE : code);
 	return rater;
 }
 
@@ -56,6 +61,33 @@ rater_consent(Db *db, const Study *study, const char *token, GError **error)
 	              "INSERT INTO rater (study_id, consent_version, token_hash) VALUES ($1, $2, $3)"
 	              " ON CONFLICT (token_hash) DO NOTHING",
 	              db_int(study->id), db_int(study->consent_version), db_text(hash));
+}
+
+char *
+rater_new_pilot(Db *db, int study_id, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+
+	if (study == NULL)
+		return NULL;
+	if (study->pool->count == 0) {
+		error_set(error, ERROR_CONFLICT, "The study \"%s\" has no items to try. Add a fault set first.",
+		          study->name);
+		return NULL;
+	}
+
+	g_autofree char *token = token_new();
+	g_autofree char *hash = token_hash(token);
+
+	if (!db_run(db, error,
+	            "WITH lapsed AS (DELETE FROM rater"
+	            "  WHERE study_id = $1 AND is_pilot AND consented_at < now() - interval '30 days')"
+	            " INSERT INTO rater (study_id, consent_version, token_hash, is_pilot)"
+	            " SELECT id, consent_version, $2, true FROM study WHERE id = $1",
+	            db_int(study_id), db_text(hash)) ||
+	    !journal_add(db, study_id, error, "started a pilot"))
+		return NULL;
+	return g_steal_pointer(&token);
 }
 
 GBytes *

@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rater, rater_free)
 /* Records that the holder of this token agreed to the study's consent text. A repeat changes nothing. */
 bool rater_consent(Db *db, const Study *study, const char *token, GError **error);
 
+/* The token of a new pilot, who may walk through the study in any state and leaves nothing in it. */
+char *rater_new_pilot(Db *db, int study_id, GError **error);
+
 typedef enum {
 	SCREENSHOT_CURRENT,
 	SCREENSHOT_NEXT,

@@ -126,8 +126,8 @@ apply_number(Settings *settings, const Field *field, const cJSON *value, Problem
 	if (number >= field->least && number <= field->most && number == floor(number))
 		FIELD_VALUE(settings, field) = number;
 	else
-		problems_add(problems, FILE_NAME, 0, "\"%s\" must be a whole number from %d to %d, without quotes.",
-		             field->key, field->least, field->most);
+		problems_add(problems, FILE_NAME, 0, "\"%s\" must be a whole number from %d to %d%s.", field->key,
+		             field->least, field->most, cJSON_IsString(value) ? ", without quotes" : "");
 }
 
 static void

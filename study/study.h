@@ -42,6 +42,8 @@ typedef struct {
 
 Study *study_find(Db *db, const char *name, GError **error);
 
+#define REVISION_NOW 0 /* no study has it, so it is always read afresh */
+
 /* Asks the database only if that revision is not in memory. May return a later one. */
 Study *study_at_revision(Db *db, int id, int64_t revision, GError **error);
 

@@ -27,6 +27,16 @@ Handler results_get;
 /* copy.c */
 Handler copy_get, copy_post, simulate_post;
 
+/* overview.c */
+Handler overview_get, open_post, pause_post, close_post, pilot_post, delete_get, delete_post;
+Handler set_get, template_get;
+
+/* items.c */
+Handler items_get, item_get, item_post, retire_post, restore_post, remove_post, file_get;
+
+/* configure.c */
+Handler settings_get, settings_post, texts_get, texts_post;
+
 /* people.c */
 Handler people_get, invite_post, uninvite_post, member_post;
 

@@ -4,7 +4,7 @@
 #include "server/routes.h"
 
 /* welcome.c */
-Handler welcome_get, consent_post, declined_get;
+Handler welcome_get, consent_post, declined_get, pilot_get;
 
 /* step.c */
 Handler step_get, instructions_get, start_post, screenshot_get, answer_post;

@@ -18,6 +18,8 @@ participant_context(const Study *study)
 	cJSON_AddStringToObject(context, "study", study != NULL ? study->name : "");
 	cJSON_AddStringToObject(context, "language", settings->language);
 	cJSON_AddStringToObject(context, "direction", settings_direction(settings));
+	cJSON_AddFalseToObject(context, "pilot");
+	cJSON_AddBoolToObject(context, "simulated", study != NULL && study->simulation != NULL);
 	cJSON_AddStringToObject(context, "static", assets_address());
 	cJSON_AddItemToObject(context, "minimum_width",
 	                      settings->minimum_width > 0 ? cJSON_CreateNumber(settings->minimum_width)
@@ -26,13 +28,30 @@ participant_context(const Study *study)
 }
 
 cJSON *
+rater_context(const Rater *rater, const char *token)
+{
+	cJSON *context = participant_context(rater->study);
+	g_autofree char *address = rater_address(rater->study, token);
+
+	cJSON_AddStringToObject(context, "address", address);
+	if (rater->is_pilot)
+		cJSON_ReplaceItemInObjectCaseSensitive(context, "pilot", cJSON_CreateTrue());
+	return context;
+}
+
+void
+notice_add(cJSON *context, const char *heading, const char *text)
+{
+	cJSON_AddItemReferenceToObject(context, "heading", json_get(json_get(context, "say"), heading));
+	cJSON_AddItemReferenceToObject(context, "text", json_get(json_get(context, "say"), text));
+}
+
+cJSON *
 notice_context(const Study *study, const char *heading, const char *text)
 {
 	cJSON *context = participant_context(study);
 
-	cJSON_AddBoolToObject(context, "simulated", study != NULL && study->simulation != NULL);
-	cJSON_AddItemReferenceToObject(context, "heading", json_get(json_get(context, "say"), heading));
-	cJSON_AddItemReferenceToObject(context, "text", json_get(json_get(context, "say"), text));
+	notice_add(context, heading, text);
 	return context;
 }
 

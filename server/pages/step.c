@@ -6,16 +6,6 @@
 
 #define WIDEST_VIEWPORT 100000
 
-static cJSON *
-rater_context(const Request *request, const Rater *rater)
-{
-	cJSON *context = participant_context(rater->study);
-	g_autofree char *address = rater_address(rater->study, request_param(request, "token"));
-
-	cJSON_AddStringToObject(context, "address", address);
-	return context;
-}
-
 static void
 add_size(cJSON *context, const char *name, Size size)
 {
@@ -49,7 +39,7 @@ add_trial(cJSON *context, const Rater *rater)
 static Response *
 step_page(const Request *request, const Rater *rater, int status)
 {
-	g_autoptr(cJSON) context = rater_context(request, rater);
+	g_autoptr(cJSON) context = rater_context(rater, request_param(request, "token"));
 
 	if (rater->code != NULL) {
 		cJSON_AddStringToObject(context, "code", rater->code);
@@ -94,7 +84,7 @@ instructions_get(Request *request, GError **error)
 	if (rater == NULL)
 		return NULL;
 
-	g_autoptr(cJSON) context = rater_context(request, rater);
+	g_autoptr(cJSON) context = rater_context(rater, request_param(request, "token"));
 	return response_page(200, "participant/instructions.html", context);
 }
 

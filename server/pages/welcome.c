@@ -14,16 +14,15 @@ remembered_rater(Request *request, const Study *study, char **token)
 		return NULL;
 
 	g_autoptr(Rater) rater = rater_find(request->db, *token, NULL);
-	return rater != NULL && rater->study->id == study->id ? g_steal_pointer(&rater) : NULL;
+	return rater != NULL && rater->study->id == study->id && !rater->is_pilot ? g_steal_pointer(&rater)
+	                                                                          : NULL;
 }
 
 static Response *
 resume_page(const Rater *rater, const char *token)
 {
-	g_autoptr(cJSON) context = participant_context(rater->study);
-	g_autofree char *address = rater_address(rater->study, token);
+	g_autoptr(cJSON) context = rater_context(rater, token);
 
-	cJSON_AddStringToObject(context, "address", address);
 	cJSON_AddBoolToObject(context, "finished", rater->code != NULL);
 	return response_page(200, "participant/resume.html", context);
 }
@@ -107,5 +106,26 @@ declined_get(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(cJSON) context = notice_context(study, "declined_heading", "declined");
+	return response_page(200, "participant/notice.html", context);
+}
+
+/* GET /s/:study/r/:token/pilot: the consent page, whose two answers store nothing and set no cookie. */
+Response *
+pilot_get(Request *request, GError **error)
+{
+	const char *token = request_param(request, "token");
+	g_autoptr(Rater) rater = rater_find(request->db, token, error);
+
+	if (rater == NULL)
+		return NULL;
+	if (!rater->is_pilot) {
+		error_set(error, ERROR_NOT_FOUND, "This rater is no pilot.");
+		return NULL;
+	}
+
+	g_autoptr(cJSON) context = rater_context(rater, token);
+	if (request_field(request, "decline") == NULL)
+		return response_page(200, "participant/welcome.html", context);
+	notice_add(context, "declined_heading", "declined");
 	return response_page(200, "participant/notice.html", context);
 }

@@ -1,0 +1,109 @@
+#include "study/item.h"
+
+#include "base/fault_set.h"
+#include "base/text.h"
+#include "study/history.h"
+#include "study/journal.h"
+
+/* Locks the study, and finds the item in it. */
+static const Item *
+lock_item(Db *db, int study_id, const char *name, Study **study, GError **error)
+{
+	*study = study_lock(db, study_id, error);
+
+	g_autoptr(Rows) rows = *study != NULL
+	                           ? db_query(db, error, "SELECT id FROM item WHERE study_id = $1 AND name = $2",
+	                                      db_int(study_id), db_text(name))
+	                           : NULL;
+	if (rows == NULL)
+		return NULL;
+	if (rows_count(rows) == 0) {
+		error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no item \"%s\".", (*study)->name, name);
+		return NULL;
+	}
+	return study_item(*study, rows_int(rows, 0, 0));
+}
+
+/* The new revision makes every server read the items again. */
+static bool
+conclude(Db *db, const Study *study, const char *deed, const char *name, GError **error)
+{
+	return db_run(db, error, "UPDATE study SET revision = DEFAULT WHERE id = $1", db_int(study->id)) &&
+	       journal_add(db, study->id, error, "%s the item \"%s\"", deed, name);
+}
+
+bool
+item_set_scenario(Db *db, int study_id, const char *name, const char *scenario, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+	g_autofree char *tidy = text_tidy_lines(scenario);
+	g_autofree char *text = text_compose(tidy);
+	bool is_frozen;
+
+	if (item == NULL || !study_ask_frozen(db, study, &is_frozen, error))
+		return false;
+	if (g_str_equal(text, item->scenario))
+		return true;
+	if (is_frozen)
+		return error_set(
+		    error, ERROR_CONFLICT,
+		    "The scenario is frozen, because raters have started. You can retire the item instead.");
+	if (*text == '\0' || g_utf8_strlen(text, -1) > SET_LONGEST_TEXT)
+		return error_set(error, ERROR_INVALID, "A scenario has 1 to %d characters.", SET_LONGEST_TEXT);
+	return db_run(db, error, "UPDATE item SET scenario = $2 WHERE id = $1", db_int(item->id),
+	              db_text(text)) &&
+	       conclude(db, study, "changed the scenario of", name, error);
+}
+
+static bool
+set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+	if (item == NULL)
+		return false;
+
+	bool is_retired = item >= study->items + study->pool->count;
+	const char *deed = retire ? "retired" : "restored";
+
+	if (retire == is_retired)
+		return true;
+	if (retire && study->pool->count == 1)
+		return error_set(error, ERROR_CONFLICT, "\"%s\" is the last item in use, and a study needs one.",
+		                 name);
+	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
+	              db_int(item->id), db_int(retire)) &&
+	       study_history_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
+	       conclude(db, study, deed, name, error);
+}
+
+bool
+item_retire(Db *db, int study_id, const char *name, GError **error)
+{
+	return set_retired(db, study_id, name, true, error);
+}
+
+bool
+item_restore(Db *db, int study_id, const char *name, GError **error)
+{
+	return set_retired(db, study_id, name, false, error);
+}
+
+/* A pilot whose list holds the item could not go on, so it ends. */
+bool
+item_remove(Db *db, int study_id, const char *name, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+
+	if (item == NULL)
+		return false;
+	if (!study_is_draft(study))
+		return error_set(error, ERROR_CONFLICT,
+		                 "Only a draft's items can be removed. You can retire \"%s\" instead.", name);
+	return db_run(db, error, "DELETE FROM rater WHERE study_id = $1 AND is_pilot AND $2 = ANY (items)",
+	              db_int(study_id), db_int(item->id)) &&
+	       db_run(db, error, "SELECT delete_items(ARRAY[$1::int])", db_int(item->id)) &&
+	       conclude(db, study, "removed", name, error);
+}

@@ -1,0 +1,15 @@
+/* Changes to one item, which is given by its name. They run inside the caller's transaction. */
+#pragma once
+
+#include "study/study.h"
+
+/* Until a rater has started. */
+bool item_set_scenario(Db *db, int study_id, const char *name, const char *scenario, GError **error);
+
+typedef bool ItemChange(Db *db, int study_id, const char *name, GError **error);
+
+/* A retired item goes into no new list. It stays in the lists that hold it, and keeps its ratings. */
+ItemChange item_retire, item_restore;
+
+/* Only from a draft. */
+ItemChange item_remove;
