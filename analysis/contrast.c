@@ -12,10 +12,14 @@ Contrast
 contrast_of(const Dataset *data, const Group *a, const Group *b, Differ *differ)
 {
 	Contrast contrast = { differ(data, a, b, SCORE_RATING), differ(data, a, b, SCORE_SEVERE) };
+
+	if (data->level_count > 0 && !data->scale_is_known)
+		contrast.severe = estimate_undefined(
+		    "Nobody gave a severe rating. If the scale is 0-4 all the same, say so with the setting \"levels\".");
 	Limits mean = estimate_limits(contrast.mean, EQUIVALENCE_CONFIDENCE);
 	Limits severe = estimate_limits(contrast.severe, EQUIVALENCE_CONFIDENCE);
 
-	contrast.mean_within_margin = is_within(mean, data->settings->mean_margin);
+	contrast.mean_within_margin = is_within(mean, data->mean_margin);
 	contrast.severe_within_margin = is_within(severe, data->settings->share_margin);
 	if (severe.lower > -data->settings->share_margin)
 		contrast.at_least_as_severe = CLAIM_SUPPORTED;

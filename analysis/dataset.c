@@ -73,6 +73,23 @@ find_range(Dataset *data)
 	}
 }
 
+/* Ratings of 0 and 1 fit the 0-4 scale, but its margin would call nearly any two groups of them alike. */
+static void
+find_margin(Dataset *data)
+{
+	const AnalysisSettings *settings = data->settings;
+	double span = settings->levels_named ? settings->levels[LEVELS - 1] - settings->levels[0]
+	                                     : data->most - data->least;
+
+	data->scale_is_known = settings->levels_named || (data->level_count > 0 && data->most >= SEVERE_LEVEL);
+	data->mean_margin = settings->mean_margin;
+	if (settings->mean_margin_chosen || (data->scale_is_known && !settings->levels_named) || !(span > 1e-100))
+		return;
+	double margin = USUAL_MEAN_MARGIN * span / (LEVELS - 1), unit = pow(10, 2 - floor(log10(margin)));
+
+	data->mean_margin = unit >= 1 ? round(margin * unit) / unit : round(margin); /* three digits are enough */
+}
+
 /*
  * The rank tests need ties to be exact, and 0.1 + 0.2 is not 0.3 + 0. So ratings are summed as whole numbers,
  * at twelve digits of the largest, and each fraction is divided in a way that depends only on its value.
@@ -150,6 +167,7 @@ dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **e
 	if (!apply_scale(data, error))
 		return NULL;
 	find_range(data);
+	find_margin(data);
 	find_means(data);
 	find_clustering(data);
 	find_item_variance(data);

@@ -37,6 +37,9 @@ typedef struct {
 	double least, most;    /* of the ratings given */
 	double floor, ceiling; /* of those that could be given; infinite if that is unknown */
 
+	double mean_margin;  /* the settings', or else the usual one on this scale */
+	bool scale_is_known; /* its levels are named, or the ratings are 0-4 and some are severe */
+
 	guint level_count;             /* 0 if the scale has no levels; then the next two are NULL */
 	guint8 *levels;                /* by row */
 	guint (*level_counts)[LEVELS]; /* by item */

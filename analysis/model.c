@@ -106,7 +106,7 @@ model_new(const Sample *sample, FitMethod method)
 
 	*model = (Model){ .variances = { NAN, NAN, NAN } };
 	if (sample->count == 0) {
-		model->reason = "There are no ratings.";
+		model->reason = "No item with a fault has a rating.";
 		model->anova.item = model->anova.rater = model->anova.residual =
 		    (AnovaTerm){ NAN, 0, NAN, NAN, NAN, model->reason };
 		return model;

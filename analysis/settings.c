@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define USUAL_MEAN_MARGIN 0.25 /* levels */
-
 AnalysisSettings *
 analysis_settings_new(void)
 {
@@ -112,9 +110,6 @@ analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GError 
 		if (!read_member(member, &changed, error))
 			return false;
 	}
-	if (!changed.mean_margin_chosen && changed.levels_named)
-		changed.mean_margin =
-		    USUAL_MEAN_MARGIN * (changed.levels[LEVELS - 1] - changed.levels[0]) / (LEVELS - 1);
 	changed.reference =
 	    g_strdup(origin_parse(changed.reference, &known) ? origin_name(known) : changed.reference);
 	g_free(settings->reference);

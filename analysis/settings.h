@@ -6,7 +6,8 @@
 #include "base/json.h"
 
 #define LEVELS 5
-#define SEVERE_LEVEL 3 /* and those above it */
+#define SEVERE_LEVEL 3         /* and those above it */
+#define USUAL_MEAN_MARGIN 0.25 /* levels */
 
 typedef struct {
 	double mean_margin;    /* the largest difference of means that counts as none, in units of the ratings */
@@ -17,7 +18,7 @@ typedef struct {
 	char *reference;         /* the origin that stands for real faults */
 	bool levels_named;       /* false: the ratings are the levels 0-4, or there are no levels */
 	double levels[LEVELS];   /* the lowest rating of each level, ascending */
-	bool mean_margin_chosen; /* otherwise it is a quarter of a level, however wide the levels are */
+	bool mean_margin_chosen; /* otherwise an analysis fits it to the scale */
 } AnalysisSettings;
 
 /* The defaults. */

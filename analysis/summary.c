@@ -11,6 +11,15 @@ checked_dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GE
 }
 
 static void
+put_settings(cJSON *summary, const Dataset *data)
+{
+	AnalysisSettings used = *data->settings;
+
+	used.mean_margin = data->mean_margin;
+	cJSON_AddItemToObject(summary, "settings", analysis_settings_to_json(&used));
+}
+
+static void
 put_scale(cJSON *summary, const Dataset *data)
 {
 	cJSON *scale = put_object(summary, "scale");
@@ -57,7 +66,7 @@ summary_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings
 	cJSON *summary = cJSON_CreateObject();
 
 	cJSON_AddBoolToObject(summary, "simulated", ratings->simulated || (survey != NULL && survey->simulated));
-	cJSON_AddItemToObject(summary, "settings", analysis_settings_to_json(settings));
+	put_settings(summary, data);
 	put_scale(summary, data);
 	put_count(summary, "unfinished_raters", ratings->unfinished_count);
 	summary_put_left_out(summary, data, survey);

@@ -57,7 +57,7 @@ Outputs *
 analysis_files(const Analysis *analysis)
 {
 	Outputs *outputs = outputs_new();
-	g_autoptr(cJSON) settings = analysis_settings_to_json(analysis->request->settings);
+	g_autoptr(cJSON) settings = cJSON_Duplicate(json_get(analysis->summary, "settings"), true);
 
 	if (cJSON_IsTrue(json_get(analysis->summary, "simulated")))
 		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");

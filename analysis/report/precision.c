@@ -40,6 +40,10 @@ rounded(Precision precision, double number)
 char *
 precision_format(Precision precision, double estimate, double lower, double upper)
 {
-	return number_format_interval(rounded(precision, estimate), rounded(precision, lower),
-	                              rounded(precision, upper), precision.format);
+	g_autofree char *digits = number_format_interval(rounded(precision, estimate), rounded(precision, lower),
+	                                                 rounded(precision, upper), precision.format);
+	GString *text = g_string_new(digits);
+
+	g_string_replace(text, "-", "\u2212", 0); /* as the fixed formats have it */
+	return g_string_free(text, false);
 }

@@ -71,7 +71,7 @@ check_scale(cJSON *warnings, const Dataset *data)
 	if (data->level_count == 0)
 		warn(warnings, "scale",
 		     "%s Shares of severe ratings are left out, and the margin for means is %g of your units.",
-		     NO_LEVELS, data->settings->mean_margin);
+		     NO_LEVELS, data->mean_margin);
 	else if (!data->settings->levels_named && (data->least > 0 || data->most < data->ceiling))
 		warn(
 		    warnings, "scale",

@@ -68,7 +68,7 @@ summary_put_items_needed(cJSON *size, const Dataset *data)
 		return;
 	}
 	cJSON *object = put_object(size, "equivalence");
-	Outlook mean = items_needed(data, SCORE_RATING, data->settings->mean_margin);
+	Outlook mean = items_needed(data, SCORE_RATING, data->mean_margin);
 	Outlook severe = items_needed(data, SCORE_SEVERE, data->settings->share_margin);
 
 	put_text(object, "a", data->main_a->name);

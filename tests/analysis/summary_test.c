@@ -177,6 +177,23 @@ test_few_alike_items_show_no_equivalence(void)
 	g_assert_true(cJSON_IsNull(value_at(summary, "kruskal.different")));
 }
 
+static void
+test_yes_and_no_are_no_levels(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(9);
+	g_autoptr(Ratings) ratings = design_new((Design){ 400, 12 }, random);
+
+	design_fill(ratings, 0.5, 0, random);
+	for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
+		row->value = row->value > 1;
+	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+	g_autoptr(cJSON) named = summarize(ratings, NULL, "{\"levels\": [0, 1, 2, 3, 4]}");
+
+	assert_number(summary, "settings.mean_margin", 0.0625);
+	g_assert_true(cJSON_IsNull(value_at(summary, "comparisons.0.pooled.equivalent")));
+	assert_number(named, "comparisons.0.pooled.equivalent", true);
+}
+
 /* One rating of each seeded fault and twelve of each real one, all from one distribution. */
 static void
 test_unequal_ratings_do_not_decide(void)
@@ -217,7 +234,9 @@ test_usual_margin_is_a_quarter_of_a_level(void)
 	g_autoptr(cJSON) usual = summarize_text("a 1 0.5", NULL, "{\"levels\": [0, 0.2, 0.4, 0.6, 0.8]}");
 	g_autoptr(cJSON) chosen =
 	    summarize_text("a 1 0.5", NULL, "{\"mean_margin\": 0.25, \"levels\": [0, 0.2, 0.4, 0.6, 0.8]}");
+	g_autoptr(cJSON) unnamed = summarize_text("a 1 10, a 2 90", NULL, NULL);
 
+	assert_number(unnamed, "settings.mean_margin", 5);
 	assert_number(usual, "settings.mean_margin", 0.05);
 	assert_number(chosen, "settings.mean_margin", 0.25);
 }
@@ -406,6 +425,7 @@ main(int argc, char **argv)
 	g_test_add_func("/summary/equal-responses-are-not-certain", test_equal_responses_are_not_certain);
 	g_test_add_func("/summary/few-alike-items-show-no-equivalence", test_few_alike_items_show_no_equivalence);
 	g_test_add_func("/summary/unequal-ratings-do-not-decide", test_unequal_ratings_do_not_decide);
+	g_test_add_func("/summary/yes-and-no-are-no-levels", test_yes_and_no_are_no_levels);
 	g_test_add_func("/summary/other-reference", test_other_reference);
 	g_test_add_func("/summary/usual-margin-is-a-quarter-of-a-level",
 	                test_usual_margin_is_a_quarter_of_a_level);
