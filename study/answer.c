@@ -53,8 +53,8 @@ store(Db *db, const Answer *answers, guint count, GError **error)
 	    "), tallied AS ("
 	    "  INSERT INTO tally (item_id, study_id, ratings) SELECT items[position], study_id, count(rating) FROM r"
 	    "  WHERE NOT is_pilot AND exclusion IS NULL GROUP BY 1, 2 ORDER BY 1"
-	    "  ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings"
-	    ") SELECT " RATER_COLUMNS ", arrival FROM r",
+	    "  ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings RETURNING ratings"
+	    ") SELECT " RATER_COLUMNS ", arrival, (SELECT max(ratings) FROM tallied) FROM r",
 	    db_text(hashes->str), db_text(positions->str), db_text(ratings->str), db_text(times->str),
 	    db_text(enlarged->str), db_text(widths->str), db_text(codes->str));
 }
@@ -73,24 +73,27 @@ look_up_raters(Db *db, Answer *answers, guint count, const Rows *stored)
 	}
 }
 
+/* Spares nearly all batches the question. `highest_tally` is of the items that the batch has rated. */
 static bool
-may_reach_limit(const Rater *rater)
+may_reach_limit(const Rater *rater, int highest_tally)
 {
-	const Study *study = rater->study;
+	if (rater == NULL || !(study_is_open(rater->study) || study_is_paused(rater->study)))
+		return false;
 
-	return (study->settings->close_at_ratings > 0 ||
-	        (study->settings->close_at_raters > 0 && rater->code != NULL)) &&
-	       (study_is_open(study) || study_is_paused(study));
+	const Settings *settings = rater->study->settings;
+	return (settings->close_at_ratings > 0 && highest_tally >= settings->close_at_ratings) ||
+	       (settings->close_at_raters > 0 && rater->code != NULL);
 }
 
 /* The answers are stored whatever happens here, and the next start makes up for a failure. */
 static void
-close_full_studies(Db *db, const Answer *answers, guint count)
+close_full_studies(Db *db, const Answer *answers, guint count, const Rows *stored)
 {
+	int highest_tally = rows_count(stored) > 0 ? rows_int(stored, 0, RATER_COLUMN_COUNT + 1) : 0;
 	g_autoptr(GPtrArray) checked = g_ptr_array_new();
 
 	for (const Answer *answer = answers; answer < answers + count; answer++) {
-		Study *study = answer->rater != NULL && may_reach_limit(answer->rater) ? answer->rater->study : NULL;
+		Study *study = may_reach_limit(answer->rater, highest_tally) ? answer->rater->study : NULL;
 
 		if (study == NULL || g_ptr_array_find(checked, study, NULL))
 			continue;
@@ -112,7 +115,7 @@ answers_record(Db *db, Answer *answers, guint count)
 
 	if (stored != NULL) {
 		look_up_raters(db, answers, count, stored);
-		close_full_studies(db, answers, count);
+		close_full_studies(db, answers, count, stored);
 		return;
 	}
 

@@ -71,12 +71,24 @@ add_width(cJSON *precision, const char *key, const cJSON *summary, const char *l
 	tree_set(precision, key, isfinite(half) ? cJSON_CreateNumber(half) : NULL);
 }
 
+/* The report's main comparison, if it is the one that the shift bears on. */
+static const cJSON *
+against_real(const cJSON *summary)
+{
+	const cJSON *first = tree_at(summary, "comparisons.0");
+
+	return g_str_equal(tree_text(first, "b"), origin_name(ORIGIN_REAL)) &&
+	               cJSON_IsTrue(json_get(first, "main"))
+	           ? first
+	           : NULL;
+}
+
 /* Half the width of the 95% intervals. */
 static void
 add_precision(cJSON *plan, const cJSON *summary)
 {
 	cJSON *precision = cJSON_AddObjectToObject(plan, "precision");
-	const cJSON *main = tree_at(summary, "comparisons.0");
+	const cJSON *main = against_real(summary);
 	const cJSON *contrast = json_get(main, tree_text(main, "headline"));
 	const cJSON *reml = tree_at(summary, "faulty.reml");
 
@@ -86,22 +98,17 @@ add_precision(cJSON *plan, const cJSON *summary)
 	add_width(precision, "severe", contrast, "severe.lower", "severe.upper");
 }
 
-/* With the plan's shift, and with none. A design that compares nothing gets null and the reason. */
+/* With the plan's shift, and with none. */
 static bool
 add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const AnalysisSettings *settings,
           GRand *random, GError **error)
 {
-	g_autoptr(GError) reason = NULL;
 	Simulation level;
 	Power with_shift, without;
 
-	if (!simulation_calibrate(&level, design, tree_number(plan, "agreement"), 0, error))
+	if (!simulation_calibrate(&level, design, tree_number(plan, "agreement"), 0, error) ||
+	    !simulation_power(&level, design, settings, POWER_RUNS, random, &without, error))
 		return false;
-	if (!simulation_power(&level, design, settings, POWER_RUNS, random, &without, &reason)) {
-		cJSON_AddNullToObject(plan, "power");
-		cJSON_AddStringToObject(plan, "power_reason", reason->message);
-		return true;
-	}
 	with_shift = without;
 	if (tree_number(plan, "shift") != 0 &&
 	    !simulation_power(shifted, design, settings, POWER_RUNS, random, &with_shift, error))
@@ -135,8 +142,11 @@ fill(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
 	if (summary == NULL)
 		return false;
 	add_precision(plan, summary);
-	return add_power(plan, &model, ratings, settings, random, error) &&
-	       simulated_raters_store(db, copy, raters, ratings, error);
+	if (against_real(summary) == NULL)
+		cJSON_AddNullToObject(plan, "power");
+	else if (!add_power(plan, &model, ratings, settings, random, error))
+		return false;
+	return simulated_raters_store(db, copy, raters, ratings, error);
 }
 
 /* Saving gives the copy a new revision, so this returns it anew. */

@@ -118,8 +118,10 @@ describe("flinch simulate", () => {
     assert.doesNotMatch(await server.flinch("list"), new RegExp(`${study.name}-`));
   });
 
-  test("a study of one origin gets its precision, and the reason for having no power", async () => {
-    const copy = await simulate(await server.open(makeSet({ real: 6 })), "--raters=5");
-    assert.match(copy.printed, /ICC\(A,1\) reaches.*\n {2}Power needs both real and seeded faults/);
+  test("a study that does not compare seeded with real faults gets its precision, and no power", async () => {
+    for (const origins of [{ real: 6 }, { manual: 6, mutant: 6 }]) {
+      const copy = await simulate(await server.open(makeSet(origins)), "--raters=5");
+      assert.match(copy.printed, /ICC\(A,1\) reaches.*\n {2}Power needs both real and seeded faults/);
+    }
   });
 });

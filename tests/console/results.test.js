@@ -68,7 +68,7 @@ describe("running a study", () => {
       seen.add(value);
     }
     assert.equal(seen.size, 2);
-    for (const name of ["watch", "raters", "results", "copy", "log"]) assert.match(await page(copy, name), /(study is|ratings are) simulated/);
+    for (const name of ["", "items", "watch", "raters", "results", "copy", "log"]) assert.match(await page(copy, name), /(study is|ratings are) simulated/);
   });
 
   test("a study closes at its number of finished raters, and those under way finish", async () => {
@@ -99,6 +99,14 @@ describe("running a study", () => {
     }
     assert.equal(await state(study), "closed");
     assert.match(await page(study, "log"), /at its limit of 1 rating per item/);
+  });
+
+  test("retiring the last item that lacks ratings closes a study", async () => {
+    const study = await open({ real: 2 }, { close_at_ratings: 1 });
+    await rate(study, 1);
+    const [[, unrated]] = await server.lists(study);
+    await owner.post(`${study.address}/items/${unrated.name}/retire`);
+    assert.equal(await state(study), "closed");
   });
 
   test("including a rater can close a study, and a start closes one that should have closed", async () => {
@@ -170,8 +178,7 @@ describe("running a study", () => {
     const files = { "consent.md": "May we?", "instructions.md": "Look closely." };
     const study = await open({ real: 3, mutant: 3 }, { idle_minutes: 7 }, { files, columns: (i) => ({ item: `a/b ${i}?` }) });
     await times(3, (i) => rate(study, 6, (position) => ({ rating: (position + i) % 5 })));
-    await server.sql(`UPDATE item SET retired_at = now() WHERE study_id = ${study.id} AND name = 'a/b 0?';
-                      UPDATE study SET revision = DEFAULT WHERE id = ${study.id}`);
+    await owner.post(`${study.address}/items/a%2Fb%200%3F/retire`);
 
     const [unzipped, written, zip] = [scratch(), scratch(), path.join(scratch(), "export.zip")];
     fs.writeFileSync(zip, (await owner.get(`${study.address}/export.zip`)).bytes);
@@ -181,6 +188,7 @@ describe("running a study", () => {
 
     const results = await page(study, "results");
     assert.ok(results.includes(`href="${study.address}/items/a%2Fb%200%3F"`));
+    assert.match(await page(study, "items/a%2Fb%200%3F"), /You press button 0/);
     const offered = [...results.matchAll(/href=".*?\/export\/(.*?)"/g)].map((match) => match[1]);
     const zipped = (await run("unzip", ["-Z1", zip])).stdout.trim().split("\n");
     assert.deepEqual(offered, zipped);
@@ -191,7 +199,7 @@ describe("running a study", () => {
     assert.deepEqual([read("consent-1.md"), read("instructions.md")], Object.values(files));
     assert.equal(JSON.parse(read("study.json")).idle_minutes, 7);
     assert.deepEqual(parseCsv(read("items.csv")).map((item) => item.retired), ["1", "0", "0", "0", "0", "0"]);
-    assert.match(read("report.html"), /analysis settings were fixed on/);
+    assert.match(read("report.html"), /analysis settings were fixed on.*was retired/s);
     assert.equal(await flinch(["analyze", path.join(unzipped, "ratings.csv"), "--json"]), read("summary.json"));
     const log = textOf(await page(study, "log"));
     for (const deed of ["everything as a zip", "ratings.csv"]) assert.ok(log.includes(`${owner.email} exported ${deed}`), deed);
