@@ -5,6 +5,7 @@ CREATE FUNCTION raters_started(study integer) RETURNS integer LANGUAGE sql STABL
 
 CREATE FUNCTION freeze_items() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    -- The items of a deleted study find no row here, and may follow it.
     IF EXISTS (SELECT FROM study WHERE id IN (OLD.study_id, NEW.study_id) AND raters_started(id) > 0) THEN
         RAISE check_violation USING MESSAGE = 'the items are frozen';
     END IF;
@@ -79,13 +80,10 @@ CREATE VIEW item_file (item_id, study_id, role, file_id) AS
     UNION ALL SELECT id, study_id, 'next_html', next_html FROM item WHERE next_html IS NOT NULL
     UNION ALL SELECT id, study_id, 'expected_html', expected_html FROM item WHERE expected_html IS NOT NULL;
 
--- Deletes items, and those of their files that no other item shares.
-CREATE FUNCTION delete_items(items integer[]) RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    files integer[] = ARRAY(SELECT DISTINCT file_id FROM item_file WHERE item_id = ANY (items));
+-- Deletes those of the files that no item has any more.
+CREATE FUNCTION release_files(files integer[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     -- A study and its copy, deleted at the same time, would each leave the files to the other.
     PERFORM pg_advisory_xact_lock('file'::regclass::bigint);
-    DELETE FROM item WHERE id = ANY (items);
     DELETE FROM file WHERE id = ANY (files) AND NOT EXISTS (SELECT FROM item_file WHERE file_id = file.id OFFSET 0);
 END $$;

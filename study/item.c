@@ -103,8 +103,12 @@ item_remove(Db *db, int study_id, const char *name, GError **error)
 	if (!study_is_draft(study))
 		return error_set(error, ERROR_CONFLICT,
 		                 "Only a draft's items can be removed. You can retire \"%s\" instead.", name);
-	return db_run(db, error, "DELETE FROM rater WHERE study_id = $1 AND is_pilot AND $2 = ANY (items)",
-	              db_int(study_id), db_int(item->id)) &&
-	       db_run(db, error, "SELECT delete_items(ARRAY[$1::int])", db_int(item->id)) &&
+
+	g_autoptr(Rows) files = db_query(
+	    db, error,
+	    "WITH ended AS (DELETE FROM rater WHERE study_id = $1 AND is_pilot AND $2 = ANY (items))"
+	    " DELETE FROM item WHERE id = $2 RETURNING ARRAY(SELECT file_id FROM item_file WHERE item_id = $2)",
+	    db_int(study_id), db_int(item->id));
+	return files != NULL && db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, 0))) &&
 	       conclude(db, study, "removed", name, error);
 }

@@ -159,11 +159,14 @@ bool
 study_delete(Db *db, int study_id, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
+	g_autoptr(Rows) files =
+	    study != NULL ? db_query(db, error, "SELECT ARRAY(SELECT file_id FROM item_file WHERE study_id = $1)",
+	                             db_int(study_id))
+	                  : NULL;
 
-	if (study == NULL || !db_run(db, error, "DELETE FROM rater WHERE study_id = $1", db_int(study_id)) ||
-	    !db_run(db, error, "SELECT delete_items(ARRAY(SELECT id FROM item WHERE study_id = $1))",
-	            db_int(study_id)) ||
-	    !db_run(db, error, "DELETE FROM study WHERE id = $1", db_int(study_id)))
+	if (files == NULL || !db_run(db, error, "DELETE FROM rater WHERE study_id = $1", db_int(study_id)) ||
+	    !db_run(db, error, "DELETE FROM study WHERE id = $1", db_int(study_id)) ||
+	    !db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, 0))))
 		return false;
 	study_forget(study_id);
 	return true;

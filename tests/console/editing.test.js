@@ -59,7 +59,9 @@ describe("editing a study", () => {
     assert.equal((await owner.get(`${study.address}/files/${file}`)).headers["content-type"], "text/plain; charset=utf-8");
     assert.equal((await owner.get(`${(await owner.draft()).address}/files/${file}`)).status, 404);
 
+    const pilot = await new Visitor().start((await act(study, "pilot")).address);
     await act(study, `${item}/remove`);
+    assert.equal((await pilot.submit({ rating: 1 })).status, 404, "a pilot that holds the item ends");
     assert.equal((await owner.get(`${study.address}/${item}`)).status, 404);
     assert.equal(await server.sql(`SELECT count(*) FROM file WHERE id = ${file}`), "0");
     await act(study, "open");
