@@ -8,10 +8,9 @@ static bool
 change_state(const char *name, StateChange *change, const char *outcome, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
-	g_autoptr(Transaction) transaction = store != NULL ? db_begin(store->db, error) : NULL;
-	g_autoptr(Study) study = transaction != NULL ? study_find(store->db, name, error) : NULL;
+	g_autoptr(Study) study = store != NULL ? study_find(store->db, name, error) : NULL;
 
-	if (study == NULL || !change(store->db, study->id, error) || !db_commit(transaction, error))
+	if (study == NULL || !study_commit_change(store->db, study->id, change, error))
 		return false;
 	printf("The study \"%s\" is %s.\n", study->name, outcome);
 	return true;

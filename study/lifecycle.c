@@ -47,6 +47,14 @@ study_settle_blocks(Db *db, int study_id, GError **error)
 	return study_settle_blocks_with(db, study_id, random, error);
 }
 
+bool
+study_commit_change(Db *db, int study_id, StateChange *change, GError **error)
+{
+	g_autoptr(Transaction) transaction = db_begin(db, error);
+
+	return transaction != NULL && change(db, study_id, error) && db_commit(transaction, error);
+}
+
 static bool
 set_state(Db *db, const Study *study, const char *state, const char *deed, GError **error)
 {

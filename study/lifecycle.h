@@ -5,6 +5,9 @@
 
 typedef bool StateChange(Db *db, int study_id, GError **error);
 
+/* Makes the change in a transaction of its own. */
+bool study_commit_change(Db *db, int study_id, StateChange *change, GError **error);
+
 /* Asking for the state that a study is in changes nothing. */
 StateChange study_open, study_pause, study_close;
 

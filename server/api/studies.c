@@ -76,34 +76,31 @@ api_status_get(Request *request, GError **error)
 	return status_response(request, 200, error);
 }
 
-static bool
-commit_change(const Request *request, StateChange *change, GError **error)
-{
-	g_autoptr(Transaction) transaction = db_begin(request->db, error);
-
-	return transaction != NULL && change(request->db, request->study->id, error) &&
-	       db_commit(transaction, error);
-}
-
 /* POST /api/v1/studies/:study/open */
 Response *
 api_open_post(Request *request, GError **error)
 {
-	return commit_change(request, study_publish, error) ? status_response(request, 200, error) : NULL;
+	return study_commit_change(request->db, request->study->id, study_publish, error)
+	           ? status_response(request, 200, error)
+	           : NULL;
 }
 
 /* POST /api/v1/studies/:study/pause */
 Response *
 api_pause_post(Request *request, GError **error)
 {
-	return commit_change(request, study_pause, error) ? status_response(request, 200, error) : NULL;
+	return study_commit_change(request->db, request->study->id, study_pause, error)
+	           ? status_response(request, 200, error)
+	           : NULL;
 }
 
 /* POST /api/v1/studies/:study/close */
 Response *
 api_close_post(Request *request, GError **error)
 {
-	return commit_change(request, study_close, error) ? status_response(request, 200, error) : NULL;
+	return study_commit_change(request->db, request->study->id, study_close, error)
+	           ? status_response(request, 200, error)
+	           : NULL;
 }
 
 static Response *

@@ -52,19 +52,12 @@ overview_get(Request *request, GError **error)
 	return console_page(request, "overview.html", context);
 }
 
-static bool
-commit_change(Request *request, StateChange *change, GError **error)
-{
-	g_autoptr(Transaction) transaction = db_begin(request->db, error);
-
-	return transaction != NULL && change(request->db, request->study->id, error) &&
-	       db_commit(transaction, error);
-}
-
 static Response *
 change_state(Request *request, StateChange *change, const char *notice, GError **error)
 {
-	return commit_change(request, change, error) ? console_redirect(request, "", notice) : NULL;
+	return study_commit_change(request->db, request->study->id, change, error)
+	           ? console_redirect(request, "", notice)
+	           : NULL;
 }
 
 /* POST /admin/studies/:study/open */
@@ -137,7 +130,7 @@ delete_post(Request *request, GError **error)
 		          request->study->name);
 		return console_refusal(request, "delete.html", context, error);
 	}
-	if (!commit_change(request, study_delete, error))
+	if (!study_commit_change(request->db, request->study->id, study_delete, error))
 		return NULL;
 	g_clear_pointer(&request->study, study_unref);
 	return console_redirect(request, "", "The study is deleted.");
