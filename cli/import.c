@@ -13,8 +13,8 @@ import(Db *db, const char *path, const char *name, const char *owner_email, bool
 
 	g_autoptr(Study) draft = study_create(db, name, owner, error);
 	g_autoptr(Problems) problems = problems_new();
-	g_autofree char *label = g_filename_display_basename(path);
-	if (draft == NULL || study_add_set(db, draft, path, label, problems, error) == 0 ||
+	g_autofree char *outcome = NULL;
+	if (draft == NULL || study_add_set(db, draft, path, problems, &outcome, error) == 0 ||
 	    (open && !study_open(db, draft->id, error)))
 		return NULL;
 	return study_lock(db, draft->id, error);

@@ -71,7 +71,8 @@ static void
 keep(const Post *post, int line)
 {
 	g_autoptr(GError) error = NULL;
-	const char *report = take_turn_to_start(post, &error) ? "" : error->message;
+	bool is_running = postgres_become_owner(post->postgres, &error) && take_turn_to_start(post, &error);
+	const char *report = is_running ? "" : error->message;
 	struct pollfd command = { .fd = line, .events = POLLIN };
 
 	send(line, report, strlen(report) + 1, MSG_NOSIGNAL);

@@ -169,7 +169,7 @@ open_files(const Launch *launch, int fds[FD_COUNT], GError **error)
 GPid
 launch_kore(const Launch *launch, GError **error)
 {
-	int fds[FD_COUNT];
+	int fds[FD_COUNT] = { 0 };
 	int ready[2];
 
 	if (!open_files(launch, fds, error) || !g_unix_open_pipe(ready, FD_CLOEXEC, error))

@@ -91,15 +91,19 @@ find_program(const Postgres *postgres, const char *name, GError **error)
 	return NULL;
 }
 
-static void
-become_owner(void *data)
+bool
+postgres_become_owner(const Postgres *postgres, GError **error)
 {
-	const Postgres *postgres = data;
+	return geteuid() != 0 ||
+	       (setgroups(0, NULL) == 0 && setgid(postgres->group) == 0 && setuid(postgres->user) == 0) ||
+	       error_set(error, ERROR_UNAVAILABLE, "Root cannot become the owner of %s: %s.", postgres->folder,
+	                 g_strerror(errno));
+}
 
-	fcntl(postgres->home, F_SETFD, 0);
-	if (geteuid() == 0 &&
-	    (setgroups(0, NULL) != 0 || setgid(postgres->group) != 0 || setuid(postgres->user) != 0))
-		_exit(126);
+static void
+keep_home_open(void *postgres)
+{
+	fcntl(((const Postgres *)postgres)->home, F_SETFD, 0);
 }
 
 static bool
@@ -113,7 +117,7 @@ run(const Postgres *postgres, const char **argv, GError **error)
 	if (program == NULL)
 		return false;
 	argv[0] = program;
-	if (!g_spawn_sync("/", (char **)argv, environment, G_SPAWN_STDOUT_TO_DEV_NULL, become_owner,
+	if (!g_spawn_sync("/", (char **)argv, environment, G_SPAWN_STDOUT_TO_DEV_NULL, keep_home_open,
 	                  (void *)postgres, NULL, &complaint, &status, error))
 		return false;
 	return status == 0 || error_set(error, ERROR_UNAVAILABLE, "%s\nPostgreSQL's log is %s/log.",
@@ -143,10 +147,39 @@ make_cluster(const Postgres *postgres, const char *cluster, GError **error)
 	return true;
 }
 
+/*
+ * A copy of a data folder, or a restart of the machine, leaves lock files whose process id is now another
+ * program's. PostgreSQL would take that program for itself, and pg_ctl would even stop it.
+ */
 static bool
-is_running(const Postgres *postgres, const char *cluster)
+is_running(const Postgres *postgres)
 {
-	return run(postgres, (const char *[]){ "pg_ctl", "status", "--pgdata", cluster, NULL }, NULL);
+	g_autofree char *lock = path_in_home(postgres, "cluster/postmaster.pid");
+	g_autofree char *text = NULL;
+	if (!g_file_get_contents(lock, &text, NULL, NULL))
+		return false;
+
+	g_autofree char *workplace =
+	    g_strdup_printf("/proc/%" G_GINT64_FORMAT "/cwd", g_ascii_strtoll(text, NULL, 10));
+	struct stat ours;
+	struct stat theirs;
+	if (stat(workplace, &theirs) != 0 || fstatat(postgres->home, "cluster", &ours, 0) != 0)
+		return false;
+	if (ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
+		return true;
+	unlink(lock);
+	unlinkat(postgres->home, ".s.PGSQL.5432.lock", 0);
+	return false;
+}
+
+/* PostgreSQL insists on both owner and mode, which a copy may have lost. */
+static bool
+claim_cluster(const Postgres *postgres, const char *cluster, GError **error)
+{
+	return chmod(cluster, 0700) == 0 ||
+	       error_set(error, ERROR_UNAVAILABLE,
+	                 "Its files have another owner, as after a copy. Run: chown -R %u %s", postgres->user,
+	                 postgres->folder);
 }
 
 bool
@@ -160,7 +193,7 @@ postgres_start(const Postgres *postgres, GError **error)
 
 	if (!g_file_test(cluster, G_FILE_TEST_EXISTS) && !make_cluster(postgres, cluster, error))
 		return false;
-	return is_running(postgres, cluster) || run(postgres, start, error);
+	return claim_cluster(postgres, cluster, error) && (is_running(postgres) || run(postgres, start, error));
 }
 
 bool
@@ -168,6 +201,7 @@ postgres_stop(const Postgres *postgres, GError **error)
 {
 	g_autofree char *cluster = path_in_home(postgres, "cluster");
 
-	return run(postgres, (const char *[]){ "pg_ctl", "stop", "--pgdata", cluster, "--mode=fast", NULL },
+	return !is_running(postgres) ||
+	       run(postgres, (const char *[]){ "pg_ctl", "stop", "--pgdata", cluster, "--mode=fast", NULL },
 	           error);
 }

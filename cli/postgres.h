@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Postgres, postgres_free)
 /* The connection string, good in any process that has `home` open under the same number. */
 char *postgres_address(const Postgres *postgres);
 
+/* Gives up root for good, which the two calls below need. */
+bool postgres_become_owner(const Postgres *postgres, GError **error);
+
 /* Makes the cluster if there is none, and starts it unless it runs. */
 bool postgres_start(const Postgres *postgres, GError **error);
 bool postgres_stop(const Postgres *postgres, GError **error);

@@ -102,7 +102,9 @@ serve_main(int argc, char **argv, GError **error)
 
 	g_autofree char *host = g_inet_address_to_string(g_inet_socket_address_get_address(address));
 	int port = g_inet_socket_address_get_port(address);
-	g_autofree char *own_url = g_uri_join(G_URI_FLAGS_NONE, "http", NULL, host, port, "", NULL, NULL);
+	bool is_any = g_inet_address_get_is_any(g_inet_socket_address_get_address(address));
+	g_autofree char *own_url =
+	    g_uri_join(G_URI_FLAGS_NONE, "http", NULL, is_any ? g_get_host_name() : host, port, "", NULL, NULL);
 	g_autofree char *base_url = parse_base_url(public_url != NULL ? public_url : own_url, error);
 	g_autoptr(Store) store = base_url != NULL ? store_open(error) : NULL;
 	g_autofree char *key = store != NULL ? site_register(store->db, base_url, error) : NULL;

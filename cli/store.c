@@ -44,8 +44,14 @@ make_private_folder(GError **error)
 Store *
 store_open(GError **error)
 {
-	g_autoptr(Store) store = g_new0(Store, 1);
+	/* An unset variable in a script must not lead to the default folder, where the real studies are. */
+	if (g_strcmp0(data_option, "") == 0 || g_strcmp0(database_option, "") == 0) {
+		error_set(error, ERROR_USAGE, "%s is empty.",
+		          g_strcmp0(data_option, "") == 0 ? "--data" : "--database");
+		return NULL;
+	}
 
+	g_autoptr(Store) store = g_new0(Store, 1);
 	store->private_folder = make_private_folder(error);
 	if (store->private_folder == NULL)
 		return NULL;

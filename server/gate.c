@@ -4,6 +4,8 @@
 #include "server/headers.h"
 #include "study/token.h"
 
+#define LONGEST_REQUEST_LINE 1920 /* Kore's own refusal, a little later, gives no reason */
+
 /* Kore refuses a POST without a length, such as `curl -X POST` sends. */
 #define NO_BODY "\r\ncontent-length:0"
 
@@ -90,7 +92,8 @@ read_head(char **lines, Head *head)
 static bool
 takes_body(const Head *head)
 {
-	return g_str_has_prefix(head->request_line, "POST ") || g_str_has_prefix(head->request_line, "PUT ");
+	return g_str_has_prefix(head->request_line, "POST ") || g_str_has_prefix(head->request_line, "PATCH ") ||
+	       g_str_has_prefix(head->request_line, "PUT ");
 }
 
 static bool
@@ -165,6 +168,9 @@ gate_inspect(char *buffer, size_t length, const char *signing_key)
 	Head head = { 0 };
 	if (!read_head(lines, &head))
 		return refuse(400, "A header is malformed or repeated.");
+
+	if (strlen(head.request_line) > LONGEST_REQUEST_LINE)
+		return refuse(414, "The address is longer than 1,900 characters.");
 
 	size_t arrived = length - head_length;
 	Verdict verdict = judge_body(&head, arrived, signing_key);

@@ -14,11 +14,13 @@ class Trial {
     this.main = main;
     this.form = find(main, "#step", HTMLFormElement);
     this.confirm = find(main, "#confirm", HTMLButtonElement);
+    this.scale = find(main, ".scale", HTMLFieldSetElement);
     this.status = find(main, "#status", HTMLElement);
 
     this.form.noValidate = true;
-    this.form.addEventListener("change", () => this.say(null));
-    this.form.addEventListener("keydown", (event) => this.onKey(event));
+    this.form.addEventListener("change", () => this.onChoice());
+    // Left on a radio button, the focus would let the arrow keys change the rating when they should scroll.
+    this.scale.addEventListener("click", (event) => event.detail > 0 && setTimeout(() => this.rest()));
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.answer(event.submitter?.getAttribute("name") === "skip");
@@ -35,6 +37,26 @@ class Trial {
   /** @param {"choose" | "loading" | "sending" | null} message */
   say(message) {
     this.status.textContent = (message && this.status.dataset[message]) ?? "";
+  }
+
+  /** Puts the focus where the keys choose, confirm and scroll. */
+  rest() {
+    this.form.focus({ preventScroll: true });
+  }
+
+  onChoice() {
+    const label = find(this.scale, ":checked", HTMLInputElement).parentElement;
+    find(this.main, "#chosen", HTMLElement).textContent = label?.textContent ?? "";
+    this.say(null);
+    this.revealNextPage();
+  }
+
+  /** On a small screen, the page that is being rated can lie behind the scale. */
+  revealNextPage() {
+    const figure = find(this.main, ".rated", HTMLElement);
+    const { top, height } = figure.getBoundingClientRect();
+    const room = Math.min(innerHeight, find(this.main, ".panel", HTMLElement).getBoundingClientRect().top);
+    if (room - top < Math.min(height, room / 2)) figure.scrollIntoView();
   }
 
   async awaitScreenshots() {
@@ -68,19 +90,23 @@ class Trial {
     for (const dialog of this.main.querySelectorAll("dialog")) {
       dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
     }
+    // A closing dialog gives the focus back to its link, where Enter would open it again.
+    for (const opener of this.form.querySelectorAll("a")) {
+      opener.addEventListener("click", (event) => event.detail > 0 && this.rest(), { capture: true });
+    }
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const isCovered = this.main.querySelector("dialog[open]") !== null || this.form.offsetWidth === 0;
+    if (isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
     // By position too, for keyboards whose digits need Shift.
     const level = /^[0-4]$/.exec(event.key)?.[0] ?? /^Digit([0-4])$/.exec(event.code)?.[1];
     const hasOwnEnter = event.target instanceof HTMLButtonElement || event.target instanceof HTMLAnchorElement;
 
     if (level) {
-      const choice = find(this.form, `[name=rating][value="${level}"]`, HTMLInputElement);
-      choice.click();
-      choice.focus({ preventScroll: true });
+      find(this.scale, `[value="${level}"]`, HTMLInputElement).click();
+      this.rest();
     } else if (event.key === "Enter" && !hasOwnEnter) {
       event.preventDefault();
       if (!event.repeat) this.answer(false);
@@ -102,28 +128,32 @@ class Trial {
       viewport_width: String(100 * Math.floor(innerWidth / 100)),
     });
     this.sent = true;
+    this.scale.disabled = true; // the answer may arrive at any moment, so it can no longer be changed
     const step = await deliver(this.form.action, answer, () => this.showDelay());
     this.main.replaceWith(step);
     scrollTo(0, 0);
     begin(step);
   }
 
-  /** The answer may have arrived already, so it can no longer be changed. */
   showDelay() {
     this.say("sending");
-    for (const control of this.form.querySelectorAll(".scale, .actions button")) control.setAttribute("disabled", "");
+    for (const button of this.form.querySelectorAll(".actions button")) button.setAttribute("disabled", "");
   }
 }
+
+/** @type {Trial | null} */
+let current = null;
 
 /** @param {HTMLElement} step */
 function begin(step) {
   // Parsed apart from the page, a noscript element holds real content.
   step.querySelector("noscript")?.remove();
-  if (step.dataset.step === "trial") new Trial(step);
+  current = step.dataset.step === "trial" ? new Trial(step) : null;
   find(step, "h1[tabindex]", HTMLElement).focus({ preventScroll: true });
 }
 
 begin(find(document, "main", HTMLElement));
+addEventListener("keydown", (event) => current?.onKey(event));
 
 // Back and Forward can bring up a trial that was answered elsewhere in the meantime.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

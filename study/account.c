@@ -24,9 +24,9 @@ account_of(const Rows *rows)
 }
 
 Account *
-account_from_rows(Rows *rows, ErrorCode code, const char *message, GError **error)
+account_from_rows(Rows *taken, ErrorCode code, const char *message, GError **error)
 {
-	g_autoptr(Rows) taken = rows;
+	g_autoptr(Rows) rows = taken;
 
 	if (rows != NULL && rows_count(rows) > 0)
 		return account_of(rows);
@@ -101,13 +101,15 @@ account_set_password(Db *db, const Account *account, const char *password, GErro
 		return error_set(error, ERROR_INVALID, "A password needs %d to %d characters. A few words will do.",
 		                 SHORTEST_PASSWORD, LONGEST_PASSWORD);
 
+	g_autofree char *email_hash = token_hash(account->email);
 	g_autofree char *hash = hash_password(password, error);
 	return hash != NULL &&
 	       db_run(db, error,
 	              "WITH sessions AS (DELETE FROM credential WHERE account_id = $1 AND kind = 'session'),"
-	              " links AS (DELETE FROM invitation WHERE account_id = $1)"
+	              " links AS (DELETE FROM invitation WHERE account_id = $1),"
+	              " throttle AS (DELETE FROM sign_in_attempt WHERE email_hash = $3)"
 	              " UPDATE account SET password_hash = $2 WHERE id = $1",
-	              db_int(account->id), db_text(hash));
+	              db_int(account->id), db_text(hash), db_text(email_hash));
 }
 
 /* Counts the attempt before the password is looked at, so that attempts made at once all count. */

@@ -66,7 +66,8 @@ apportion(const Pool *pool, const guint *load, guint trials, guint seats[ORIGINS
 
 /*
  * One item of a family per list. A family gets its fair share instead where there are too few families to
- * fill a list, or where it is so large that its items would get under half the ratings of the others.
+ * fill a list, where its items would get under half the ratings of the others, or where they would hold up a
+ * target.
  */
 static int *
 family_room_new(const Pool *pool, guint trials)
@@ -79,7 +80,7 @@ family_room_new(const Pool *pool, guint trials)
 	for (guint family = 0; family < pool->count; family++) {
 		int fair_share = ((gint64)room[family] * trials + pool->count - 1) / pool->count;
 
-		room[family] = families >= trials && fair_share <= 2 ? 1 : fair_share;
+		room[family] = families >= trials && fair_share <= 2 && !pool->must_fill_evenly ? 1 : fair_share;
 	}
 	return room;
 }

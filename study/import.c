@@ -106,6 +106,13 @@ check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, G
 	return taken != NULL;
 }
 
+/* A later set must not replace what the first one, or the researcher, has put there. */
+static bool
+is_first_set(const Study *study)
+{
+	return study->item_count == 0;
+}
+
 /* The study's settings with the set's laid over them. */
 static char *
 merge_settings(const Study *study, const FaultSet *set, Problems *problems)
@@ -114,7 +121,7 @@ merge_settings(const Study *study, const FaultSet *set, Problems *problems)
 	g_autofree char *before = settings_print(study->settings);
 
 	settings_parse(settings, before, problems);
-	if (set->study_json != NULL)
+	if (set->study_json != NULL && is_first_set(study))
 		settings_parse(settings, set->study_json, problems);
 	return settings_print(settings);
 }
@@ -127,30 +134,45 @@ update_study(Db *db, const Study *study, const FaultSet *set, const char *settin
 	    db, error,
 	    "WITH agreed AS (UPDATE consent SET markdown = $4 WHERE study_id = $1 AND version = $5 AND $4::text IS NOT NULL)"
 	    " UPDATE study SET settings = $2, instructions = coalesce($3, instructions) WHERE id = $1",
-	    db_int(study->id), db_text(settings), db_text(set->instructions), db_text(set->consent),
-	    db_int(study->consent_version));
+	    db_int(study->id), db_text(settings), db_text(is_first_set(study) ? set->instructions : NULL),
+	    db_text(is_first_set(study) ? set->consent : NULL), db_int(study->consent_version));
+}
+
+static char *
+describe(const Study *study, const FaultSet *set)
+{
+	g_autoptr(GString) files = g_string_new(NULL);
+
+	g_string_append(files, set->study_json != NULL ? ", study.json" : "");
+	g_string_append(files, set->consent != NULL ? ", consent.md" : "");
+	g_string_append(files, set->instructions != NULL ? ", instructions.md" : "");
+	return g_strdup_printf("%u item%s%s%s", set->items->len, set->items->len == 1 ? "" : "s",
+	                       files->len == 0       ? ""
+	                       : is_first_set(study) ? ", with "
+	                                             : "; only a study's first set brings its ",
+	                       files->len == 0 ? "" : files->str + strlen(", "));
 }
 
 /* Checks once more, since the study was not locked while the files were stored. */
-static bool
+static char *
 add_items(const Import *import, int study_id, const FaultSet *set, Problems *problems, GError **error)
 {
 	g_autoptr(Study) study = study_lock(import->db, study_id, error);
 	if (study == NULL || !check_draft(study, error) || !check_fit(import->db, study, set, problems, error))
-		return false;
+		return NULL;
 
 	g_autofree char *settings = merge_settings(study, set, problems);
 	if (!problems_check(problems, error))
-		return false;
+		return NULL;
 	for (guint i = 0; i < set->items->len; i++) {
 		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))
-			return false;
+			return NULL;
 	}
-	return update_study(import->db, study, set, settings, error);
+	return update_study(import->db, study, set, settings, error) ? describe(study, set) : NULL;
 }
 
 int
-study_add_set(Db *db, const Study *study, const char *path, const char *label, Problems *problems,
+study_add_set(Db *db, const Study *study, const char *path, Problems *problems, char **outcome,
               GError **error)
 {
 	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, problems, error) : NULL;
@@ -160,12 +182,10 @@ study_add_set(Db *db, const Study *study, const char *path, const char *label, P
 
 	g_autofree int *file_ids = g_new0(int, set->files->len);
 	Import import = { db, problems, file_ids };
-	bool is_added = fault_set_read_files(set, problems, insert_file, &import, error) &&
-	                problems_check(problems, error) && add_items(&import, study->id, set, problems, error) &&
-	                journal_add(db, study->id, error, "added %u item%s from %s%s%s%s", set->items->len,
-	                            set->items->len == 1 ? "" : "s", label,
-	                            set->study_json != NULL ? ", with its settings" : "",
-	                            set->consent != NULL ? ", with its consent text" : "",
-	                            set->instructions != NULL ? ", with its instructions" : "");
-	return is_added ? (int)set->items->len : 0;
+	if (!fault_set_read_files(set, problems, insert_file, &import, error) || !problems_check(problems, error))
+		return 0;
+
+	*outcome = add_items(&import, study->id, set, problems, error);
+	return *outcome != NULL && journal_add(db, study->id, error, "added %s", *outcome) ? (int)set->items->len
+	                                                                                   : 0;
 }

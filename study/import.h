@@ -3,9 +3,9 @@
 #include "study/create.h"
 
 /*
- * Adds the fault set at `path` to a draft, inside the caller's transaction; its study.json, consent.md and
- * instructions.md go over what the draft had. Returns the number of items added, or 0 with an error. All that
- * is wrong with the set is in `problems`, and in the error's text. `label` names the set in the log.
+ * Adds the fault set at `path` to a draft, inside the caller's transaction. The first set also brings its
+ * settings and texts. Returns the number of items, and in `outcome` words such as "59 items, with
+ * consent.md"; or 0 with an error. All that is wrong with the set is in `problems`, and in the error's text.
  */
-int study_add_set(Db *db, const Study *study, const char *path, const char *label, Problems *problems,
+int study_add_set(Db *db, const Study *study, const char *path, Problems *problems, char **outcome,
                   GError **error);

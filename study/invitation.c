@@ -104,6 +104,10 @@ invitation_accept(Db *db, const char *token, const Account *signed_in, const cha
 	g_autoptr(Account) account =
 	    known_email != NULL ? account_find(db, known_email, error) : account_create(db, email, error);
 
+	/* Whoever had the account before a reset may not be its rightful holder. */
+	if (account != NULL && !keeps_password &&
+	    !db_run(db, error, "DELETE FROM credential WHERE account_id = $1", db_int(account->id)))
+		return NULL;
 	if (account == NULL || (!keeps_password && !account_set_password(db, account, password, error)) ||
 	    (study_id != 0 && !join_study(db, study_id, account, role_parse(rows_text(link, 0, 1)), error)))
 		return NULL;

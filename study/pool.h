@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
 	PoolItem *items;
 	guint count;
+	bool must_fill_evenly; /* towards a target, which one slow family would make everyone overshoot */
 } Pool;
 
 /* What a set says of an item. An empty family or block is none. */

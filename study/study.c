@@ -72,6 +72,7 @@ load_items(Db *db, Study *study, GError **error)
 		in_use += rows_bool(rows, i, 9);
 	}
 	study->pool = pool_new(labels, in_use);
+	study->pool->must_fill_evenly = study->settings->target_ratings > 0;
 	return true;
 }
 

@@ -10,7 +10,7 @@ OUT = build
 CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 endif
 
-LIBRARIES = gio-2.0 zlib libcjson libsodium libarchive libcmark-gfm libpq libRmath
+LIBRARIES = gio-2.0 zlib libcjson libsodium libarchive libpq libRmath
 # Kore's feature flags change the layout of its structures.
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES); cat /usr/share/kore/features))
 LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DFLINCH_VERSION='"$(VERSION)"' -DG_LOG_DOMAIN='"flinch"' -I. $(INCLUDES) \
@@ -20,7 +20,7 @@ LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DFLINCH_VERSION='"$(VERSION)"' -DG_LOG_DOMA
 SERIAL_BLAS := /usr/lib/$(shell $(CC) -print-multiarch)/openblas-serial
 BLAS = -L$(SERIAL_BLAS) -Wl,-rpath,$(SERIAL_BLAS) -lopenblas
 # Each program loads only the libraries that it calls, which keeps `flinch analyze` quick to start.
-LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv $(BLAS) -lm
+LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm -lcsv $(BLAS) -lm
 
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $1))
 

@@ -13,6 +13,7 @@ code_of(int status)
 	case 409:
 		return "conflict";
 	case 413:
+	case 414:
 	case 431:
 		return "too_large";
 	case 422:

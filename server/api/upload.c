@@ -57,21 +57,20 @@ set_put(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(Problems) problems = problems_new();
-	int added =
-	    study_add_set(request->db, request->study, request->upload->path, "an uploaded set", problems, error);
+	g_autofree char *outcome = NULL;
+	int added = study_add_set(request->db, request->study, request->upload->path, problems, &outcome, error);
 	if (added == 0)
 		return refuse(request, problems, error);
 	if (!db_commit(transaction, error))
 		return NULL;
 
 	g_autoptr(cJSON) body = cJSON_CreateObject();
+	g_autofree char *message = g_strdup_printf("Added %s.", outcome);
 	cJSON_AddNumberToObject(body, "added", added);
+	cJSON_AddStringToObject(body, "message", message);
 
 	Response *response = response_json(200, body);
-	if (request_is_for_console(request)) {
-		g_autofree char *notice = g_strdup_printf("Added %d item%s.", added, added == 1 ? "" : "s");
-
-		console_set_notice(response, notice);
-	}
+	if (request_is_for_console(request))
+		console_set_notice(response, message);
 	return response;
 }

@@ -5,12 +5,12 @@
 #define RESUME_COOKIE "flinch_resume"
 #define RESUME_DAYS 30
 
-/* Whom this browser was last used for in this study, unless the visitor said that they are someone else. */
+/* Whom this browser was last used for in this study. */
 static Rater *
 remembered_rater(Request *request, const Study *study, char **token)
 {
 	*token = request_cookie(request, RESUME_COOKIE);
-	if (request_field(request, "afresh") != NULL || !token_is_well_formed(*token))
+	if (!token_is_well_formed(*token))
 		return NULL;
 
 	g_autoptr(Rater) rater = rater_find(request->db, *token, NULL);
@@ -29,14 +29,13 @@ resume_page(const Rater *rater, const char *token)
 
 /* The form carries the token that its sender will have, so sending it twice makes one rater. */
 static Response *
-consent_page(Request *request, const Study *study, int status)
+consent_page(const Study *study, int status)
 {
 	g_autoptr(cJSON) context = participant_context(study);
 	g_autofree char *token = token_new();
 
 	cJSON_AddStringToObject(context, "token", token);
 	cJSON_AddNumberToObject(context, "consent_version", study->consent_version);
-	cJSON_AddBoolToObject(context, "afresh", request_field(request, "afresh") != NULL);
 	cJSON_AddBoolToObject(context, "changed", status == 409);
 	return response_page(status, "participant/welcome.html", context);
 }
@@ -55,19 +54,35 @@ welcome_get(Request *request, GError **error)
 		return resume_page(rater, token);
 
 	Admission admission = admission_check(request->db, study, error);
-	return admission == ADMISSION_GRANTED ? consent_page(request, study, 200)
+	return admission == ADMISSION_GRANTED ? consent_page(study, 200)
 	                                      : refusal_response(study, admission, 200);
+}
+
+static Response *
+with_cookie(Response *response, const Study *study, const char *token, int days)
+{
+	g_autofree char *path = g_strconcat("/s/", study->name, NULL);
+
+	response_set_cookie(response, RESUME_COOKIE, token, path, days);
+	return response;
 }
 
 static Response *
 go_to_instructions(const Study *study, const char *token)
 {
 	g_autofree char *address = rater_address(study, token);
-	g_autofree char *path = g_strconcat("/s/", study->name, NULL);
-	Response *response = response_redirect("%s", address);
 
-	response_set_cookie(response, RESUME_COOKIE, token, path, RESUME_DAYS);
-	return response;
+	return with_cookie(response_redirect("%s", address), study, token, RESUME_DAYS);
+}
+
+/* "Nothing was stored" would be untrue for someone who agreed on this very page before. */
+static Response *
+decline(Request *request, const Study *study, const char *token)
+{
+	g_autoptr(Rater) rater = token != NULL ? rater_find(request->db, token, NULL) : NULL;
+
+	return rater != NULL ? go_to_instructions(rater->study, token)
+	                     : response_redirect("/s/%s/declined", study->name);
 }
 
 /* POST /s/:study */
@@ -77,8 +92,8 @@ consent_post(Request *request, GError **error)
 	g_autoptr(Study) study = study_find(request->db, request_param(request, "study"), error);
 	if (study == NULL)
 		return NULL;
-	if (request_field(request, "decline") != NULL)
-		return response_redirect("/s/%s/declined", study->name);
+	if (request_field(request, "afresh") != NULL)
+		return with_cookie(response_redirect("/s/%s", study->name), study, "", 0);
 
 	/* A second tab, or a page that Back brought up, must not make a second rater of one person. */
 	const char *token = request_field(request, "token");
@@ -87,13 +102,14 @@ consent_post(Request *request, GError **error)
 	if (earlier != NULL)
 		return g_strcmp0(token, earlier_token) == 0 ? go_to_instructions(study, token)
 		                                            : response_redirect("/s/%s", study->name);
-
+	if (request_field(request, "decline") != NULL)
+		return decline(request, study, token);
 	if (!study_is_open(study))
 		return refusal_response(study, ADMISSION_CLOSED, 409);
 	if (!token_is_well_formed(token))
-		return consent_page(request, study, 422);
+		return consent_page(study, 422);
 	if (whole_number(request_field(request, "consent_version"), G_MAXINT) != study->consent_version)
-		return consent_page(request, study, 409);
+		return consent_page(study, 409);
 	return rater_consent(request->db, study, token, error) ? go_to_instructions(study, token) : NULL;
 }
 

@@ -103,7 +103,9 @@ describe("a participant in a browser", () => {
       await forward(page);
       await inspect(page, "finished");
       await server.flinch("close", study.name);
-      await page.goto(`${study.link}?afresh=1`);
+      await page.goto(study.link);
+      await page.click("[name=afresh]");
+      await shown(page, "not open at the moment");
       await inspect(page, "closed");
       await page.goto(`${server.url}/s/nothing`);
       await inspect(page, "not-found");
@@ -233,6 +235,44 @@ describe("a participant in a browser", () => {
     assert.deepEqual(await ratings(study), ["", "2"]);
   });
 
+  test("confirms what was chosen, whatever keys and dialogs came in between", async () => {
+    const study = await server.open(makeSet({ real: 4 }));
+    const page = await browser.newPage({ viewport: { width: 1366, height: 500 } });
+    await start(page, study);
+    for (const [position, choose] of [[1, () => page.keyboard.press("2")], [2, () => page.click('[name=rating][value="2"]')]]) {
+      await trial(page, position);
+      await choose();
+      await page.keyboard.press("ArrowDown");
+      await page.waitForFunction(() => scrollY > 0);
+      await page.click(".rated .enlarge");
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Enter");
+    }
+
+    await trial(page, 3);
+    const held = new Promise((resolve) => page.route(page.url(), resolve, { times: 1 }));
+    await rateByKeys(page, 1);
+    await rateByKeys(page, 4);
+    assert.equal(await page.inputValue("[name=rating]:checked"), "1");
+    await (await held).continue();
+    await trial(page, 4);
+    assert.deepEqual(await ratings(study), ["2", "2", "1"]);
+  });
+
+  for (const [posture, viewport] of Object.entries({ upright: { width: 375, height: 553 }, "on its side": { width: 667, height: 320 } })) {
+    test(`sees the next page before rating it, on a small phone ${posture}`, async () => {
+      const page = await browser.newPage({ ...PHONE, viewport });
+      await start(page, await server.open(makeSet({ real: 2 }, { columns: (i) => ({ scenario: `${i} ${"A long scenario. ".repeat(10)}` }) })));
+      await trial(page, 1);
+      await page.tap('[name=rating][value="0"]');
+      const [image, panel] = [await page.locator(".rated img").boundingBox(), await page.locator(".panel").boundingBox()];
+      assert.ok(Math.min(panel.y, image.y + image.height) - Math.max(0, image.y) >= 150);
+      await inspect(page, "small-phone", { fullPage: false });
+      await page.tap("#confirm");
+      await trial(page, 2);
+    });
+  }
+
   test("is asked to choose before confirming", async () => {
     const page = await browser.newPage();
     await start(page, await openSmall());
@@ -253,7 +293,7 @@ describe("a participant in a browser", () => {
     assert.equal(await page.isVisible("#confirm"), false);
     await inspect(page, "too-narrow");
     await page.setViewportSize({ width: 1000, height: 700 });
-    await forward(page);
+    await rateByKeys(page, 2);
     await trial(page, 2);
   });
 });

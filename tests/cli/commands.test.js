@@ -133,6 +133,16 @@ describe("beside a running server", () => {
     assert.deepEqual(parseCsv(read("raters.csv")).map((rater) => rater.rated).sort(), ["10", "11", "12", "9"]);
   });
 
+  test("a copy of a served data folder is a database of its own", async () => {
+    const study = await server.open(makeSet({ real: 1 }));
+    const [copy, original] = [path.join(scratch(), "copy"), server.postgresPid];
+    await run("cp", ["-a", server.data, copy]);
+    await run("chmod", ["-R", "go+rX", copy]);
+    assert.match(await flinch(["list", "--data", copy]), new RegExp(study.name));
+    assert.equal(server.postgresPid, original);
+    assert.match(await flinchRefuses(["list", "--data", ""]), /--data is empty/);
+  });
+
   test("--database selects another PostgreSQL, whose newer schema is refused", async () => {
     await server.sql("CREATE DATABASE other");
     const url = `postgresql://flinch@/other?host=${server.socketFolder}`;

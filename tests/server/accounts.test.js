@@ -105,7 +105,10 @@ describe("accounts", () => {
     assert.match((await change(PASSWORD)).text, /Your password is changed/);
     assert.deepEqual([await isSignedIn(researcher), await isSignedIn(elsewhere)], [true, false]);
 
+    assert.equal((await researcher.api("/studies")).status, 200);
+    await times(5, () => signIn(researcher.email, "a wrong guess"));
     await new Researcher(server).join(await server.flinch("user", "reset", researcher.email));
+    assert.equal((await researcher.api("/studies")).status, 401);
     assert.equal(await isSignedIn(researcher), false);
     assert.ok(await isSignedIn(await signIn(researcher.email, PASSWORD)));
     assert.match(await server.flinch("user", "list"), new RegExp(`^${researcher.email}\t0 studies$`, "m"));

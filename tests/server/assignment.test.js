@@ -110,6 +110,12 @@ describe("assignment", () => {
     }
   });
 
+  test("a large family does not hold up a target", async () => {
+    const study = await server.open(makeSet({ real: 100 }, { columns: (i) => ({ family: i < 20 ? "large" : "" }), settings: { trials: 10, target_ratings: 2 } }));
+    await startTogether(study, 20);
+    assert.equal(await isFull(study), true);
+  });
+
   test("fixed blocks are dealt evenly by origin, and each is used in turn, in a fresh order", async () => {
     const study = await server.open(makeSet(PROTOCOL, { settings: { design: "blocks" } }));
     await startTogether(study, 36);

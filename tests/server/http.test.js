@@ -37,6 +37,8 @@ describe("HTTP", () => {
       [411, head("POST /s/x", "Transfer-Encoding: chunked")],
       [400, "GET / HTTP/1.1\nHost: x\n\n"],
       [400, head("GET /", " folded")],
+      [414, head(`GET /?${"x".repeat(3000)}`)],
+      [405, head("PATCH /healthz")],
       [431, head("GET /", `Cookie: ${"x".repeat(16384)}`).slice(0, 16384)],
     ]) {
       assert.match(await exchange(text), new RegExp(`^HTTP/1.1 ${status} `), text.slice(0, 120));

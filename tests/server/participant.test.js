@@ -102,6 +102,7 @@ describe("a participant's way, over plain HTTP", () => {
     assert.equal(await countRaters(study), 0);
 
     const { page } = await visitor.consent(study.link);
+    assert.equal((await visitor.submit({ decline: 1 }, visitor.seen.at(-3))).address, page.address, "too late to store nothing");
     assert.equal((await request(`${page.address}/start`)).status, 405);
     await request(`${page.address}?position=1&rating=2`);
     assert.deepEqual(await server.lists(study), []);
@@ -119,7 +120,10 @@ describe("a participant's way, over plain HTTP", () => {
     assert.equal(browser.position, 3);
     assert.equal(await countRaters(study), 1);
 
-    await browser.start(`${study.link}?afresh=1`);
+    assert.match((await browser.submit({ decline: 1 }, secondTab)).text, /Welcome back/);
+    await browser.send(study.link, { method: "POST", body: "afresh=1" });
+    assert.equal(browser.page.address, study.link, "Back must not lead to a page that skips the offer");
+    await browser.start(study.link);
     await browser.send(study.link);
     await browser.submit();
     assert.equal(browser.position, 1);
@@ -209,7 +213,7 @@ describe("a participant's way, over plain HTTP", () => {
     await visitor.send(study.link);
     await visitor.send(`${study.link}/r/unknown`);
     await server.flinch("close", study.name);
-    await visitor.send(`${study.link}?afresh=1`);
+    await visitor.send(study.link, { method: "POST", body: "afresh=1" });
 
     for (const { text } of visitor.seen.filter((response) => response.status !== 303)) {
       assert.match(text, /<html lang="de" dir="rtl">/);

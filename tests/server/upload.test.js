@@ -49,27 +49,28 @@ describe("upload", () => {
     assert.deepEqual(fs.readdirSync(path.join(server.data, "private", spool)), []);
   });
 
-  test("a draft gathers sets, each with columns and settings of its own", async () => {
+  test("a draft gathers sets, each with columns of its own, and keeps the first one's settings and texts", async () => {
     const study = await researcher.draft(makeSet({ real: 2 }, { columns: () => ({ language: "PHP" }), settings: { trials: 7 } }));
-    const second = makeSet({ mutant: 1 }, { columns: () => ({ item: "more", operator: "swap" }), settings: { idle_minutes: 9 } });
-    assert.equal((await researcher.upload(study, second)).json.added, 1);
+    const second = makeSet({ mutant: 1 }, { columns: () => ({ item: "more", operator: "swap" }), settings: { idle_minutes: 9 }, files: { "consent.md": "Other" } });
+    assert.match((await researcher.upload(study, second)).json.message, /^Added 1 item; only .* first set brings its study.json, consent.md/);
 
     assert.deepEqual(
       (await server.exported(study, "items.csv")).map((item) => [item.item, item.language, item.operator]),
       [["item-0", "PHP", ""], ["item-1", "PHP", ""], ["more", "", "swap"]],
     );
-    assert.equal(await server.sql(`SELECT settings->'trials', settings->'idle_minutes' FROM study WHERE name = '${study.name}'`), "7|9");
+    const { json } = await researcher.api(`/studies/${study.name}/settings`);
+    assert.deepEqual([json.trials, json.idle_minutes, json.consent.includes("Other")], [7, 30, false]);
   });
 
   test("problems come back all at once, by file and row, and nothing is half imported", async () => {
     const study = await researcher.draft(makeSet({ real: 1 }));
     const faults = [{}, { origin: "<b>" }, { next: "gone.png" }, {}];
     const before = await stored();
-    const { status, json } = await researcher.upload(study, makeSet({ real: 4 }, { columns: (i) => ({ block: "a", ...faults[i] }), settings: { trials: 0 } }));
+    const { status, json } = await researcher.upload(study, makeSet({ real: 4 }, { columns: (i) => ({ block: "a", ...faults[i] }) }));
 
     assert.equal(status, 422);
     assert.deepEqual(json.error.problems.map(({ file, row }) => [file, row]), [
-      ["items.csv", null], ["items.csv", 2], ["items.csv", 3], ["items.csv", 4], ["study.json", null],
+      ["items.csv", null], ["items.csv", 2], ["items.csv", 3], ["items.csv", 4],
     ]);
     assert.match(json.error.problems[1].message, /has an item "item-0" already/);
     assert.equal(await stored(), before);
