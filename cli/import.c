@@ -1,6 +1,7 @@
 #include "study/import.h"
 #include "cli/store.h"
 #include "study/lifecycle.h"
+#include "study/warnings.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,16 @@ import(Db *db, const char *path, const char *name, const char *owner_email, bool
 	    (open && !study_open(db, draft->id, error)))
 		return NULL;
 	return study_lock(db, draft->id, error);
+}
+
+static void
+print_warnings(Db *db, const Study *study)
+{
+	g_autoptr(cJSON) warnings = study_warnings(db, study, NULL);
+	const cJSON *warning;
+
+	cJSON_ArrayForEach(warning, warnings)
+		fprintf(stderr, "Note: %s\n", json_text(warning, "text"));
 }
 
 bool
@@ -54,6 +65,7 @@ import_main(int argc, char **argv, GError **error)
 	if (study == NULL || !db_commit(transaction, error))
 		return false;
 
+	print_warnings(store->db, study);
 	printf("Imported %u item%s as the study \"%s\". ", study->pool->count, study->pool->count == 1 ? "" : "s",
 	       study->name);
 	if (open)

@@ -67,10 +67,17 @@ parse_base_url(const char *text, GError **error)
 }
 
 static void
-print_link(const StudyOverview *study, void *base_url)
+print_links(Db *db, const char *base_url)
 {
-	if (g_str_equal(study->state, "open"))
-		printf("  Take part in \"%s\": %s/s/%s\n", study->name, (const char *)base_url, study->name);
+	g_autoptr(cJSON) studies = studies_list(db, NULL);
+	const cJSON *study;
+
+	cJSON_ArrayForEach(study, studies) {
+		const char *name = json_text(study, "name");
+
+		if (g_str_equal(json_text(study, "state"), "open"))
+			printf("  Take part in \"%s\": %s/s/%s\n", name, base_url, name);
+	}
 }
 
 bool
@@ -114,7 +121,7 @@ serve_main(int argc, char **argv, GError **error)
 		return false;
 
 	printf("Flinch is listening on %s. Ctrl-C stops it.\n", own_url);
-	studies_visit(store->db, print_link, base_url, NULL);
+	print_links(store->db, base_url);
 	if (*first_link != '\0')
 		printf("  Make the first researcher's account, with a link that works once: %s" INVITATION_PATH
 		       "%s\n",

@@ -52,10 +52,12 @@ close_main(int argc, char **argv, GError **error)
 }
 
 static void
-print_study(const StudyOverview *study, G_GNUC_UNUSED void *data)
+print_study(const cJSON *study)
 {
-	printf("%-24s %-9s %7d %8d %9d %8d\n", study->name, study->state, study->items, study->started,
-	       study->finished, study->ratings);
+	printf("%-24s %-9s %7d %8d %9d %8d\n", json_text(study, "name"),
+	       cJSON_IsTrue(json_get(study, "simulated")) ? "simulated" : json_text(study, "state"),
+	       json_get(study, "items")->valueint, json_get(study, "started")->valueint,
+	       json_get(study, "finished")->valueint, json_get(study, "ratings")->valueint);
 }
 
 bool
@@ -68,8 +70,11 @@ list_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autoptr(Store) store = store_open(error);
-	if (store == NULL)
+	g_autoptr(cJSON) studies = store != NULL ? studies_list(store->db, error) : NULL;
+	if (studies == NULL)
 		return false;
 	printf("%-24s %-9s %7s %8s %9s %8s\n", "STUDY", "STATE", "ITEMS", "STARTED", "FINISHED", "RATINGS");
-	return studies_visit(store->db, print_study, NULL, error);
+	for (const cJSON *study = studies->child; study != NULL; study = study->next)
+		print_study(study);
+	return true;
 }

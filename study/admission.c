@@ -13,7 +13,7 @@ count_loads(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(Rows) rows =
 	    db_query_bytes(db, error,
-	                   "SELECT array_agg(item_id), array_agg(ratings), ("
+	                   "SELECT array_agg(item_id), array_agg(ratings::int), ("
 	                   "   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"
 	                   "   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
 	                   "     AND rater_status(rater, $2) = 'under_way')"

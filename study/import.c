@@ -6,11 +6,35 @@
 
 #include <sodium.h>
 
+enum {
+	STRETCH_BYTES = 4 << 20,
+	REST_US = 200000,
+};
+
 typedef struct {
 	Db *db;
 	const Problems *problems;
 	int *file_ids; /* by SetFile.index */
+	size_t unrested_bytes;
 } Import;
+
+/* An import at full speed fills the disk's queue, where ratings would wait. So it rests while anyone is
+ * rating. */
+static bool
+give_way(Import *import, size_t size, GError **error)
+{
+	import->unrested_bytes += size;
+	if (import->unrested_bytes < STRETCH_BYTES)
+		return true;
+	import->unrested_bytes = 0;
+
+	g_autoptr(Rows) active = db_query(import->db, error,
+	                                  "SELECT FROM rater WHERE number IS NOT NULL AND finished_at IS NULL"
+	                                  " AND active_at > clock_timestamp() - interval '10 seconds' LIMIT 1");
+	if (active != NULL && rows_count(active) > 0)
+		g_usleep(REST_US);
+	return active != NULL;
+}
 
 static bool
 insert_file(const SetFile *file, GBytes *content, void *data, GError **error)
@@ -35,7 +59,7 @@ insert_file(const SetFile *file, GBytes *content, void *data, GError **error)
 	if (rows == NULL)
 		return false;
 	import->file_ids[file->index] = rows_int(rows, 0, 0);
-	return true;
+	return give_way(import, size, error);
 }
 
 static Param
@@ -182,7 +206,10 @@ study_add_set(Db *db, const Study *study, const char *path, Problems *problems, 
 
 	g_autofree int *file_ids = g_new0(int, set->files->len);
 	Import import = { db, problems, file_ids };
-	if (!fault_set_read_files(set, problems, insert_file, &import, error) || !problems_check(problems, error))
+
+	/* Written out bit by bit, the screenshots never pile up in front of a rating's commit. */
+	if (!db_script(db, "SET LOCAL backend_flush_after = '256kB'", error) ||
+	    !fault_set_read_files(set, problems, insert_file, &import, error) || !problems_check(problems, error))
 		return 0;
 
 	*outcome = add_items(&import, study->id, set, problems, error);

@@ -180,25 +180,8 @@ study_delete(Db *db, int study_id, GError **error)
 	return true;
 }
 
-bool
-studies_visit(Db *db, StudyVisitor *visit, void *data, GError **error)
+cJSON *
+studies_list(Db *db, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error,
-	    "SELECT name, CASE WHEN simulation IS NULL THEN state ELSE 'simulated' END,"
-	    "  items, started, finished, ratings FROM study,"
-	    " LATERAL (SELECT count(*) items, sum(ratings) ratings FROM tally WHERE study_id = study.id) t,"
-	    " LATERAL (SELECT count(number) started, count(code) finished FROM rater"
-	    "          WHERE study_id = study.id AND NOT is_pilot) r"
-	    " ORDER BY name");
-
-	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
-		StudyOverview study = {
-			rows_text(rows, i, 0), rows_text(rows, i, 1), rows_int(rows, i, 2),
-			rows_int(rows, i, 3),  rows_int(rows, i, 4),  rows_int(rows, i, 5),
-		};
-
-		visit(&study, data);
-	}
-	return rows != NULL;
+	return db_list(db, error, "SELECT * FROM study_overview ORDER BY name");
 }

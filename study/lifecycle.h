@@ -26,16 +26,5 @@ cJSON *study_holdings(Db *db, int study_id, GError **error);
 bool study_settle_blocks(Db *db, int study_id, GError **error);
 bool study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error);
 
-typedef struct {
-	const char *name;
-	const char *state;
-	int items;
-	int started;
-	int finished;
-	int ratings;
-} StudyOverview;
-
-typedef void StudyVisitor(const StudyOverview *study, void *data);
-
-/* Visits every study, by name. */
-bool studies_visit(Db *db, StudyVisitor *visit, void *data, GError **error);
+/* Every study, by name: { name, state, simulated, items, started, finished, ratings }. */
+cJSON *studies_list(Db *db, GError **error);

@@ -250,7 +250,9 @@ describe("a participant in a browser", () => {
     }
 
     await trial(page, 3);
-    const held = new Promise((resolve) => page.route(page.url(), resolve, { times: 1 }));
+    let hold;
+    const held = new Promise((resolve) => (hold = resolve));
+    await page.route(page.url(), (route) => hold(route));
     await rateByKeys(page, 1);
     await rateByKeys(page, 4);
     assert.equal(await page.inputValue("[name=rating]:checked"), "1");

@@ -245,7 +245,7 @@ describe("a participant's way, over plain HTTP", () => {
       ["UPDATE answer SET rating = 0", /cannot be changed/],
       [answer(1, 3, 1), /answer_pkey/],
       [answer(3, 1, 1), /answer_item_id_rater_id_key/],
-      [answer(3, 3, 5), /answer_rating_check/],
+      [answer(3, 3, 5), /severity_check/],
       [`UPDATE rater SET items = items[1:3] WHERE id = ${latest}`, /cannot be changed/],
       [`UPDATE rater SET code = 'AAAAAAAA', finished_at = now() WHERE id = ${latest}`, /code_with_last_answer/],
       [`UPDATE rater SET answered = 5 WHERE id = ${latest}`, /code_with_last_answer/],
