@@ -5,6 +5,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { show } from "./figures.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const FLINCH = path.resolve(ROOT, process.env.FLINCH_BUILD ?? "build", "flinch");
@@ -53,16 +54,6 @@ function measureFlinch(file, runs) {
 }
 
 /**
- * @param {string} what
- * @param {string} measured
- * @param {string} target
- * @param {boolean} met
- */
-function report(what, measured, target, met) {
-  console.log(`  ${what.padEnd(34)}${measured.padEnd(36)}${target}${met ? "" : ": MISSED"}`);
-}
-
-/**
  * @param {string[][]} fits lines of lmer.R's output, split into words
  * @param {number} seconds Flinch's
  */
@@ -84,11 +75,11 @@ function compare(file, runs) {
 
   assert.ok(Math.abs(JSON.parse(flinch.output).reml.icc_single - Number(fits[0][2])) < 1e-4, "the two ICCs differ");
   const same = speedUp(fits, flinch.seconds);
-  report(`lmer, the same ${fits.length} fits`, same.text, "target 10x", same.ratio >= 10);
-  report(`lmer, the ${headline.length} for the ICC alone`, speedUp(headline, flinch.seconds).text, "", true);
+  show(`lmer, the same ${fits.length} fits`, same.text, "10x", same.ratio >= 10);
+  show(`lmer, the ${headline.length} for the ICC alone`, speedUp(headline, flinch.seconds).text);
   const share = flinch.megabytes / r.megabytes;
   const memory = `${share.toFixed(3)} (${flinch.megabytes.toFixed(0)} MB / ${r.megabytes.toFixed(0)} MB)`;
-  report("share of R's memory", memory, "target 0.2", share < 0.2);
+  show("share of R's memory", memory, "0.2", share < 0.2);
 }
 
 /**
@@ -128,4 +119,4 @@ fs.writeFileSync(large, connectedStudy(9000, 4000));
 const { output, seconds, megabytes } = measureFlinch(large, 1);
 assert.equal(JSON.parse(output).components, 1);
 console.log("simulated, 9,000 items and 4,000 raters, connected");
-report("time and memory", `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`, "target 60 s", seconds < 60);
+show("time and memory", `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`, "60 s", seconds < 60);

@@ -98,8 +98,10 @@ async function measureRatingsDuring(what, work) {
   const rating = crowd(server.port, study.name, 64, () => isWorking && Date.now() < deadline);
   const seconds = await timed(work);
   isWorking = false;
-  const p99 = percentile((await rating).ratings, 0.99);
+  const { ratings, starts } = await rating;
+  const p99 = percentile(ratings, 0.99);
   show(`a rating's p99 during ${what} (${seconds.toFixed(1)} s)`, `${p99.toFixed(1)} ms`, "under 50", p99 < 50);
+  show("  the slowest rating, and a start's p99", `${percentile(ratings, 1).toFixed(0)}, ${percentile(starts, 0.99).toFixed(0)} ms`);
 }
 
 console.log(`900 pairs in a zip of ${MEGABYTES} MB`);

@@ -7,7 +7,7 @@
  */
 export function show(what, measured, target, met) {
   const verdict = target ? `target ${target}: ${met ? "met" : "MISSED"}` : "";
-  console.log(`  ${what.padEnd(52)}${measured.padEnd(22)}${verdict}`.trimEnd());
+  console.log(`  ${what.padEnd(52)}${`${measured} `.padEnd(24)}${verdict}`.trimEnd());
 }
 
 /**

@@ -14,7 +14,8 @@ read_object(const Request *request, const char *example, GError **error)
 	g_autofree char *text = g_utf8_validate(body, size, NULL) ? g_strndup(body, size) : NULL;
 	g_autoptr(cJSON) object = cJSON_ParseWithOpts(text, NULL, true);
 
-	if (cJSON_IsObject(object) && strstr(text, "\\u0000") == NULL) /* which would cut a text short */
+	if (text != NULL && cJSON_IsObject(object) &&
+	    strstr(text, "\\u0000") == NULL) /* which would cut a text short */
 		return g_steal_pointer(&object);
 	error_set(error, ERROR_USAGE, "The body must be a JSON object in UTF-8 and without \\u0000, such as %s.",
 	          example);
