@@ -20,7 +20,7 @@ class Trial {
     this.form.noValidate = true;
     this.form.addEventListener("change", () => this.onChoice());
     // Left on a radio button, the focus would let the arrow keys change the rating when they should scroll.
-    this.scale.addEventListener("click", (event) => event.detail > 0 && setTimeout(() => this.rest()));
+    this.scale.addEventListener("click", (event) => event.detail > 0 && this.rest());
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.answer(event.submitter?.getAttribute("name") === "skip");

@@ -140,7 +140,10 @@ describe("a participant in a browser", () => {
       incoming.pipe(onward);
     });
     await new Promise((resolve) => proxy.listen(0, "127.0.0.1", resolve));
-    t.after(() => proxy.close().closeAllConnections());
+    t.after(() => {
+      proxy.close();
+      proxy.closeAllConnections();
+    });
     return { link: `http://127.0.0.1:${proxy.address().port}/s/${study.name}` };
   }
 
