@@ -13,7 +13,7 @@ typedef struct {
 	GString *changed; /* the names, for the log */
 } Review;
 
-static cJSON *
+cJSON *
 configuration_new(const Settings *settings, const char *consent, const char *instructions)
 {
 	cJSON *configuration = settings_to_json(settings);

@@ -1,6 +1,8 @@
 #include "study/import.h"
 
+#include "base/embedded.h"
 #include "base/fault_set.h"
+#include "study/amend.h"
 #include "study/db_array.h"
 #include "study/journal.h"
 
@@ -137,44 +139,86 @@ is_first_set(const Study *study)
 	return study->item_count == 0;
 }
 
-/* The study's settings with the set's laid over them. */
-static char *
-merge_settings(const Study *study, const FaultSet *set, Problems *problems)
+static void
+list_name(GString *names, const char *name)
+{
+	g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
+}
+
+/* Puts back into `merged` each value that the draft has changed from its default. */
+static void
+keep_own_values(cJSON *merged, const cJSON *draft, const cJSON *defaults, GString *kept)
+{
+	for (const cJSON *own = draft->child; own != NULL; own = own->next) {
+		cJSON *offered = json_get(merged, own->string);
+		const cJSON *usual = json_get(defaults, own->string);
+
+		if (cJSON_IsObject(own)) {
+			keep_own_values(offered, own, usual, kept);
+		} else if (!cJSON_Compare(own, usual, true) && !cJSON_Compare(own, offered, true)) {
+			cJSON_ReplaceItemInObjectCaseSensitive(merged, own->string, cJSON_Duplicate(own, true));
+			list_name(kept, own->string);
+		}
+	}
+}
+
+/* The study's configuration with all that the set offers laid over it. */
+static cJSON *
+read_offer(const Study *study, const FaultSet *set, Problems *problems)
+{
+	if (!is_first_set(study))
+		return study_configuration(study);
+
+	g_autoptr(Settings) settings = settings_copy(study->settings);
+
+	if (set->study_json != NULL)
+		settings_parse(settings, set->study_json, problems);
+	return configuration_new(settings, set->consent != NULL ? set->consent : study->consent,
+	                         set->instructions != NULL ? set->instructions : study->instructions);
+}
+
+/* The set's settings and texts count only where the draft still has the default. */
+static cJSON *
+merge_configuration(const Study *study, const FaultSet *set, GString *kept, Problems *problems)
 {
 	g_autoptr(Settings) settings = settings_new();
-	g_autofree char *before = settings_print(study->settings);
+	g_autoptr(cJSON) defaults = configuration_new(settings, embedded_text("templates/defaults/consent.md"),
+	                                              embedded_text("templates/defaults/instructions.md"));
+	g_autoptr(cJSON) draft = study_configuration(study);
+	cJSON *merged = read_offer(study, set, problems);
 
-	settings_parse(settings, before, problems);
-	if (set->study_json != NULL && is_first_set(study))
-		settings_parse(settings, set->study_json, problems);
-	return settings_print(settings);
+	keep_own_values(merged, draft, defaults, kept);
+	return merged;
 }
 
 /* A draft has no real raters, so its consent text can change without a new version. */
 static bool
-update_study(Db *db, const Study *study, const FaultSet *set, const char *settings, GError **error)
+update_study(Db *db, const Study *study, const cJSON *configuration, GError **error)
 {
-	return db_run(
-	    db, error,
-	    "WITH agreed AS (UPDATE consent SET markdown = $4 WHERE study_id = $1 AND version = $5 AND $4::text IS NOT NULL)"
-	    " UPDATE study SET settings = $2, instructions = coalesce($3, instructions) WHERE id = $1",
-	    db_int(study->id), db_text(settings), db_text(is_first_set(study) ? set->instructions : NULL),
-	    db_text(is_first_set(study) ? set->consent : NULL), db_int(study->consent_version));
+	g_autofree char *json = cJSON_PrintUnformatted(configuration);
+
+	return db_run(db, error,
+	              "WITH agreed AS (UPDATE consent SET markdown = $2::jsonb ->> 'consent'"
+	              "  WHERE study_id = $1 AND version = $3)"
+	              " UPDATE study SET settings = $2::jsonb - 'consent' - 'instructions',"
+	              "  instructions = $2::jsonb ->> 'instructions' WHERE id = $1",
+	              db_int(study->id), db_text(json), db_int(study->consent_version));
 }
 
 static char *
-describe(const Study *study, const FaultSet *set)
+describe(const Study *study, const FaultSet *set, const char *kept)
 {
 	g_autoptr(GString) files = g_string_new(NULL);
 
 	g_string_append(files, set->study_json != NULL ? ", study.json" : "");
 	g_string_append(files, set->consent != NULL ? ", consent.md" : "");
 	g_string_append(files, set->instructions != NULL ? ", instructions.md" : "");
-	return g_strdup_printf("%u item%s%s%s", set->items->len, set->items->len == 1 ? "" : "s",
+	return g_strdup_printf("%u item%s%s%s%s%s", set->items->len, set->items->len == 1 ? "" : "s",
 	                       files->len == 0       ? ""
 	                       : is_first_set(study) ? ", with "
 	                                             : "; only a study's first set brings its ",
-	                       files->len == 0 ? "" : files->str + strlen(", "));
+	                       files->len == 0 ? "" : files->str + strlen(", "),
+	                       *kept != '\0' ? "; the draft kept its own " : "", kept);
 }
 
 /* Checks once more, since the study was not locked while the files were stored. */
@@ -185,14 +229,15 @@ add_items(const Import *import, int study_id, const FaultSet *set, Problems *pro
 	if (study == NULL || !check_draft(study, error) || !check_fit(import->db, study, set, problems, error))
 		return NULL;
 
-	g_autofree char *settings = merge_settings(study, set, problems);
+	g_autoptr(GString) kept = g_string_new(NULL);
+	g_autoptr(cJSON) configuration = merge_configuration(study, set, kept, problems);
 	if (!problems_check(problems, error))
 		return NULL;
 	for (guint i = 0; i < set->items->len; i++) {
 		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))
 			return NULL;
 	}
-	return update_study(import->db, study, set, settings, error) ? describe(study, set) : NULL;
+	return update_study(import->db, study, configuration, error) ? describe(study, set, kept->str) : NULL;
 }
 
 int
@@ -202,7 +247,7 @@ study_add_set(Db *db, const Study *study, const char *path, Problems *problems, 
 	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, problems, error) : NULL;
 	if (set == NULL || !check_fit(db, study, set, problems, error))
 		return 0;
-	g_free(merge_settings(study, set, problems));
+	cJSON_Delete(read_offer(study, set, problems)); /* its problems show before any file is stored */
 
 	g_autofree int *file_ids = g_new0(int, set->files->len);
 	Import import = { db, problems, file_ids };

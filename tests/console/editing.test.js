@@ -196,6 +196,19 @@ describe("editing a study", () => {
     ]);
   });
 
+  test("the first set fills in only what the researcher has left at its default", async () => {
+    const study = await owner.draft();
+    await act(study, "texts", { consent: "My consent.", "wording.contact": "Ask me." });
+    await act(study, "settings", { trials: 9, "analysis.target_icc": "0.8" });
+    const settings = { trials: 50, idle_minutes: 7, analysis: { target_icc: 0.7, share_margin: 0.1 }, wording: DISCLOSURES };
+    const reply = await owner.upload(study, makeSet({ real: 2 }, { settings, files: { "consent.md": "Theirs.", "instructions.md": "Look." } }));
+
+    assert.match(reply.json.message, /the draft kept its own trials, target_icc, contact, consent\b/);
+    const { json } = await owner.api(`/studies/${study.name}/settings`);
+    assert.deepEqual([json.trials, json.analysis.target_icc, json.wording.contact, json.consent.trim()], [9, 0.8, "Ask me.", "My consent."]);
+    assert.deepEqual([json.idle_minutes, json.analysis.share_margin, json.wording.ethics, json.instructions], [7, 0.1, DISCLOSURES.ethics, "Look."]);
+  });
+
   test("a text that a browser sends back with other line ends makes no new version", async () => {
     const study = await draft({ real: 2 });
     const consent = fs.readFileSync(path.join(ROOT, "templates/defaults/consent.md"), "utf8").replaceAll("\n", "\r\n");
