@@ -15,6 +15,7 @@ study_clear(void *data)
 	rows_free(study->item_rows);
 	g_free(study->items);
 	cJSON_Delete(study->simulation);
+	g_free(study->guide_stamp);
 	cJSON_Delete(study->wording);
 	settings_free(study->settings);
 	g_free(study->instructions);
@@ -130,6 +131,7 @@ load(Db *db, int id, GError **error)
 		return NULL;
 	study->trials = count_trials(study);
 	study->wording = wording_new(study->settings, study->trials, study->consent, study->instructions);
+	study->guide_stamp = wording_guide_stamp(study->wording);
 	return g_steal_pointer(&study);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
 	char *consent; /* Markdown, as are the instructions */
 	char *instructions;
 	cJSON *wording;    /* ready for templates */
+	char *guide_stamp; /* changes with what raters read before they start */
 	cJSON *simulation; /* of a simulated copy; NULL for a real study */
 	Item *items;       /* first the pool's, in its order, and then the retired ones */
 	guint item_count;

@@ -54,3 +54,16 @@ wording_new(const Settings *settings, int trials, const char *consent, const cha
 	                      wording_render("instructions", instructions, settings, trials));
 	return wording;
 }
+
+char *
+wording_guide_stamp(const cJSON *wording)
+{
+	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+
+	for (const cJSON *text = wording->child; text != NULL; text = text->next) {
+		if (g_str_equal(text->string, "instructions") || g_str_has_prefix(text->string, "level") ||
+		    g_str_has_prefix(text->string, "example_"))
+			g_checksum_update(digest, (const guchar *)text->valuestring, strlen(text->valuestring) + 1);
+	}
+	return g_strdup(g_checksum_get_string(digest));
+}

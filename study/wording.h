@@ -8,6 +8,9 @@ void wording_fill(GString *text, const char *placeholder, int number);
 
 bool wording_is_markdown(const char *key);
 
+/* A digest of the instructions, the scale and the example in a wording_new(). */
+char *wording_guide_stamp(const cJSON *wording);
+
 /* One text as trusted HTML, with its placeholders filled. */
 cJSON *wording_render(const char *key, const char *source, const Settings *settings, int trials);
 

@@ -35,7 +35,7 @@ add_trial(cJSON *context, const Rater *rater)
 	add_size(context, "next", rater->item->next);
 }
 
-/* Status 422 asks for a rating on the scale. */
+/* Status 422 asks for a rating on the scale, and 409 to read the instructions again. */
 static Response *
 step_page(const Request *request, const Rater *rater, int status)
 {
@@ -45,8 +45,11 @@ step_page(const Request *request, const Rater *rater, int status)
 		cJSON_AddStringToObject(context, "code", rater->code);
 		return response_page(status, "participant/finished.html", context);
 	}
-	if (rater->item == NULL)
+	if (rater->item == NULL) {
+		cJSON_AddStringToObject(context, "stamp", rater->study->guide_stamp);
+		cJSON_AddBoolToObject(context, "changed", status == 409);
 		return response_page(status, "participant/start.html", context);
+	}
 
 	add_trial(context, rater);
 	cJSON_AddBoolToObject(context, "refused", status == 422);
@@ -95,6 +98,10 @@ start_post(Request *request, GError **error)
 	g_autoptr(Rater) rater = find_rater(request, error);
 	if (rater == NULL)
 		return NULL;
+
+	const char *stamp = request_field(request, "stamp");
+	if (rater->trials == 0 && stamp != NULL && !g_str_equal(stamp, rater->study->guide_stamp))
+		return step_page(request, rater, 409);
 
 	g_autoptr(GRand) random = unpredictable_random();
 	Admission admission = admission_start(request->db, rater, random, error);

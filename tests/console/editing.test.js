@@ -209,6 +209,22 @@ describe("editing a study", () => {
     assert.deepEqual([json.idle_minutes, json.analysis.share_margin, json.wording.ethics, json.instructions], [7, 0.1, DISCLOSURES.ethics, "Look."]);
   });
 
+  test("someone who read outdated instructions reads the new ones before the start", async () => {
+    const study = await draft({ real: 2 });
+    await act(study, "open");
+    const reader = await new Visitor().consent(study.link);
+    const firstPage = reader.page;
+    for (const field of ["wording.level4", "instructions", "wording.example_verdict"]) {
+      await act(study, "texts", { [field]: `New ${field}` });
+      assert.equal((await reader.submit()).status, 409);
+      assert.match(reader.page.text, new RegExp(`have just changed.*New ${field}`, "s"));
+    }
+    await act(study, "texts", { "wording.skip": "Pass" });
+    await reader.submit();
+    assert.equal(reader.position, 1);
+    assert.equal((await reader.submit({}, firstPage)).status, 200, "an old tab leads to the current trial");
+  });
+
   test("a text that a browser sends back with other line ends makes no new version", async () => {
     const study = await draft({ real: 2 });
     const consent = fs.readFileSync(path.join(ROOT, "templates/defaults/consent.md"), "utf8").replaceAll("\n", "\r\n");
