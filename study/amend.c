@@ -5,6 +5,7 @@
 #include "study/journal.h"
 #include "study/lifecycle.h"
 #include "study/limit.h"
+#include "study/wording.h"
 
 typedef struct {
 	Db *db;
@@ -66,6 +67,7 @@ propose(const Study *study, const cJSON *changes, Problems *problems)
 
 	proposal.consent = take_text(rest, "consent", study->consent, problems);
 	proposal.instructions = take_text(rest, "instructions", study->instructions, problems);
+	wording_check_consent(proposal.consent, "consent", problems);
 	settings_apply(proposal.settings, rest, problems);
 	return proposal;
 }

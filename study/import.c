@@ -5,6 +5,7 @@
 #include "study/amend.h"
 #include "study/db_array.h"
 #include "study/journal.h"
+#include "study/wording.h"
 
 #include <sodium.h>
 
@@ -173,6 +174,8 @@ read_offer(const Study *study, const FaultSet *set, Problems *problems)
 
 	if (set->study_json != NULL)
 		settings_parse(settings, set->study_json, problems);
+	if (set->consent != NULL)
+		wording_check_consent(set->consent, "consent.md", problems);
 	return configuration_new(settings, set->consent != NULL ? set->consent : study->consent,
 	                         set->instructions != NULL ? set->instructions : study->instructions);
 }

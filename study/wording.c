@@ -22,15 +22,26 @@ wording_is_markdown(const char *key)
 	return g_strv_contains(MARKDOWN_KEYS, key);
 }
 
+void
+wording_check_consent(const char *consent, const char *place, Problems *problems)
+{
+	if (g_regex_match_simple("\\{(trials|minutes|width)\\}", consent, 0, 0))
+		problems_add(problems, place, 0,
+		             "this must be free of {trials}, {minutes} and {width}, so that all who agree to one "
+		             "version agree to the same words. Write the number itself.");
+}
+
 cJSON *
 wording_render(const char *key, const char *source, const Settings *settings, int trials)
 {
 	g_autoptr(GString) text = g_string_new(source);
 	g_autoptr(GString) html = g_string_new(NULL);
 
-	wording_fill(text, "{trials}", trials);
-	wording_fill(text, "{minutes}", MAX(2, (trials * SECONDS_PER_TRIAL + 59) / 60));
-	wording_fill(text, "{width}", settings->minimum_width);
+	if (!g_str_equal(key, "consent")) {
+		wording_fill(text, "{trials}", trials);
+		wording_fill(text, "{minutes}", MAX(2, (trials * SECONDS_PER_TRIAL + 59) / 60));
+		wording_fill(text, "{width}", settings->minimum_width);
+	}
 	if (wording_is_markdown(key)) {
 		g_autofree char *rendered = markdown_to_html(text->str);
 

@@ -8,6 +8,9 @@ void wording_fill(GString *text, const char *placeholder, int number);
 
 bool wording_is_markdown(const char *key);
 
+/* Placeholders are not filled in the consent text, where one version must stand for one text. */
+void wording_check_consent(const char *consent, const char *place, Problems *problems);
+
 /* A digest of the instructions, the scale and the example in a wording_new(). */
 char *wording_guide_stamp(const cJSON *wording);
 

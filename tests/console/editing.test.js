@@ -115,7 +115,7 @@ describe("editing a study", () => {
   test("a preview saves nothing, and an outdated form undoes nobody's change unasked", async () => {
     const study = await draft({ real: 4 });
     const [, stamp] = /name="stamp" value="(\w+)"/.exec((await owner.get(`${study.address}/texts`)).text);
-    const { text } = await act(study, "texts", { preview: 1, consent: `**{trials}** ${HOSTILE} [a](javascript:alert(1))` });
+    const { text } = await act(study, "texts", { preview: 1, instructions: `**{trials}** ${HOSTILE} [a](javascript:alert(1))` });
     assert.ok(text.includes("<strong>4</strong> &lt;/textarea&gt;") && !text.includes("<img src=x") && !text.includes('href="javascript'));
     assert.doesNotMatch((await owner.get(`${study.address}/texts`)).text, /<strong>4/);
 
@@ -223,6 +223,16 @@ describe("editing a study", () => {
     await reader.submit();
     assert.equal(reader.position, 1);
     assert.equal((await reader.submit({}, firstPage)).status, 200, "an old tab leads to the current trial");
+  });
+
+  test("the consent text takes no placeholder, which would give one version many texts", async () => {
+    const study = await owner.draft();
+    const page = await act(study, "texts", { consent: "You rate {trials} pairs." });
+    assert.equal(page.status, 422);
+    assert.match(plainText(page), /“Consent text” must be free of \{trials\}/);
+    const reply = await owner.upload(study, makeSet({ real: 2 }, { files: { "consent.md": "It takes {minutes} minutes." } }));
+    assert.equal(reply.status, 422);
+    assert.match(reply.text, /consent\.md.*must be free of/s);
   });
 
   test("a text that a browser sends back with other line ends makes no new version", async () => {
