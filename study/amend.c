@@ -156,7 +156,6 @@ store_consent(Db *db, const Study *study, const char *consent, GError **error)
 	              db_text(consent));
 }
 
-/* Blocks that Flinch dealt follow the design and the number of trials, until those freeze. */
 static bool
 store_settings(Db *db, const Study *study, const Settings *settings, const char *instructions, GError **error)
 {
@@ -164,13 +163,9 @@ store_settings(Db *db, const Study *study, const Settings *settings, const char 
 	bool is_new_design =
 	    settings->design != study->settings->design || settings->trials != study->settings->trials;
 
-	return db_run(db, error,
-	              "WITH undealt AS (UPDATE item SET block = '' FROM study"
-	              "  WHERE $4 AND study.id = $1 AND blocks_dealt AND study_id = $1)"
-	              " UPDATE study SET settings = $2, instructions = $3, blocks_dealt = blocks_dealt AND NOT $4"
-	              " WHERE id = $1",
-	              db_int(study->id), db_text(json), db_text(instructions), db_int(is_new_design)) &&
-	       study_settle_blocks(db, study->id, error);
+	return db_run(db, error, "UPDATE study SET settings = $2, instructions = $3 WHERE id = $1",
+	              db_int(study->id), db_text(json), db_text(instructions)) &&
+	       (!is_new_design || study_deal_again(db, study->id, error));
 }
 
 bool

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "study/history.h"
 #include "study/journal.h"
+#include "study/lifecycle.h"
 #include "study/limit.h"
 
 /* Locks the study, and finds the item in it. */
@@ -76,7 +77,8 @@ set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
 	              db_int(item->id), db_int(retire)) &&
 	       study_history_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
-	       conclude(db, study, deed, name, error) && limit_enforce(db, study_id, error);
+	       conclude(db, study, deed, name, error) && study_deal_again(db, study_id, error) &&
+	       limit_enforce(db, study_id, error);
 }
 
 bool

@@ -48,6 +48,17 @@ study_settle_blocks(Db *db, int study_id, GError **error)
 }
 
 bool
+study_deal_again(Db *db, int study_id, GError **error)
+{
+	return db_run(db, error,
+	              "WITH undealt AS (UPDATE study SET blocks_dealt = false"
+	              "  WHERE id = $1 AND blocks_dealt AND raters_started(id) = 0 RETURNING id)"
+	              " UPDATE item SET block = '' WHERE study_id IN (TABLE undealt)",
+	              db_int(study_id)) &&
+	       study_settle_blocks(db, study_id, error);
+}
+
+bool
 study_commit_change(Db *db, int study_id, StateChange *change, GError **error)
 {
 	g_autoptr(Transaction) transaction = db_begin(db, error);

@@ -26,5 +26,8 @@ cJSON *study_holdings(Db *db, int study_id, GError **error);
 bool study_settle_blocks(Db *db, int study_id, GError **error);
 bool study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error);
 
+/* Blocks that Flinch dealt follow the design and the items in use, until the first rater starts. */
+bool study_deal_again(Db *db, int study_id, GError **error);
+
 /* Every study, by name: { name, state, simulated, items, started, finished, ratings }. */
 cJSON *studies_list(Db *db, GError **error);

@@ -94,13 +94,15 @@ add_item(Pack *pack, int row, GError **error)
 	return true;
 }
 
+/* Blocks that Flinch dealt are left out, or the next study would take them for the researcher's. */
 static Rows *
 select_items(Db *db, const Study *study, GError **error)
 {
 	return db_query(
 	    db, error,
 	    "SELECT attributes, current_image AS current, next_image AS next, expected_image AS expected,"
-	    "  next_html, expected_html, name AS item, scenario, origin, application, block, family,"
+	    "  next_html, expected_html, name AS item, scenario, origin, application,"
+	    "  CASE WHEN (SELECT blocks_dealt FROM study WHERE id = $1) THEN '' ELSE block END AS block, family,"
 	    "  CASE WHEN retired_at IS NOT NULL THEN 'yes' END AS retired"
 	    " FROM item WHERE study_id = $1 ORDER BY id",
 	    db_int(study->id));

@@ -235,6 +235,20 @@ describe("editing a study", () => {
     assert.match(reply.text, /consent\.md.*must be free of/s);
   });
 
+  test("dealt blocks follow the items in use until the first rater starts", async () => {
+    const study = await draft({ real: 6 }, { settings: { design: "blocks", trials: 2 } });
+    const blocks = () => server.rows(`SELECT array_agg(name ORDER BY id) AS names FROM item WHERE study_id = ${idOf(study)} GROUP BY block ORDER BY block`);
+    for (const i of [0, 1, 2]) await act(study, `items/item-${i}/retire`);
+    await act(study, "open");
+    for (const i of [0, 1, 2]) await act(study, `items/item-${i}/restore`);
+    const dealt = await blocks();
+    assert.deepEqual(dealt.map(({ names }) => names.length), [2, 2, 2]);
+
+    await new Visitor().start(study.link);
+    assert.equal((await act(study, "items/item-0/retire")).status, 200);
+    assert.deepEqual(await blocks(), dealt);
+  });
+
   test("a text that a browser sends back with other line ends makes no new version", async () => {
     const study = await draft({ real: 2 });
     const consent = fs.readFileSync(path.join(ROOT, "templates/defaults/consent.md"), "utf8").replaceAll("\n", "\r\n");

@@ -114,6 +114,13 @@ describe("preparing a study", () => {
     assert.match((await owner.get(`${study.address}/log`)).text, /downloaded the study as a fault set/);
   });
 
+  test("a downloaded set leaves out the blocks that Flinch dealt", async () => {
+    const study = await owner.draft(makeSet({ real: 4 }, { settings: { design: "blocks", trials: 2, wording: DISCLOSURES } }));
+    const blocks = ({ name }) => server.sql(`SELECT count(DISTINCT nullif(block, '')) FROM item JOIN study ON study.id = study_id WHERE study.name = '${name}'`);
+    await act(study, "open");
+    assert.deepEqual([await blocks(study), await blocks(await importDownload(`${study.address}/set.zip`))], ["2", "0"]);
+  });
+
   test("the template set imports, and draws no warning", async () => {
     const { name } = await importDownload("/admin/template.zip");
     const text = plainText(await owner.get(`/admin/studies/${name}`));
