@@ -116,7 +116,11 @@ read_name(Reader *reader, guint row)
 	const char *name = read_cell(reader, row, COLUMN_ITEM, LONGEST_LABEL);
 	guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(reader->item_rows, name));
 
-	if (earlier != 0)
+	if (g_str_equal(name, ".") || g_str_equal(name, ".."))
+		table_problem(reader->table, row, reader->problems,
+		              "\"%s\" cannot name an item, because no link could lead to it. Choose another name.",
+		              name);
+	else if (earlier != 0)
 		table_problem(reader->table, row, reader->problems,
 		              "the item \"%s\" is in row %u already. Give each item its own name.", name, earlier);
 	else if (*name != '\0')

@@ -133,6 +133,34 @@ check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, G
 	return taken != NULL;
 }
 
+/* Two spellings would split one application in the statistics. */
+static bool
+adopt_spellings(Db *db, const Study *study, const FaultSet *set, GError **error)
+{
+	g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(Rows) known =
+	    db_query(db, error, "SELECT DISTINCT application FROM item WHERE study_id = $1", db_int(study->id));
+
+	if (known == NULL)
+		return false;
+	for (int row = 0; row < rows_count(known); row++) {
+		const char *name = rows_text(known, row, 0);
+
+		g_hash_table_insert(spellings, g_utf8_casefold(name, -1), (char *)name);
+	}
+	for (guint i = 0; i < set->items->len; i++) {
+		SetItem *item = set->items->pdata[i];
+		g_autofree char *folded = g_utf8_casefold(item->application, -1);
+		const char *spelling = g_hash_table_lookup(spellings, folded);
+
+		if (spelling != NULL) {
+			g_free(item->application);
+			item->application = g_strdup(spelling);
+		}
+	}
+	return true;
+}
+
 /* A later set must not replace what the first one, or the researcher, has put there. */
 static bool
 is_first_set(const Study *study)
@@ -234,7 +262,7 @@ add_items(const Import *import, int study_id, const FaultSet *set, Problems *pro
 
 	g_autoptr(GString) kept = g_string_new(NULL);
 	g_autoptr(cJSON) configuration = merge_configuration(study, set, kept, problems);
-	if (!problems_check(problems, error))
+	if (!problems_check(problems, error) || !adopt_spellings(import->db, study, set, error))
 		return NULL;
 	for (guint i = 0; i < set->items->len; i++) {
 		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))

@@ -184,10 +184,27 @@ apply_wording(Settings *settings, const cJSON *object, Problems *problems)
 }
 
 static void
+apply_analysis(AnalysisSettings *analysis, const cJSON *object, Problems *problems)
+{
+	g_autoptr(GError) error = NULL;
+	bool fits_scale = true;
+
+	if (!analysis_settings_apply(analysis, object, &error)) {
+		problems_add(problems, FILE_NAME, 0, "in \"analysis\": %s", error->message);
+		return;
+	}
+	for (int level = 0; analysis->levels_named && level < LEVELS; level++)
+		fits_scale &= analysis->levels[level] == level;
+	if (!fits_scale)
+		problems_add(problems, FILE_NAME, 0,
+		             "in \"analysis\": \"levels\" must be [0, 1, 2, 3, 4] or left out, because a study's "
+		             "ratings run from 0 to 4.");
+}
+
+static void
 apply_member(Settings *settings, const cJSON *value, Problems *problems)
 {
 	const char *key = value->string;
-	g_autoptr(GError) error = NULL;
 
 	for (const Field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
 		if (g_str_equal(key, field->key)) {
@@ -200,8 +217,7 @@ apply_member(Settings *settings, const cJSON *value, Problems *problems)
 	} else if (g_str_equal(key, "wording")) {
 		apply_wording(settings, value, problems);
 	} else if (g_str_equal(key, "analysis")) {
-		if (!analysis_settings_apply(settings->analysis, value, &error))
-			problems_add(problems, FILE_NAME, 0, "in \"analysis\": %s", error->message);
+		apply_analysis(settings->analysis, value, problems);
 	} else if (json_get(settings->wording, key) != NULL) {
 		problems_add(problems, FILE_NAME, 0,
 		             "\"%s\" belongs inside \"wording\": {\"wording\": {\"%s\": ...}}.", key, key);

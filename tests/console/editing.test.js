@@ -249,6 +249,20 @@ describe("editing a study", () => {
     assert.deepEqual(await blocks(), dealt);
   });
 
+  test("a later set takes the study's spelling of an application", async () => {
+    const study = await draft({ real: 1 }, { columns: () => ({ application: "Büro" }) });
+    await owner.upload(study, makeSet({ mutant: 2 }, { columns: (i) => ({ item: `more-${i}`, application: i ? "Shop" : "BÜRO" }) }));
+    assert.deepEqual((await server.exported(study, "items.csv")).map((item) => item.application), ["Büro", "Büro", "Shop"]);
+  });
+
+  test("names that no link can hold, and levels of another scale, are refused", async () => {
+    const study = await owner.draft();
+    const upload = (options) => owner.upload(study, makeSet({ real: 1 }, options));
+    for (const item of [".", ".."]) assert.match((await upload({ columns: () => ({ item }) })).text, /cannot name an item/);
+    assert.match((await upload({ settings: { analysis: { levels: [1, 2, 3, 4, 5] } } })).text, /ratings run from 0 to 4/);
+    assert.equal((await upload({ settings: { analysis: { levels: [0, 1, 2, 3, 4] } } })).status, 200);
+  });
+
   test("a text that a browser sends back with other line ends makes no new version", async () => {
     const study = await draft({ real: 2 });
     const consent = fs.readFileSync(path.join(ROOT, "templates/defaults/consent.md"), "utf8").replaceAll("\n", "\r\n");
