@@ -37,3 +37,17 @@ CREATE FUNCTION rater_status(r rater, idle_minutes integer) RETURNS text LANGUAG
         ELSE 'abandoned'
     END
 $$;
+
+-- A study's tally, without the ratings of unfinished raters if its analysis leaves those out. Given idle_minutes,
+-- it expects those under way to finish.
+CREATE FUNCTION usable_tally(study integer, exclude_unfinished boolean, idle_minutes integer DEFAULT NULL)
+RETURNS TABLE (item_id integer, ratings integer) LANGUAGE sql STABLE AS $$
+    SELECT item_id, sum(ratings)::int FROM (
+        SELECT item_id, ratings FROM tally WHERE study_id = study
+        UNION ALL
+        SELECT item_id, -1 FROM rater JOIN answer ON rater_id = rater.id
+        WHERE exclude_unfinished AND study_id = study AND number IS NOT NULL AND finished_at IS NULL
+            AND exclusion IS NULL AND rating IS NOT NULL
+            AND (idle_minutes IS NULL OR rater_status(rater, idle_minutes) = 'abandoned')
+    ) counted GROUP BY item_id
+$$;

@@ -4,6 +4,13 @@
 #include "study/draw.h"
 #include "study/limit.h"
 
+#define LOADS_FROM(tally)                                                                                    \
+	"SELECT array_agg(item_id), array_agg(ratings::int), ("                                                  \
+	"   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"                                  \
+	"   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"                                  \
+	"     AND rater_status(rater, $2) = 'under_way')"                                                        \
+	" FROM " tally
+
 /*
  * Each item's ratings plus its live claims. A claim is an unanswered trial of someone who is not idle, so
  * nothing needs releasing: claims lapse with time, and count again when their rater returns.
@@ -11,14 +18,12 @@
 static guint *
 count_loads(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Rows) rows =
-	    db_query_bytes(db, error,
-	                   "SELECT array_agg(item_id), array_agg(ratings::int), ("
-	                   "   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"
-	                   "   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
-	                   "     AND rater_status(rater, $2) = 'under_way')"
-	                   " FROM tally WHERE study_id = $1",
-	                   db_int(study->id), db_int(study->settings->idle_minutes));
+	int idle_minutes = study->settings->idle_minutes;
+	g_autoptr(Rows) rows = study->settings->analysis->exclude_unfinished
+	                           ? db_query_bytes(db, error, LOADS_FROM("usable_tally($1, true, $2)"),
+	                                            db_int(study->id), db_int(idle_minutes))
+	                           : db_query_bytes(db, error, LOADS_FROM("tally WHERE study_id = $1"),
+	                                            db_int(study->id), db_int(idle_minutes));
 
 	if (rows == NULL)
 		return NULL;

@@ -23,15 +23,16 @@ static GThread *thread;
 static Watched stop_sign;
 
 static Ratings *
-read_ratings(Db *db, int study_id, GError **error)
+read_ratings(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
 	             "SELECT number, name, origin, rating"
 	             " FROM rater JOIN answer ON rater_id = rater.id JOIN item ON item.id = item_id"
-	             " WHERE rater.study_id = $1 AND exclusion IS NULL AND rating IS NOT NULL",
-	             db_int(study_id));
+	             " WHERE rater.study_id = $1 AND exclusion IS NULL AND rating IS NOT NULL"
+	             " AND (finished_at IS NOT NULL OR NOT $2)",
+	             db_int(study->id), db_int(study->settings->analysis->exclude_unfinished));
 	guint described = 0;
 
 	if (rows == NULL)
@@ -76,7 +77,7 @@ result_new(const cJSON *summary, const char *reason)
 static cJSON *
 fit(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Ratings) ratings = db_connect(db, error) ? read_ratings(db, study->id, error) : NULL;
+	g_autoptr(Ratings) ratings = db_connect(db, error) ? read_ratings(db, study, error) : NULL;
 	if (ratings == NULL)
 		return NULL;
 

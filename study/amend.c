@@ -173,7 +173,7 @@ study_amend(Db *db, int study_id, const cJSON *changes, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 	g_autoptr(cJSON) frozen = study != NULL ? study_frozen_settings(db, study, error) : NULL;
-	if (frozen == NULL)
+	if (frozen == NULL || !study_check_real(study, error))
 		return false;
 
 	g_autoptr(Problems) problems = problems_new();

@@ -81,7 +81,10 @@ may_reach_limit(const Rater *rater, int highest_tally)
 		return false;
 
 	const Settings *settings = rater->study->settings;
-	return (settings->close_at_ratings > 0 && highest_tally >= settings->close_at_ratings) ||
+	bool may_fill_item = settings->analysis->exclude_unfinished ? rater->code != NULL
+	                                                            : highest_tally >= settings->close_at_ratings;
+
+	return (settings->close_at_ratings > 0 && may_fill_item) ||
 	       (settings->close_at_raters > 0 && rater->code != NULL);
 }
 

@@ -3,8 +3,20 @@
 #include "study/import.h"
 #include "study/journal.h"
 
+/* Makes a deletion wait for the transaction. Unlike study_lock, it lets starts and changes go on. */
+static bool
+keep_original(Db *db, const Study *original, GError **error)
+{
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT id FROM study WHERE id = $1 FOR KEY SHARE", db_int(original->id));
+
+	if (rows != NULL && rows_count(rows) == 0)
+		return error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has been deleted.", original->name);
+	return rows != NULL;
+}
+
 /*
- * One statement sees one moment, so the original needs no lock. The two studies share their files. A draft
+ * One statement sees one moment, however the original changes. The two studies share their files. A draft
  * gets its blocks dealt anew when it opens.
  */
 static Rows *
@@ -44,8 +56,9 @@ insert_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 Study *
 study_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 {
-	g_autoptr(Rows) rows =
-	    study_check_name(copy->name, error) ? insert_copy(db, original, copy, error) : NULL;
+	g_autoptr(Rows) rows = study_check_name(copy->name, error) && keep_original(db, original, error)
+	                           ? insert_copy(db, original, copy, error)
+	                           : NULL;
 
 	if (rows == NULL)
 		return NULL;

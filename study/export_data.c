@@ -99,9 +99,11 @@ select_items(Db *db, const Study *study, GError **error)
 	                "  (retired_at IS NOT NULL)::int AS retired, $2::int AS simulated FROM item,"
 	                " LATERAL (SELECT count(rating) AS ratings, count(*) - count(rating) AS skips,"
 	                "   avg(rating)::float8 AS mean FROM answer WHERE item_id = item.id AND rater_id NOT IN"
-	                "   (SELECT id FROM rater WHERE study_id = $1 AND exclusion IS NOT NULL)) answers"
+	                "   (SELECT id FROM rater WHERE study_id = $1"
+	                "     AND (exclusion IS NOT NULL OR ($3 AND finished_at IS NULL)))) answers"
 	                " WHERE study_id = $1 ORDER BY id",
-	                db_int(study->id), db_int(study->simulation != NULL));
+	                db_int(study->id), db_int(study->simulation != NULL),
+	                db_int(study->settings->analysis->exclude_unfinished));
 }
 
 static Rows *

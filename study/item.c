@@ -17,7 +17,7 @@ lock_item(Db *db, int study_id, const char *name, Study **study, GError **error)
 	                           ? db_query(db, error, "SELECT id FROM item WHERE study_id = $1 AND name = $2",
 	                                      db_int(study_id), db_text(name))
 	                           : NULL;
-	if (rows == NULL)
+	if (rows == NULL || !study_check_real(*study, error))
 		return NULL;
 	if (rows_count(rows) == 0) {
 		error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no item \"%s\".", (*study)->name, name);

@@ -10,13 +10,17 @@ limit_reached(Db *db, const Study *study, GError **error)
 	if (study->pool->count == 0 || (settings->close_at_raters == 0 && settings->close_at_ratings == 0))
 		return LIMIT_AHEAD;
 
+	/* The plain tally is quicker to ask, and never below the usable one. */
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
 	             "SELECT $2 > 0 AND $2 <= (SELECT count(*) FROM rater WHERE study_id = $1"
 	             "    AND number IS NOT NULL AND finished_at IS NOT NULL AND exclusion IS NULL),"
 	             "  $3 > 0 AND NOT EXISTS (SELECT FROM tally WHERE study_id = $1 AND ratings < $3"
-	             "    AND (SELECT retired_at IS NULL FROM item WHERE id = item_id))",
-	             db_int(study->id), db_int(settings->close_at_raters), db_int(settings->close_at_ratings));
+	             "    AND (SELECT retired_at IS NULL FROM item WHERE id = item_id))"
+	             "  AND NOT ($4 AND EXISTS (SELECT FROM usable_tally($1, true) WHERE ratings < $3"
+	             "    AND (SELECT retired_at IS NULL FROM item WHERE id = item_id)))",
+	             db_int(study->id), db_int(settings->close_at_raters), db_int(settings->close_at_ratings),
+	             db_int(settings->analysis->exclude_unfinished));
 
 	if (rows == NULL)
 		return LIMIT_UNKNOWN;

@@ -68,7 +68,7 @@ rater_new_pilot(Db *db, int study_id, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 
-	if (study == NULL)
+	if (study == NULL || !study_check_real(study, error))
 		return NULL;
 	if (study->pool->count == 0) {
 		error_set(error, ERROR_CONFLICT, "The study \"%s\" has no items to try. Add a fault set first.",

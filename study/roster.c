@@ -55,7 +55,7 @@ set_exclusion(Db *db, int study_id, int number, const char *reason, GError **err
 	                                                 " WHERE study_id = $1 AND number = $2 FOR NO KEY UPDATE",
 	                                                 db_int(study_id), db_int(number))
 	                                      : NULL;
-	if (rater == NULL)
+	if (rater == NULL || !study_check_real(study, error))
 		return false;
 	if (rows_count(rater) == 0)
 		return error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no such rater.", study->name);

@@ -138,13 +138,14 @@ fill(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
 		return false;
 	simulation_draw(&model, ratings, random);
 
-	g_autoptr(cJSON) summary = summary_new(ratings, NULL, settings, error);
+	g_autoptr(Ratings) analysed = simulated_raters_analysed(copy, raters, ratings, error);
+	g_autoptr(cJSON) summary = analysed != NULL ? summary_new(analysed, NULL, settings, error) : NULL;
 	if (summary == NULL)
 		return false;
 	add_precision(plan, summary);
 	if (against_real(summary) == NULL)
 		cJSON_AddNullToObject(plan, "power");
-	else if (!add_power(plan, &model, ratings, settings, random, error))
+	else if (!add_power(plan, &model, analysed, settings, random, error))
 		return false;
 	return simulated_raters_store(db, copy, raters, ratings, error);
 }

@@ -20,8 +20,9 @@ simulated_raters_new(const Study *study, guint count, double drop_out, GRand *ra
 		GArray *list = admission_draw(study, load, random);
 		bool stops = g_rand_double(random) < drop_out;
 		SimulatedRater rater = { list, stops ? (guint)g_rand_int_range(random, 0, list->len) : list->len };
+		bool counts = !stops || !study->settings->analysis->exclude_unfinished;
 
-		for (guint i = 0; i < rater.answered; i++)
+		for (guint i = 0; counts && i < rater.answered; i++)
 			load[g_array_index(list, guint, i)]++;
 		g_array_append_val(raters, rater);
 	}
@@ -66,6 +67,27 @@ simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError
 		for (guint trial = 0; trial < rater->answered; trial++)
 			ratings_builder_add(builder, index, g_array_index(rater->list, guint, trial), 0, 0);
 	}
+	return ratings_builder_finish(builder, error);
+}
+
+Ratings *
+simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *drawn, GError **error)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+
+	for (const RatedItem *item = drawn->items; item != drawn->items + drawn->item_count; item++)
+		ratings_builder_describe(builder, ratings_builder_item(builder, item->name), item->origin,
+		                         item->application, NULL);
+	for (guint i = 0; i < drawn->rater_count; i++) {
+		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, number_of(drawn->raters[i]) - 1);
+		guint index = ratings_builder_rater(builder, drawn->raters[i]);
+
+		if (study->settings->analysis->exclude_unfinished && rater->answered < rater->list->len)
+			ratings_builder_set_standing(builder, index, RATER_OUT_UNFINISHED);
+	}
+	for (const Rating *row = drawn->rows; row != drawn->rows + drawn->count; row++)
+		ratings_builder_add(builder, row->rater, row->item, row->value, 0);
+	ratings_builder_mark_simulated(builder);
 	return ratings_builder_finish(builder, error);
 }
 

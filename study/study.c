@@ -256,3 +256,21 @@ study_is_open(const Study *study)
 {
 	return g_str_equal(study->state, "open");
 }
+
+bool
+study_check_real(const Study *study, GError **error)
+{
+	return study->simulation == NULL ||
+	       error_set(
+	           error, ERROR_CONFLICT,
+	           "The study \"%s\" is simulated, and stays as it was made. Change or try \"%s\", and simulate it again.",
+	           study->name, json_text(study->simulation, "original"));
+}
+
+char *
+study_file_name(const Study *study, const char *ending)
+{
+	bool needs_label = study->simulation != NULL && strstr(study->name, "simulated") == NULL;
+
+	return g_strconcat(study->name, needs_label ? "-simulated-" : "-", ending, NULL);
+}

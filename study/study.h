@@ -68,3 +68,9 @@ bool study_is_paused(const Study *study);
 
 /* Within a transaction: makes starts and changes to this study wait, and returns it as it is now. */
 Study *study_lock(Db *db, int id, GError **error);
+
+/* Fails for a simulated copy, whose precision and power hold only as it was made. */
+bool study_check_real(const Study *study, GError **error);
+
+/* NAME-ENDING, for a download. It says so if the study is simulated. */
+char *study_file_name(const Study *study, const char *ending);

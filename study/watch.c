@@ -49,12 +49,13 @@ measure_coverage(Db *db, const Study *study, int goal, GError **error)
 {
 	return rows_into_json(db_query(
 	    db, error,
-	    "WITH listed AS (SELECT name, ratings, retired_at FROM tally JOIN item ON id = item_id"
-	    "  WHERE tally.study_id = $1),"
-	    " used AS (SELECT name, ratings FROM listed WHERE retired_at IS NULL),"
+	    "WITH listed AS (SELECT name, origin, ratings, retired_at"
+	    "  FROM usable_tally($1, $5) JOIN item ON id = item_id WHERE study_id = $1),"
+	    " used AS (SELECT name, origin, ratings FROM listed WHERE retired_at IS NULL),"
 	    " span AS (SELECT count(*) AS items, min(ratings) AS least, max(ratings) AS most,"
 	    "  percentile_cont(0.5) WITHIN GROUP (ORDER BY ratings) AS median, nullif($2, 0) AS goal,"
-	    "  sum(greatest($2 - ratings, 0)) AS missing FROM used),"
+	    "  sum(greatest($2 - ratings, 0)) AS missing,"
+	    "  count(*) FILTER (WHERE ratings = 0 AND origin <> 'none') AS unrated_faults FROM used),"
 	    " bins AS (SELECT first AS from, least(first + width - 1, most) AS to,"
 	    "  (SELECT count(*) FROM used WHERE ratings >= first AND ratings < first + width) AS items"
 	    "  FROM span, LATERAL (SELECT (most - span.least) / $3 + 1 AS width) w,"
@@ -63,7 +64,8 @@ measure_coverage(Db *db, const Study *study, int goal, GError **error)
 	    " SELECT to_json(coverage) FROM (SELECT (SELECT coalesce(sum(ratings), 0) FROM listed) AS ratings, span.*,"
 	    "  (SELECT coalesce(json_agg(bins), '[]') FROM bins) AS bins,"
 	    "  (SELECT coalesce(json_agg(thinnest), '[]') FROM thinnest) AS thinnest FROM span) coverage",
-	    db_int(study->id), db_int(goal), db_int(MOST_BINS), db_int(THINNEST_SHOWN)));
+	    db_int(study->id), db_int(goal), db_int(MOST_BINS), db_int(THINNEST_SHOWN),
+	    db_int(study->settings->analysis->exclude_unfinished)));
 }
 
 /* The ratings per item at which the study stops admitting people, or 0. */
@@ -92,6 +94,24 @@ add_goals(cJSON *figures, const Study *study)
 	         limit > 0 ? cJSON_CreateNumber(fmax(0, limit - tree_number(raters, "finished"))) : NULL);
 }
 
+/* The ICC knows only the items that have ratings, so it cannot call a study done while others have none. */
+static void
+doubt_target(cJSON *agreement, int unrated)
+{
+	if (unrated == 0 || !cJSON_IsTrue(json_get(agreement, "reached")))
+		return;
+
+	g_autofree char *reason =
+	    g_strdup_printf("The rated items have reached the target, but %d faulty %s no rating that counts.",
+	                    unrated, unrated == 1 ? "item has" : "items have");
+
+	cJSON_ReplaceItemInObject(agreement, "reached", cJSON_CreateFalse());
+	cJSON_ReplaceItemInObject(agreement, "reason", cJSON_CreateString(reason));
+	cJSON_ReplaceItemInObject(agreement, "more_raters", cJSON_CreateNull());
+	cJSON_ReplaceItemInObject(agreement, "more_raters_lower", cJSON_CreateNull());
+	cJSON_ReplaceItemInObject(agreement, "more_raters_upper", cJSON_CreateNull());
+}
+
 cJSON *
 watch_figures(Db *db, const Study *study, GError **error)
 {
@@ -112,5 +132,6 @@ watch_figures(Db *db, const Study *study, GError **error)
 		return NULL;
 	add_goals(figures, current);
 	cJSON_AddItemToObject(figures, "agreement", agreement_latest(db, current, progress));
+	doubt_target(json_get(figures, "agreement"), tree_number(figures, "coverage.unrated_faults"));
 	return g_steal_pointer(&figures);
 }

@@ -19,9 +19,7 @@ export_zip_get(Request *request, GError **error)
 	if (spool == NULL || !export_zip(request->db, request->study, spool->fd, error))
 		return NULL;
 
-	const Study *study = request->study;
-	bool needs_label = study->simulation != NULL && strstr(study->name, "simulated") == NULL;
-	g_autofree char *name = g_strconcat(study->name, needs_label ? "-simulated" : "", "-export.zip", NULL);
+	g_autofree char *name = study_file_name(request->study, "export.zip");
 	GBytes *content = spool_content(spool, error);
 	return content != NULL ? response_download(name, content) : NULL;
 }

@@ -32,6 +32,7 @@ describe_study(const Request *request)
 	cJSON_AddStringToObject(object, "link", link);
 	cJSON_AddBoolToObject(object, "is_simulated", study->simulation != NULL);
 	cJSON_AddBoolToObject(object, "is_owner", request->role == ROLE_OWNER);
+	cJSON_AddBoolToObject(object, "may_change", request->role == ROLE_OWNER && study->simulation == NULL);
 	return object;
 }
 

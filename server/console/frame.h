@@ -5,8 +5,8 @@
 
 /*
  * The context of templates/console/: { title, tab, static, csrf, account, notice, error, study }. `study` is
- * null, or has { name, state, address, link, is_simulated, is_owner }. `tab` is the last part of the address
- * of the study's page that this one belongs under: "items", say, or "" for the overview.
+ * null, or has { name, state, address, link, is_simulated, is_owner, may_change }. `tab` is the last part of
+ * the address of the study's page that this one belongs under: "items", say, or "" for the overview.
  */
 cJSON *console_context(const Request *request, const char *title, const char *tab);
 

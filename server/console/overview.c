@@ -137,9 +137,8 @@ delete_post(Request *request, GError **error)
 }
 
 static Response *
-download(const char *name, const Spool *spool, GError **error)
+download(const char *file_name, const Spool *spool, GError **error)
 {
-	g_autofree char *file_name = g_strconcat(name, "-set.zip", NULL);
 	GBytes *content = spool_content(spool, error);
 
 	return content != NULL ? response_download(file_name, content) : NULL;
@@ -153,7 +152,9 @@ set_get(Request *request, GError **error)
 
 	if (spool == NULL || !pack_study(request->db, request->study, spool->fd, error))
 		return NULL;
-	return download(request->study->name, spool, error);
+
+	g_autofree char *file_name = study_file_name(request->study, "set.zip");
+	return download(file_name, spool, error);
 }
 
 /* GET /admin/template.zip */
@@ -162,5 +163,6 @@ template_get(G_GNUC_UNUSED Request *request, GError **error)
 {
 	g_autoptr(Spool) spool = spool_new(error);
 
-	return spool != NULL && pack_template(spool->fd, error) ? download("template", spool, error) : NULL;
+	return spool != NULL && pack_template(spool->fd, error) ? download("template-set.zip", spool, error)
+	                                                        : NULL;
 }

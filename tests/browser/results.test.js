@@ -21,12 +21,16 @@ describe("watching a study and reading its results", () => {
 
   test("the pages pass axe, empty and full, on a laptop and a phone", async () => {
     const empty = await researcher.draft();
-    const page = await visit(await server.open(DOKUWIKI), "copy");
+    const real = await server.open(DOKUWIKI);
+    for (const count of [2, 1]) await (await new Visitor().start(real.link)).rate(count);
+    const page = await visit(real, "copy");
     await page.getByLabel("Raters").fill("12");
     await page.getByLabel("Drop-out").fill("0.4");
     await page.getByLabel("Name of the simulated copy").fill("full");
     await page.getByRole("button", { name: "Simulate" }).click();
     await page.getByRole("link", { name: "Raters", exact: true }).click();
+    await page.locator("#rater-12").waitFor();
+    await page.goto(`${server.url}/admin/studies/${real.name}/raters`);
     await page.locator("#rater-2 summary").click();
     await page.locator("#rater-2").getByLabel("Reason").fill("Answered each trial within a second.");
     await page.keyboard.press("Enter");
@@ -36,7 +40,8 @@ describe("watching a study and reading its results", () => {
       await page.setViewportSize(device.viewport);
       for (const [study, fill] of [[empty, "empty"], [{ name: "full" }, "full"]]) {
         for (const name of ["watch", "raters", "results", ...(fill === "empty" ? ["copy"] : [])]) {
-          await page.goto(`${server.url}/admin/studies/${study.name}/${name}`);
+          // Only real raters can be excluded.
+          await page.goto(`${server.url}/admin/studies/${(fill === "full" && name === "raters" ? real : study).name}/${name}`);
           if (fill === "full") await page.locator("summary").first().click();
           await inspect(page, `${name}-${fill}`, { fullPage: name !== "results" });
         }

@@ -52,6 +52,20 @@ describe("flinch simulate", () => {
     for (const finding of findings) assert.ok(copy.read("report.html").includes(finding), finding);
   });
 
+  test("with exclude_unfinished, drop-outs are stored, and left out of precision and power", async () => {
+    const figures = [];
+    for (const exclude_unfinished of [false, true]) {
+      const study = await small({ trials: 20, analysis: { exclude_unfinished } });
+      const copy = await simulate(study, "--raters=12", "--drop-out=0.6");
+      const { reml, counts } = JSON.parse(copy.read("summary.json")).faulty;
+      const { precision } = JSON.parse(copy.read("simulation.json"));
+      assert.equal(parseCsv(copy.read("raters.csv")).length, 12);
+      assert.ok(Math.abs(precision.icc_single - (reml.icc_single_upper - reml.icc_single_lower) / 2) < 1e-6);
+      figures.push(counts.ratings);
+    }
+    assert.ok(figures[1] < figures[0], String(figures));
+  });
+
   test("the same seed gives the same ratings, in either design", async () => {
     for (const design of ["balanced", "blocks"]) {
       const study = { name: design };

@@ -53,22 +53,82 @@ describe("running a study", () => {
     assert.match(text, /1 left after consenting.* At trial Raters 1 1 2 0 3 1 4 0 /);
   });
 
-  test("Watch has the report's ICC, also after an exclusion", async () => {
-    const study = await open({ real: 20, mutant: 20, none: 5 }, { trials: 15 });
-    await server.flinch("simulate", study.name, "--raters=12");
-    const copy = { address: `${study.address}-simulated` };
+  const number = (visitor) => Number(/\d+/.exec(visitor.scenario)[0]);
+  async function rateBySeverity(study, count, noise) {
+    const visitor = await new Visitor().start(study.link);
+    await visitor.rate(count, () => ({ rating: Math.min(4, (number(visitor) % 4) + noise(number(visitor))) }));
+  }
+
+  test("Watch has the report's ICC, also after an exclusion and without unfinished raters", async () => {
+    const study = await open({ real: 5, mutant: 5, none: 2 }, { trials: 12, analysis: { exclude_unfinished: true } });
+    for (const [i, count] of [12, 12, 12, 12, 12, 8].entries()) await rateBySeverity(study, count, (item) => (((item + 1) * (i + 2)) % 7) % 4);
     const seen = new Set();
     for (const rater of [1, 2]) {
-      await exclude(copy, rater, "test");
-      const { faulty, size } = JSON.parse(await page(copy, "export/summary.json"));
+      await exclude(study, rater, "test");
+      const { faulty, size } = JSON.parse(await page(study, "export/summary.json"));
+      const text = await watched(study);
       const [value, lower, upper] = ["", "_lower", "_upper"].map((end) => faulty.reml[`icc_single${end}`].toFixed(3));
-      const text = await watched(copy);
       assert.ok(text.includes(`ICC(A,1) ${value} 95% CI ${lower} to ${upper}`), text);
       assert.ok(text.includes(`About ${size.needed.more_raters} for an ICC(A,k) of 0.9`), text);
+      assert.ok(text.includes(`From ${(5 - rater) * 10} ratings`), text);
       seen.add(value);
     }
     assert.equal(seen.size, 2);
+  });
+
+  test("with exclude_unfinished, limits and counts take only the ratings that the analysis will use", async () => {
+    const study = await open({ real: 2 }, { close_at_ratings: 1, target_ratings: 1, analysis: { exclude_unfinished: true } });
+    const first = await rate(study, 1);
+    assert.equal((await new Visitor().send(study.link)).text.includes("<form"), false, "one under way fills the study");
+    await server.passMinutes(study, 60);
+    assert.match(await watched(study), /0 in all/);
+    assert.deepEqual((await table(study, "items.csv")).map((item) => item.ratings), ["0", "0"]);
+    await first.rate();
+    assert.equal(await state(study), "closed");
+
+    const other = await open({ real: 3 }, { close_at_ratings: 1, target_ratings: 1, analysis: { exclude_unfinished: true } });
+    while (await server.sql(`SELECT min(ratings) FROM tally WHERE study_id = ${other.id}`) === "0") {
+      await rate(other, 2);
+      await server.passMinutes(other, 60);
+    }
+    assert.equal(await state(other), "open");
+    assert.ok((await rate(other)).code, "abandoned ratings leave room below the target");
+    assert.equal(await state(other), "closed");
+  });
+
+  test("Watch does not call the target reached while faulty items have no rating", async () => {
+    const study = await open({ real: 16 }, { design: "blocks" }, { columns: (i) => ({ block: i < 8 ? "a" : "b" }) });
+    for (let i = 0; i < 4; i++) await rateBySeverity(study, 8, (item) => Number(item % 8 === i));
+    for (const [i, list] of (await server.lists(study)).entries()) if (list[0].block === "b") await exclude(study, i + 1, "test");
+    const text = await watched(study);
+    assert.doesNotMatch(text, /None for reliability/);
+    assert.match(text, /8 faulty items have no rating/);
+  });
+
+  test("a simulated copy says what it is, and stays as it was made", async () => {
+    const study = await open({ real: 4, mutant: 4 });
+    await owner.post(`${study.address}/simulate`, { raters: "4", simulated_name: "fixed" });
+    const copy = { address: "/admin/studies/fixed" };
     for (const name of ["", "items", "watch", "raters", "results", "copy", "log"]) assert.match(await page(copy, name), /(study is|ratings are) simulated/);
+    assert.doesNotMatch(await page(copy, ""), /as a pilot/);
+    assert.match((await owner.get(`${copy.address}/set.zip`)).headers["content-disposition"], /fixed-simulated-set.zip/);
+    for (const change of ["pilot", "items/item-0/retire", "raters/exclude"]) {
+      assert.match((await owner.post(`${copy.address}/${change}`, { rater: 1, reason: "test" })).text, /stays as it was made. Change or try/, change);
+      if (change === "pilot") assert.equal(owner.page.status, 409);
+    }
+    assert.match((await owner.post(`${copy.address}/settings`, { "analysis.mean_margin": "1.5" })).text, /stays as it was made. Change or try/);
+  });
+
+  test("copying and deleting at once each end cleanly", async () => {
+    for (let round = 0; round < 4; round++) {
+      const study = await open({ real: 30 });
+      const [copied, deleted] = await Promise.all([
+        owner.post(`${study.address}/copy`, { name: `raced-${round}` }),
+        owner.post(`${study.address}/delete`, { name: study.name }),
+      ]);
+      assert.ok(copied.status < 500 && deleted.status < 500, `${copied.status} and ${deleted.status}`);
+      assert.equal(await state(study), "");
+    }
   });
 
   test("a study closes at its number of finished raters, and those under way finish", async () => {
