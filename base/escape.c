@@ -5,7 +5,8 @@
 /* What stands for a character, or NULL if it stands for itself. */
 typedef const char *Replacement(gunichar character);
 
-static void
+/* Inlined, so that `replace` costs no call for each character. */
+G_ALWAYS_INLINE static inline void
 append_replaced(GString *out, const char *text, Replacement *replace)
 {
 	g_autofree char *repaired = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);

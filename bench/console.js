@@ -93,6 +93,8 @@ async function measurePages(study) {
  */
 async function measureRatingsDuring(what, work) {
   const study = await server.open(makeSet(PROTOCOL));
+  await server.sql("CHECKPOINT"); // so that what came before is not being written out meanwhile
+  await run("sync");
   const deadline = Date.now() + 120000;
   let isWorking = true;
   const rating = crowd(server.port, study.name, 64, () => isWorking && Date.now() < deadline);

@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import net from "node:net";
 
+const TRIALS = 50;
+
 /** One keep-alive connection with one request in flight. */
 class Connection {
   #received = "";
@@ -57,15 +59,14 @@ async function participate(connection, study, timings, goOn) {
 
     const started = performance.now();
     await connection.send(`${address}/start`, "");
-    let page = await connection.send(address);
+    await connection.send(address);
     timings.starts.push(performance.now() - started);
 
-    for (let position = 1; goOn() && !page.includes('id="completion-code"'); position++) {
-      assert.ok(page.includes(`name="position" value="${position}"`), page);
+    for (let position = 1; goOn() && position <= TRIALS; position++) {
       const sent = performance.now();
-      page = await connection.send(address, `position=${position}&rating=${position % 5}&response_ms=9000&enlarged=0&viewport_width=1300`);
-      assert.ok(page.startsWith("HTTP/1.1 200"), page);
+      const page = await connection.send(address, `position=${position}&rating=${position % 5}&response_ms=9000&enlarged=0&viewport_width=1300`);
       timings.ratings.push(performance.now() - sent);
+      assert.ok(page.includes(position < TRIALS ? `>Pair ${position + 1} of` : 'id="completion-code"'), page);
     }
   }
   connection.socket.end();

@@ -17,11 +17,11 @@ reopen(GString *array)
 void
 db_array_add_int(GString *array, int value)
 {
+	char digits[sizeof "-2147483648}"];
+
 	reopen(array);
-	if (value < 0)
-		g_string_append(array, "NULL}");
-	else
-		g_string_append_printf(array, "%d}", value);
+	g_snprintf(digits, sizeof digits, "%d}", value); /* g_string_append_printf would allocate */
+	g_string_append(array, value < 0 ? "NULL}" : digits);
 }
 
 void
