@@ -269,11 +269,12 @@ describe("running a study", () => {
   });
 
   test("a study that the analysis refuses still gives its data", async () => {
-    const study = await open({ real: 2 }, { analysis: { levels: [1, 2, 3, 4, 5] } });
-    await rate(study, 2, () => ({ rating: 0 }));
-    assert.match(await page(study, "results"), /ratings\.csv.*There is no report.*starts at 1/s);
-    assert.match(await watched(study), /cannot be told yet.*starts at 1/);
-    assert.equal((await table(study, "ratings.csv")).length, 2);
+    const study = await open({ real: 1020 }, {}, { columns: (i) => ({ application: `app-${i}` }) });
+    const visitors = await times(21, () => new Visitor().start(study.link));
+    await Promise.all(visitors.map((visitor) => visitor.rate()));
+    assert.match(await page(study, "results"), /ratings\.csv.*There is no report.*1020 applications/s);
+    assert.match(await watched(study), /Started 21 .*ICC\(A,1\) \d\.\d{3}/, "the ICC needs no applications");
+    assert.equal((await table(study, "ratings.csv")).length, 1050);
     assert.ok((await owner.get(`${study.address}/export.zip`)).bytes.includes("no-analysis.txt"));
   });
 
