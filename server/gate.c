@@ -40,7 +40,7 @@ typedef struct {
 static Verdict
 refuse(int status, const char *reason)
 {
-	return (Verdict){ .is_complete = true, .refusal = status, .reason = reason };
+	return (Verdict){ .refusal = status, .reason = reason };
 }
 
 static bool
@@ -128,7 +128,6 @@ judge_body(const Head *head, size_t arrived, const char *signing_key)
 	if (arrived > length)
 		return refuse(400, "More was sent than the Content-Length declares.");
 	return (Verdict){
-		.is_complete = true,
 		.expects_continue =
 		    arrived < length && expect != NULL && g_ascii_strcasecmp(expect, "100-continue") == 0,
 	};

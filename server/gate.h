@@ -13,7 +13,6 @@
 #define GATE_LARGEST_UPLOAD (G_GUINT64_CONSTANT(4) << 30)
 
 typedef struct {
-	bool is_complete;
 	int refusal; /* an HTTP status, or 0 */
 	const char *reason;
 	size_t length; /* of what is left in the buffer */

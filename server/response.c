@@ -53,13 +53,17 @@ response_json(int status, const cJSON *json)
 	                    g_string_free_to_bytes(g_string_append_c(g_string_new(text), '\n')));
 }
 
-static const char *
+const char *
 media_type_of(const char *file_name)
 {
 	static const char *const types[][2] = {
-		{ ".csv", "text/csv; charset=utf-8" }, { ".json", "application/json" },
-		{ ".zip", "application/zip" },         { ".html", "text/html; charset=utf-8" },
+		{ ".csv", "text/csv; charset=utf-8" },
+		{ ".json", "application/json" },
+		{ ".zip", "application/zip" },
+		{ ".html", "text/html; charset=utf-8" },
 		{ ".svg", "image/svg+xml" },
+		{ ".css", "text/css; charset=utf-8" },
+		{ ".js", "text/javascript; charset=utf-8" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {

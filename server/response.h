@@ -24,3 +24,6 @@ void response_set_header(Response *response, const char *name, const char *forma
 
 /* One cookie per response, hidden from scripts. A lifetime of 0 removes it. */
 void response_set_cookie(Response *response, const char *name, const char *value, const char *path, int days);
+
+/* By the name's ending; plain text for any that is not known. */
+const char *media_type_of(const char *file_name);

@@ -66,11 +66,3 @@ analysis_files(const Analysis *analysis)
 	report_add_files(analysis, outputs);
 	return outputs;
 }
-
-Outputs *
-analysis_outputs(const AnalysisRequest *request, GError **error)
-{
-	g_autoptr(Analysis) analysis = analysis_run(request, error);
-
-	return analysis != NULL ? analysis_files(analysis) : NULL;
-}

@@ -38,6 +38,3 @@ GBytes *analysis_json(const Analysis *analysis);
 /* summary.json, and then all the other files. analysis.json is among them; ratings.csv and survey.csv are
  * not. */
 Outputs *analysis_files(const Analysis *analysis);
-
-/* analysis_run and analysis_files in one. */
-Outputs *analysis_outputs(const AnalysisRequest *request, GError **error);

@@ -14,14 +14,6 @@ typedef struct {
 	char *address;
 } Assets;
 
-static const char *
-media_type_of(const char *name)
-{
-	if (g_str_has_suffix(name, ".css"))
-		return "text/css; charset=utf-8";
-	return g_str_has_suffix(name, ".js") ? "text/javascript; charset=utf-8" : "image/svg+xml";
-}
-
 static GBytes *
 gzip(GBytes *plain)
 {

@@ -12,7 +12,8 @@ file_of(const char *ratings, AnalysisRequest request, const char *name)
 	request.ratings = content;
 	request.settings = settings;
 
-	g_autoptr(Outputs) outputs = analysis_outputs(&request, NULL);
+	g_autoptr(Analysis) analysis = analysis_run(&request, NULL);
+	g_autoptr(Outputs) outputs = analysis_files(analysis);
 	g_assert_cmpstr(((OutputFile *)outputs->files->pdata[0])->name, ==, "summary.json");
 	return text_from_bytes(outputs_find(outputs, name));
 }
