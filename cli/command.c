@@ -31,9 +31,8 @@ command_parse(const CommandSyntax *syntax, int argc, char **argv, GError **error
 }
 
 int
-command_run(CommandMain *command, int argc, char **argv)
+command_run(const char *name, CommandMain *command, int argc, char **argv)
 {
-	g_autofree char *name = g_strconcat("flinch ", argv[0], NULL);
 	g_autoptr(GError) error = NULL;
 
 	setlocale(LC_CTYPE, "C.UTF-8"); /* all text is UTF-8, and numbers keep their decimal point */

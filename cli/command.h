@@ -18,7 +18,7 @@ typedef struct {
 bool command_parse(const CommandSyntax *syntax, int argc, char **argv, GError **error);
 
 /* Runs a command and reports its error. Returns the exit status: 0, 1 for a failure, 2 for wrong usage. */
-int command_run(CommandMain *command, int argc, char **argv);
+int command_run(const char *name, CommandMain *command, int argc, char **argv);
 
 /* The path of one of Flinch's files that lies beside the running program. */
 char *command_sibling(const char *name);

@@ -1,31 +1,12 @@
 # Compiles and checks the C. Run from the project's root, by the Makefile, once the packages are there.
 
-VERSION = 0.1.0
+include tools/flags.mk
 
-ifdef SANITIZE
-OUT = build/sanitize
-CFLAGS = -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-else
-OUT = build
-CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
-endif
-
-LIBRARIES = gio-2.0 zlib libcjson libsodium libarchive libpq libRmath
-# Kore's feature flags change the layout of its structures.
-INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES); cat /usr/share/kore/features))
-LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DFLINCH_VERSION='"$(VERSION)"' -DG_LOG_DOMAIN='"flinch"' -I. $(INCLUDES) \
-	-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-	-Wno-missing-field-initializers
-# Debian's default OpenBLAS starts threads as it loads, which is slow and does not survive the server's fork.
-SERIAL_BLAS := /usr/lib/$(shell $(CC) -print-multiarch)/openblas-serial
-BLAS = -L$(SERIAL_BLAS) -Wl,-rpath,$(SERIAL_BLAS) -lopenblas
-# Each program loads only the libraries that it calls, which keeps `flinch analyze` quick to start.
-LDLIBS := -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcmark-gfm -lcsv $(BLAS) -lm
-
-objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $1))
+objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter %.c,$(wildcard $1)))
 
 EMBEDDED := $(shell find templates static migrations -type f | sort)
-C_FILES := $(wildcard $(foreach folder,base analysis analysis/* study server server/* cli tests/*,$(folder)/*.[ch]))
+sources = $(sort $(shell find $1 -name '*.[ch]'))
+C_FILES := $(call sources,$(wildcard base analysis study lab server cli tests bench))
 CORE = $(OUT)/obj/embedded.o $(OUT)/libflinch.a
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
@@ -34,18 +15,23 @@ TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-programs: $(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so $(if $(SANITIZE),$(OUT)/sanitizer-first.so)
+PROGRAMS = $(addprefix $(OUT)/,flinch flinch-study flinch-lab flinch-subject flinch-server.so)
+
+programs: $(PROGRAMS) $(if $(SANITIZE),$(OUT)/sanitizer-first.so)
 	@:
 unit-tests: $(UNIT_TESTS)
 	@:
 
-FRONT = cli/main.c $(wildcard cli/analyze*.c)
+FRONT = cli/main.c cli/analyze.c
+COMMAND = $(call objects,cli/command.c cli/menu.c)
 
-$(OUT)/flinch: $(call objects,$(FRONT) cli/command.c) $(CORE)
+$(OUT)/flinch: $(call objects,$(FRONT)) $(COMMAND) $(CORE)
 $(OUT)/flinch-study: $(call objects,$(filter-out $(FRONT),$(wildcard cli/*.c))) $(CORE)
+$(OUT)/flinch-lab: $(call objects,cli/lab/*.c) $(COMMAND) $(CORE)
+$(OUT)/flinch-subject: $(call objects,cli/subject/*.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-server.so: $(call objects,server/*.c server/*/*.c) $(CORE)
 $(OUT)/flinch-server.so: private LDFLAGS += -shared -Wl,-z,nodelete,-Bsymbolic
-$(OUT)/flinch $(OUT)/flinch-study $(OUT)/flinch-server.so:
+$(PROGRAMS):
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
@@ -59,13 +45,13 @@ $(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(OUT)/libflinch.a: $(call objects,base/*.c analysis/*.c analysis/*/*.c study/*.c)
+$(OUT)/libflinch.a: $(call objects,$(filter base/% analysis/% study/% lab/%,$(C_FILES)))
 $(OUT)/libtests.a: $(TEST_HELPERS)
 $(OUT)/%.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(OUT)/obj/%.o: %.c tools/build.mk
+$(OUT)/obj/%.o: %.c tools/flags.mk
 	@echo "  cc   $<"
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(CFLAGS) -fPIC -fno-semantic-interposition -fno-plt -MMD -MP -c -o $@ $<
