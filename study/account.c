@@ -1,11 +1,11 @@
 #include "study/account.h"
 
+#include "study/email.h"
 #include "study/token.h"
 
 #include <sodium.h>
 
 enum {
-	LONGEST_EMAIL = 254,
 	LONGEST_PASSWORD = 1000,
 	FREE_ATTEMPTS = 5,
 };
@@ -54,10 +54,9 @@ account_find(Db *db, const char *email, GError **error)
 Account *
 account_create(Db *db, const char *email, GError **error)
 {
-	g_autofree char *address = usual_spelling(email);
+	g_autofree char *address = email_parse(email);
 
-	if (strlen(address) > LONGEST_EMAIL ||
-	    !g_regex_match_simple("^[^@\\s\\p{C}]+@[^@\\s\\p{C}]+\\z", address, 0, 0)) {
+	if (address == NULL) {
 		error_set(error, ERROR_INVALID, "Give an e-mail address, such as name@example.org.");
 		return NULL;
 	}

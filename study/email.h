@@ -1,0 +1,5 @@
+/* E-mail addresses, as researchers, raters and developers type them. */
+#pragma once
+
+/* The address in lower case, without the space around it. NULL if the text is no address. */
+char *email_parse(const char *typed);
