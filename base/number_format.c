@@ -2,9 +2,8 @@
 
 #include <math.h>
 
-static const char *const NAMES[FORMATS] = {
-	"plain", "count", "1", "2", "3", "percent", "points", "p", "p-is"
-};
+static const char *const NAMES[FORMATS] = { "plain",   "count",  "1", "2",    "3",
+	                                        "percent", "points", "p", "p-is", "digits" };
 
 bool
 number_format_parse(const char *name, NumberFormat *format)
@@ -64,6 +63,9 @@ number_format(double number, NumberFormat format)
 	case FORMAT_P:
 	case FORMAT_P_IS:
 		return p_value(number, format == FORMAT_P_IS);
+	case FORMAT_DIGITS:
+		g_ascii_formatd(digits, sizeof digits, "%.5g", fabs(number));
+		return g_strconcat(number < 0 ? "\u2212" : "", digits, NULL);
 	default:
 		return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
 	}

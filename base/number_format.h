@@ -14,10 +14,11 @@ typedef enum {
 	FORMAT_POINTS,  /* a difference of shares, in percentage points: 17.1 */
 	FORMAT_P,       /* 0.032 or < 0.001 */
 	FORMAT_P_IS,    /* p = 0.032 or p < 0.001 */
+	FORMAT_DIGITS,  /* five significant digits: 142.88 or 3.4204e-05 */
 	FORMATS,
 } NumberFormat;
 
-/* By its name in a template: plain, count, 1, 2, 3, percent, points, p or p-is. */
+/* By its name in a template: plain, count, 1, 2, 3, percent, points, p, p-is or digits. */
 bool number_format_parse(const char *name, NumberFormat *format);
 
 /* All but FORMAT_PLAIN use a true minus sign, and never give "-0.00". NaN gives a dash. */

@@ -5,7 +5,6 @@
 #include "cli/command.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define SETTINGS_FILE "analysis.json"
 #define MOST_SETTINGS_BYTES (1 << 20)
@@ -134,45 +133,22 @@ apply_options(AnalysisSettings *settings, GError **error)
 	return analysis_settings_apply(settings, changes, error);
 }
 
-static bool
-is_same_file(const char *a, const char *b)
-{
-	struct stat first, second;
-
-	return a != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
-static bool
-spares_inputs(const char *name, const char *table, GError **error)
-{
-	g_autofree char *path = g_build_filename(options.out, name, NULL);
-
-	if (is_same_file(table, path) || is_same_file(options.survey, path))
-		return error_set(error, ERROR_CONFLICT,
-		                 "The results would replace %s, which is being read. Choose another folder.", path);
-	return true;
-}
-
 /* No input is overwritten, and this run's options do not become the settings of the table's folder. */
 static bool
 write_files(const Analysis *analysis, const char *table, GError **error)
 {
 	g_autoptr(Outputs) outputs = analysis_files(analysis);
 	g_autofree char *table_folder = g_path_get_dirname(table);
-	bool is_beside_table = is_same_file(table_folder, options.out);
+	bool is_beside_table = outputs_is_same_file(table_folder, options.out);
 
-	for (guint i = 0; i < outputs->absent->len; i++) {
-		if (!spares_inputs(outputs->absent->pdata[i], table, error))
-			return false;
-	}
+	if (!outputs_spare(outputs, options.out, table, error) ||
+	    !outputs_spare(outputs, options.out, options.survey, error))
+		return false;
 	for (guint i = outputs->files->len; i-- > 0;) {
 		const OutputFile *file = outputs->files->pdata[i];
 		g_autofree char *path = g_build_filename(options.out, file->name, NULL);
 
-		if (!spares_inputs(file->name, table, error))
-			return false;
-		if (is_same_file(options.settings, path) ||
+		if (outputs_is_same_file(options.settings, path) ||
 		    (is_beside_table && g_str_equal(file->name, SETTINGS_FILE)))
 			g_ptr_array_remove_index(outputs->files, i);
 	}

@@ -28,7 +28,7 @@ COMMAND = $(call objects,cli/command.c cli/menu.c)
 $(OUT)/flinch: $(call objects,$(FRONT)) $(COMMAND) $(CORE)
 $(OUT)/flinch-study: $(call objects,$(filter-out $(FRONT),$(wildcard cli/*.c))) $(CORE)
 $(OUT)/flinch-lab: $(call objects,cli/lab/*.c) $(COMMAND) $(CORE)
-$(OUT)/flinch-subject: $(call objects,cli/subject/*.c) $(COMMAND) $(CORE)
+$(OUT)/flinch-subject: $(call objects,cli/subject/*.c cli/lab/output.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-server.so: $(call objects,server/*.c server/*/*.c) $(CORE)
 $(OUT)/flinch-server.so: private LDFLAGS += -shared -Wl,-z,nodelete,-Bsymbolic
 $(PROGRAMS):

@@ -1,6 +1,7 @@
 #include "analysis/report/outputs.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void
@@ -50,6 +51,33 @@ outputs_find(const Outputs *outputs, const char *name)
 			return file->content;
 	}
 	return NULL;
+}
+
+bool
+outputs_is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return a != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
+bool
+outputs_spare(const Outputs *outputs, const char *folder, const char *input, GError **error)
+{
+	guint written = outputs->files->len;
+
+	for (guint i = 0; i < written + outputs->absent->len; i++) {
+		const char *name = i < written ? ((OutputFile *)outputs->files->pdata[i])->name
+		                               : outputs->absent->pdata[i - written];
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+
+		if (outputs_is_same_file(input, path))
+			return error_set(error, ERROR_CONFLICT,
+			                 "The results would replace %s, which is being read. Choose another folder.",
+			                 path);
+	}
+	return true;
 }
 
 static bool

@@ -60,3 +60,30 @@ typedef struct {
 
 /* Curves whose y lies between 0 and 1. */
 GString *plot_curves(const ChartText *text, const Curves *curves);
+
+typedef enum {
+	LINE_STRAIGHT,
+	LINE_STEPS,  /* level until the next point */
+	LINE_MARKED, /* straight, with a square at each point */
+	LINE_POINTS, /* the squares alone */
+} LineStyle;
+
+typedef struct {
+	const char *label;
+	const double *x, *y;
+	guint count;
+	LineStyle style;
+} Line;
+
+typedef struct {
+	const Line *lines;
+	guint count;
+	NumberFormat x_format, y_format; /* FORMAT_PLAIN, or FORMAT_PERCENT for shares */
+	double y_at_least;               /* the y axis covers this, zero and every point */
+	const char *const *x_names;      /* if given, they stand for x = 0, 1, ...; ends in NULL */
+	const char *shade_label;         /* if given, a stretch of x is shaded */
+	double shade_from, shade_to;
+} Lines;
+
+/* Lines over any range. NULL if they have no point. */
+GString *plot_lines(const ChartText *text, const Lines *lines);

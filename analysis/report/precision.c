@@ -44,6 +44,7 @@ precision_format(Precision precision, double estimate, double lower, double uppe
 	                                                 rounded(precision, upper), precision.format);
 	GString *text = g_string_new(digits);
 
-	g_string_replace(text, "-", "\u2212", 0); /* as the fixed formats have it */
+	if (precision.format == FORMAT_PLAIN)
+		g_string_replace(text, "-", "\u2212", 0); /* as the other formats have it */
 	return g_string_free(text, false);
 }

@@ -1,0 +1,7 @@
+/* A table of results, lined up for a terminal. */
+#pragma once
+
+#include "base/json.h"
+
+/* `layout` comes from result_table_layout. */
+void text_table_append(GString *text, const cJSON *layout);
