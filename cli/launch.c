@@ -88,6 +88,7 @@ environment(const Launch *launch, const int fds[FD_COUNT])
 	variables = g_environ_setenv(variables, SITE_DATABASE, launch->store->address, true);
 	variables = g_environ_setenv(variables, SITE_BASE_URL, launch->base_url, true);
 	variables = g_environ_setenv(variables, SITE_SIGNING_KEY, launch->signing_key, true);
+	variables = g_environ_setenv(variables, SITE_PROXIES, launch->proxies, true);
 	variables = g_environ_setenv(variables, SITE_SPOOL, spool, true);
 	variables = g_environ_setenv(variables, SITE_READY_FD, ready_fd, true);
 #ifdef __SANITIZE_ADDRESS__

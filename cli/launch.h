@@ -9,6 +9,7 @@ typedef struct {
 	int port;
 	const char *base_url;
 	const char *signing_key;
+	const char *proxies;
 } Launch;
 
 /* Returns Kore's process once it serves requests, or 0. */

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define DEFAULT_LISTEN "127.0.0.1:8080"
+#define DEFAULT_PROXIES "127.0.0.1,::1"
 
 static GSocketAddress *
 parse_listen(const char *listen, GError **error)
@@ -66,6 +67,22 @@ parse_base_url(const char *text, GError **error)
 	return g_uri_join(G_URI_FLAGS_NONE, scheme, NULL, g_uri_get_host(uri), port, "", NULL, NULL);
 }
 
+static bool
+check_proxies(const char *list, GError **error)
+{
+	g_auto(GStrv) proxies = g_strsplit(list, ",", -1);
+
+	for (char **proxy = proxies; *proxy != NULL; proxy++) {
+		g_autoptr(GInetAddressMask) range = g_inet_address_mask_new_from_string(*proxy, NULL);
+
+		if (range == NULL)
+			return error_set(
+			    error, ERROR_USAGE,
+			    "--proxy takes IP addresses or ranges, such as 192.0.2.7,10.0.0.0/8, not \"%s\".", *proxy);
+	}
+	return true;
+}
+
 static void
 print_links(Db *db, const char *base_url)
 {
@@ -85,11 +102,14 @@ serve_main(int argc, char **argv, GError **error)
 {
 	g_autofree char *listen = NULL;
 	g_autofree char *public_url = NULL;
+	g_autofree char *given_proxies = NULL;
 	const GOptionEntry options[] = {
 		{ "listen", 0, 0, G_OPTION_ARG_STRING, &listen, "Where to listen (default " DEFAULT_LISTEN ")",
 		  "ADDRESS:PORT" },
 		{ "base-url", 0, 0, G_OPTION_ARG_STRING, &public_url, "The address that people use, behind a proxy",
 		  "URL" },
+		{ "proxy", 0, 0, G_OPTION_ARG_STRING, &given_proxies,
+		  "Whose X-Forwarded-For to believe (default " DEFAULT_PROXIES ")", "ADDRESSES" },
 		{ NULL },
 	};
 	const CommandSyntax syntax = {
@@ -101,6 +121,10 @@ serve_main(int argc, char **argv, GError **error)
 	};
 
 	if (!command_parse(&syntax, argc, argv, error))
+		return false;
+
+	const char *proxies = given_proxies != NULL ? given_proxies : DEFAULT_PROXIES;
+	if (!check_proxies(proxies, error))
 		return false;
 
 	g_autoptr(GInetSocketAddress) address = try_address(listen != NULL ? listen : DEFAULT_LISTEN, error);
@@ -116,7 +140,8 @@ serve_main(int argc, char **argv, GError **error)
 	g_autoptr(Store) store = base_url != NULL ? store_open(error) : NULL;
 	g_autofree char *key = store != NULL ? site_register(store->db, base_url, error) : NULL;
 	g_autofree char *first_link = key != NULL ? invitation_for_first_account(store->db, error) : NULL;
-	GPid kore = first_link != NULL ? launch_kore(&(Launch){ store, host, port, base_url, key }, error) : 0;
+	GPid kore =
+	    first_link != NULL ? launch_kore(&(Launch){ store, host, port, base_url, key, proxies }, error) : 0;
 	if (kore == 0)
 		return false;
 

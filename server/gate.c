@@ -16,9 +16,10 @@ typedef enum {
 	HEADER_EXPECT,
 	HEADER_AUTHORIZATION,
 	HEADER_COOKIE,
+	HEADER_FORWARDED_FOR,
 } KnownHeader;
 
-/* All others are dropped, so that no user agent or forwarded address ever gets further than this. */
+/* All others are dropped, so that no user agent or referrer ever gets further than this. */
 static const char *const HEADERS[] = {
 	[HEADER_HOST] = "host",
 	[HEADER_CONTENT_LENGTH] = "content-length",
@@ -26,6 +27,7 @@ static const char *const HEADERS[] = {
 	[HEADER_EXPECT] = "expect",
 	[HEADER_AUTHORIZATION] = "authorization",
 	[HEADER_COOKIE] = "cookie",
+	[HEADER_FORWARDED_FOR] = "x-forwarded-for",
 	"accept-encoding",
 	"connection",
 	"upgrade-insecure-requests",
@@ -80,7 +82,8 @@ read_head(char **lines, Head *head)
 		for (size_t i = 0; i < G_N_ELEMENTS(HEADERS); i++) {
 			if (g_ascii_strcasecmp(*line, HEADERS[i]) != 0)
 				continue;
-			if (head->values[i] == NULL)
+			/* A proxy's own line comes after any that its client made up. */
+			if (head->values[i] == NULL || i == HEADER_FORWARDED_FOR)
 				head->values[i] = make_printable(*line + name_length + 1);
 			else if (i == HEADER_HOST || i == HEADER_CONTENT_LENGTH)
 				return false;

@@ -5,6 +5,8 @@
 #include "server/spool.h"
 #include "study/member.h"
 
+#include <netinet/in.h>
+
 typedef enum {
 	METHOD_GET, /* also HEAD, whose body Kore leaves out */
 	METHOD_POST,
@@ -17,10 +19,11 @@ typedef struct Route Route;
 typedef struct {
 	Method method;
 	char *path;
-	char *query;         /* or NULL */
-	GHashTable *headers; /* by lower-case name; only those that the gate keeps */
-	GBytes *body;        /* or NULL */
-	Spool *upload;       /* instead of the body, if that is large */
+	char *query;                 /* or NULL */
+	GHashTable *headers;         /* by lower-case name; only those that the gate keeps */
+	GBytes *body;                /* or NULL */
+	Spool *upload;               /* instead of the body, if that is large */
+	char peer[INET6_ADDRSTRLEN]; /* the connection's other end, for the throttle alone */
 	const Route *route;
 	GHashTable *params; /* the parts of the path that the route names */
 	GHashTable *fields; /* the form, or the query of a GET */

@@ -4,6 +4,8 @@
 #include "server/lanes.h"
 #include "server/pages/pages.h"
 
+#include <arpa/inet.h>
+
 enum {
 	LARGEST_COPIED_BODY = 16384
 };
@@ -18,12 +20,21 @@ method_of(const struct http_request *http)
 	return http->method == HTTP_METHOD_POST ? METHOD_POST : METHOD_OTHER;
 }
 
+static const void *
+peer_of(const struct connection *connection)
+{
+	if (connection->family == AF_INET)
+		return &connection->addr.ipv4.sin_addr;
+	return &connection->addr.ipv6.sin6_addr;
+}
+
 static Request *
 copy_request(struct http_request *http)
 {
 	Request *request = request_new(method_of(http), http->path, http->query_string);
 	struct http_header *header;
 
+	inet_ntop(http->owner->family, peer_of(http->owner), request->peer, sizeof request->peer);
 	TAILQ_FOREACH(header, &http->req_headers, list)
 		g_hash_table_insert(request->headers, g_strdup(header->header), g_strdup(header->value));
 	if (http->http_body != NULL)

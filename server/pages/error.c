@@ -47,7 +47,7 @@ participant_error(const Request *request, int status)
 	const char *name = request_param(request, "study");
 	g_autoptr(Study) study = name != NULL ? study_remembered(name) : NULL;
 
-	if (status < 500) {
+	if (status < 500 && status != 429) {
 		g_autoptr(cJSON) context = notice_context(study, "not_found_heading", "not_found");
 
 		return response_page(status, "participant/notice.html", context);

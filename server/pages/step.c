@@ -1,6 +1,8 @@
 /* A rater's own address: the instructions, each trial, and the closing page. */
 #include "server/pages/participant.h"
+#include "server/throttle.h"
 #include "study/answer.h"
+#include "study/crowd.h"
 #include "study/token.h"
 #include "study/wording.h"
 
@@ -91,6 +93,15 @@ instructions_get(Request *request, GError **error)
 	return response_page(200, "participant/instructions.html", context);
 }
 
+static bool
+count_start(Request *request, const Rater *rater, GError **error)
+{
+	bool is_crowd = throttle_is_crowd(request, THROTTLE_START);
+
+	return throttle_take(request, THROTTLE_START, error) &&
+	       (!is_crowd || crowd_join(request->db, rater, error));
+}
+
 /* POST /s/:study/r/:token/start */
 Response *
 start_post(Request *request, GError **error)
@@ -102,6 +113,8 @@ start_post(Request *request, GError **error)
 	const char *stamp = request_field(request, "stamp");
 	if (rater->trials == 0 && stamp != NULL && !g_str_equal(stamp, rater->study->guide_stamp))
 		return step_page(request, rater, 409);
+	if (rater->trials == 0 && !count_start(request, rater, error))
+		return NULL;
 
 	g_autoptr(GRand) random = unpredictable_random();
 	Admission admission = admission_start(request->db, rater, random, error);

@@ -1,5 +1,6 @@
 /* From the public link to consent. */
 #include "server/pages/participant.h"
+#include "server/throttle.h"
 #include "study/token.h"
 
 #define RESUME_COOKIE "flinch_resume"
@@ -110,6 +111,8 @@ consent_post(Request *request, GError **error)
 		return consent_page(study, 422);
 	if (whole_number(request_field(request, "consent_version"), G_MAXINT) != study->consent_version)
 		return consent_page(study, 409);
+	if (!throttle_take(request, THROTTLE_CONSENT, error))
+		return NULL;
 	return rater_consent(request->db, study, token, error) ? go_to_instructions(study, token) : NULL;
 }
 

@@ -1,0 +1,112 @@
+// Scripts and classes. The addresses are only words in a header: everything comes from loopback.
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { flinchRefuses, run } from "../support/command.js";
+import { useServer } from "../support/server.js";
+import { makeSet } from "../support/sets.js";
+import { Visitor, times } from "../support/visitor.js";
+import { sized } from "./length.js";
+
+const PUBLIC = ["--base-url", "https://study.example.org"];
+
+class Forwarded extends Visitor {
+  constructor(forwardedFor) {
+    super();
+    this.forwardedFor = forwardedFor;
+  }
+
+  send(address, options = {}) {
+    return super.send(address, { ...options, headers: { ...options.headers, "x-forwarded-for": this.forwardedFor } });
+  }
+}
+
+/** Tries so many starts, 10 at a time, and returns those that reached a trial and those that were throttled. */
+async function flood(link, count, forwardedFor) {
+  const visitors = Array.from({ length: count }, (_, i) => new Forwarded(forwardedFor(i)));
+  const waiting = [...visitors];
+  await times(10, async () => {
+    for (let visitor; (visitor = waiting.pop()); ) {
+      if ((await visitor.consent(link)).page.status === 200) await visitor.submit();
+    }
+  });
+  return { started: visitors.filter(({ position }) => position === 1), throttled: visitors.filter(({ page }) => page.status === 429) };
+}
+
+/** The allowance of 500, and one more for every 12 seconds. */
+const allowedSince = (began) => 500 + (Date.now() - began) / 12000;
+
+describe("starts behind a proxy", () => {
+  const server = useServer(PUBLIC);
+
+  test("a script that never rates starves nobody, and 300 students start within a minute", async (t) => {
+    const study = await server.open(makeSet({ real: 6 }, { settings: { target_ratings: 3, close_at_raters: 2 } }));
+    const [tries, began] = [sized(600, 5000), Date.now()];
+    const script = await flood(study.link, tries, (i) => [`10.0.${i >> 8}.1`, `10.1.${i >> 8}.1, 2001:db8:0:${(i % 256).toString(16)}::${i}`]);
+    assert.ok(script.started.length >= 500 && script.started.length <= allowedSince(began), `${script.started.length} started`);
+    assert.equal(script.started.length + script.throttled.length, tries);
+    assert.match(script.throttled[0].page.text, /Please try again/);
+
+    const bell = Date.now();
+    const students = await flood(study.link, 300, () => "198.51.100.7");
+    assert.equal(students.started.length, 300);
+    assert.ok(Date.now() - bell < 60000);
+    t.diagnostic(`${script.started.length} of the script's ${tries} started; 300 students took ${Date.now() - bell} ms`);
+
+    await students.started[0].rate();
+    assert.ok((await students.started[1].rate()).code);
+    assert.equal((await server.exported(study)).length, 12);
+  });
+
+  test("a lone start holds its place at once, and a crowd's from the first answer", async () => {
+    const study = await server.open(makeSet({ real: 6 }, { settings: { target_ratings: 2 } }));
+    const isFull = async () => !(await new Visitor().send(study.link)).text.includes('name="token"');
+    await new Forwarded("203.0.113.1").start(study.link);
+    const second = await new Forwarded("[::ffff:203.0.113.1]:4711").start(study.link);
+    assert.equal(await isFull(), false);
+    await second.rate(1);
+    assert.equal(await isFull(), true);
+  });
+
+  test("a study keeps its first 5,000 silent raters, all who answered, and all of the last day", async () => {
+    const study = await server.open(makeSet({ real: 2 }));
+    const raters = `rater WHERE study_id = (SELECT id FROM study WHERE name = '${study.name}')`;
+    await server.sql(`INSERT INTO rater (study_id, consent_version, token_hash)
+                      SELECT id, 1, 'silent' || n FROM study, generate_series(1, 5200) n WHERE name = '${study.name}'`);
+    const rater = await (await new Forwarded("203.0.113.2").start(study.link)).rate(1);
+    await server.sql(`UPDATE rater SET consented_at = now() - interval '25 hours' WHERE id IN (SELECT id FROM ${raters})`);
+    await server.passMinutes(study, 25 * 60);
+
+    await times(100, () => new Forwarded("203.0.113.3").consent(study.link));
+    assert.equal(await server.sql(`SELECT count(*) FROM ${raters}`), "5101");
+    assert.ok((await rater.rate()).code);
+  });
+
+  test("no address reaches the data folder or the log", async () => {
+    await server.sql("CHECKPOINT");
+    assert.equal((await run("grep", ["-rlE", "198\\.51\\.100\\.7|2001:db8", server.data])).stdout, "");
+    assert.doesNotMatch(server.log + server.output, /198\.51|2001:db8/);
+  });
+});
+
+describe("starts from anyone but the proxy", () => {
+  const server = useServer([...PUBLIC, "--proxy", "192.0.2.7,10.0.0.0/8"]);
+
+  test("count against the connection's own address, whatever their headers say", async () => {
+    const [study, began] = [await server.open(makeSet({ real: 2 })), Date.now()];
+    const { started } = await flood(study.link, 530, (i) => `198.51.${i >> 8}.${i % 256}`);
+    assert.ok(started.length <= allowedSince(began), `${started.length} started`);
+  });
+
+  test("--proxy names what it cannot read", async () => {
+    assert.match(await flinchRefuses(["serve", "--data", server.data, "--proxy", "caddy"]), /--proxy takes IP addresses.*not "caddy"/);
+  });
+});
+
+describe("starts on loopback", () => {
+  const server = useServer();
+
+  test("are not limited", async () => {
+    const { started } = await flood((await server.open(makeSet({ real: 2 }))).link, 530, () => "198.51.100.7");
+    assert.equal(started.length, 530);
+  });
+});
