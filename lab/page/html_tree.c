@@ -1,0 +1,190 @@
+/*
+ * Gumbo has no limits and no way to stop, but it takes an allocator. Ours looks at the tree as it grows and
+ * jumps out of the parse when a limit is passed. All memory is in a few blocks, so the jump leaks nothing.
+ */
+#include "lab/page/html_tree.h"
+#include "lab/page/page.h"
+
+#include <assert.h>
+#include <setjmp.h>
+#include <time.h>
+
+#define BLOCK_BYTES (64 << 10)
+#define ALLOCATIONS_PER_CHECK 2048
+
+/* Each is several times what the densest real markup needs. */
+#define MOST_MEMORY(size) MIN((8U << 20) + 200 * (size), 1U << 30)
+#define MOST_SECONDS(size) (1 + 1e-6 * (size))
+
+typedef enum {
+	PARSED,
+	TOO_DEEP,
+	TOO_BIG,
+	TOO_SLOW,
+	TANGLED
+} Outcome;
+
+static const char *const CAUSES[] = {
+	[TOO_DEEP] = "nests its elements deeper than the limit of " G_STRINGIFY(PAGE_MOST_DEPTH),
+	[TOO_BIG] = "unfolds into too many elements, as when formatting tags are never closed",
+	[TOO_SLOW] = "takes too long to parse, as when a tag has many thousands of attributes",
+	[TANGLED] = "has tags so tangled that the HTML parser gives up",
+};
+
+struct HtmlTree {
+	GumboOutput *output;
+	GPtrArray *blocks;
+	char *free;
+	size_t left, memory, most_memory;
+	guint allocations;
+	double deadline;
+	Outcome outcome;
+	jmp_buf escape;
+};
+
+static _Thread_local HtmlTree *being_parsed;
+
+static G_NORETURN void
+give_up(HtmlTree *tree, Outcome outcome)
+{
+	tree->outcome = outcome;
+	longjmp(tree->escape, 1);
+}
+
+/* Stands in for the C library's, since Gumbo's assertions fail on markup such as <table><svg><select>. */
+void
+__assert_fail(const char *assertion, const char *file, unsigned line, const char *function) /* NOLINT */
+{
+	if (being_parsed != NULL)
+		give_up(being_parsed, TANGLED);
+	g_assertion_message_expr(NULL, file, line, function, assertion);
+}
+
+static double
+processor_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+const GumboVector *
+html_children(const GumboNode *node)
+{
+	if (node->type == GUMBO_NODE_DOCUMENT)
+		return &node->v.document.children;
+	return node->type == GUMBO_NODE_ELEMENT || node->type == GUMBO_NODE_TEMPLATE ? &node->v.element.children
+	                                                                             : NULL;
+}
+
+/* The tree grows at its last child, or just before it if that is a table that has thrown content out. */
+static guint
+growing_depth(const GumboNode *node)
+{
+	guint depth = 0;
+
+	for (const GumboVector *children; (children = html_children(node)) != NULL && children->length > 0;) {
+		const GumboNode *last = children->data[children->length - 1];
+		bool is_bare_table = children->length > 1 && last->type == GUMBO_NODE_ELEMENT &&
+		                     last->v.element.tag == GUMBO_TAG_TABLE && last->v.element.children.length == 0;
+
+		node = is_bare_table ? children->data[children->length - 2] : last;
+		depth += html_children(node) != NULL;
+	}
+	return depth;
+}
+
+static void *
+allocate(void *data, size_t size)
+{
+	HtmlTree *tree = data;
+
+	if (++tree->allocations % ALLOCATIONS_PER_CHECK == 0) {
+		if (growing_depth(tree->output->document) > PAGE_MOST_DEPTH)
+			give_up(tree, TOO_DEEP);
+		if (processor_seconds() > tree->deadline)
+			give_up(tree, TOO_SLOW);
+	}
+	size = (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
+	if (size > tree->left) {
+		tree->left = MAX(size, BLOCK_BYTES);
+		tree->memory += tree->left;
+		if (tree->memory > tree->most_memory)
+			give_up(tree, TOO_BIG);
+		tree->free = g_malloc(tree->left);
+		g_ptr_array_add(tree->blocks, tree->free);
+	}
+
+	void *memory = tree->free;
+	tree->free += size;
+	tree->left -= size;
+	if (tree->output == NULL && size == sizeof(GumboOutput))
+		tree->output = memory; /* Gumbo makes this before any node */
+	return memory;
+}
+
+static void
+keep(G_GNUC_UNUSED void *data, G_GNUC_UNUSED void *memory)
+{
+}
+
+static bool
+fits(const GumboNode *node, guint depth)
+{
+	const GumboVector *children = html_children(node);
+
+	if (children != NULL && depth > PAGE_MOST_DEPTH)
+		return false;
+	for (guint i = 0; children != NULL && i < children->length; i++)
+		if (!fits(children->data[i], depth + 1))
+			return false;
+	return true;
+}
+
+static void
+parse(HtmlTree *tree, const char *html, size_t size)
+{
+	GumboOptions options = kGumboDefaultOptions;
+
+	options.allocator = allocate;
+	options.deallocator = keep;
+	options.userdata = tree;
+	options.max_errors = 0; /* each would hold a copy of all the open elements */
+	being_parsed = tree;
+	if (setjmp(tree->escape) == 0) {
+		const GumboOutput *output = gumbo_parse_with_options(&options, html, size);
+
+		g_assert(output == tree->output);
+		tree->outcome = fits(output->document, 0) ? PARSED : TOO_DEEP;
+	}
+	being_parsed = NULL;
+}
+
+HtmlTree *
+html_tree_parse(const char *name, const char *html, size_t size, GError **error)
+{
+	g_autoptr(HtmlTree) tree = g_new0(HtmlTree, 1);
+
+	tree->blocks = g_ptr_array_new_with_free_func(g_free);
+	tree->most_memory = MOST_MEMORY(size);
+	tree->deadline = processor_seconds() + MOST_SECONDS(size);
+	parse(tree, html, size);
+	if (tree->outcome == PARSED)
+		return g_steal_pointer(&tree);
+	error_set(error, ERROR_TOO_LARGE, "%s %s.", name, CAUSES[tree->outcome]);
+	return NULL;
+}
+
+void
+html_tree_free(HtmlTree *tree)
+{
+	g_ptr_array_unref(tree->blocks);
+	g_free(tree);
+}
+
+const GumboNode *
+html_tree_document(const HtmlTree *tree)
+{
+	return tree->output->document;
+}
