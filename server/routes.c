@@ -23,6 +23,16 @@ static const Route ROUTES[] = {
 	{ METHOD_GET, "/healthz", ACCESS_PUBLIC, LANE_PAGES, health_get },
 	{ METHOD_GET, "/", ACCESS_PUBLIC, LANE_NONE, home_get },
 
+	/* The developer survey */
+	{ METHOD_GET, "/s/:study/survey", ACCESS_PUBLIC, LANE_PAGES, survey_get },
+	{ METHOD_POST, "/s/:study/survey", ACCESS_PUBLIC, LANE_PAGES, survey_post },
+	{ METHOD_GET, "/s/:study/survey/thanks", ACCESS_PUBLIC, LANE_PAGES, survey_thanks_get },
+	{ METHOD_GET, "/s/:study/r/:token/survey", ACCESS_PUBLIC, LANE_PAGES, survey_get },
+	{ METHOD_POST, "/s/:study/r/:token/survey", ACCESS_PUBLIC, LANE_PAGES, survey_post },
+	{ METHOD_GET, STUDY "/survey", ACCESS_VIEWER, LANE_CONSOLE, responses_get },
+	{ METHOD_POST, STUDY "/survey/exclude", ACCESS_OWNER, LANE_CONSOLE, response_exclude_post },
+	{ METHOD_POST, STUDY "/survey/include", ACCESS_OWNER, LANE_CONSOLE, response_include_post },
+
 	/* Accounts */
 	{ METHOD_GET, "/admin/sign-in", ACCESS_GUEST, LANE_CONSOLE, sign_in_get },
 	{ METHOD_POST, "/admin/sign-in", ACCESS_GUEST, LANE_PASSWORDS, sign_in_post },

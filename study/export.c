@@ -56,6 +56,7 @@ export_read(Db *db, Study *study, int64_t progress, GError **error)
 		return NULL;
 	export->request = (AnalysisRequest){
 		.ratings = outputs_find(export->data, "ratings.csv"),
+		.survey = outputs_find(export->data, "survey.csv"),
 		.settings = study->settings->analysis,
 		.title = study->name,
 		.notes = (const char *const *)export->notes,

@@ -120,6 +120,19 @@ select_raters(Db *db, const Study *study, GError **error)
 	    db_int(study->id));
 }
 
+static Rows *
+select_survey(Db *db, const Study *study, GError **error)
+{
+	return db_query(
+	    db, error,
+	    "SELECT respondent_name(number) AS respondent, level0, level1, level2, level3, level4, unit,"
+	    "  development_months, testing_months, deployment_months, size, size_unit, description,"
+	    "  iso_8601(submitted_at) AS submitted_at, is_excluded::int AS excluded,"
+	    "  exclusion AS exclusion_reason"
+	    " FROM survey_response WHERE study = $1 ORDER BY number",
+	    db_int(study->id));
+}
+
 /* Takes over the text. NULL notes that the file is absent. */
 static void
 add_text(Outputs *outputs, const char *name, char *text)
@@ -180,7 +193,8 @@ export_data_read(Db *db, const Study *study, GError **error)
 	if (!load_attributes(db, study, &attributes, error) ||
 	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes, 1) ||
 	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes, 0) ||
-	    !add_table(outputs, "raters.csv", select_raters(db, study, error), NULL, 0))
+	    !add_table(outputs, "raters.csv", select_raters(db, study, error), NULL, 0) ||
+	    !add_table(outputs, "survey.csv", select_survey(db, study, error), NULL, 0))
 		return NULL;
 	add_settings(outputs, study);
 	add_markdown(outputs, study, "instructions.md", study->instructions);
@@ -196,9 +210,12 @@ export_notes_read(Db *db, const Study *study, GError **error)
 	g_auto(GStrv) findings = study->simulation != NULL ? simulation_findings(study) : NULL;
 	g_autoptr(Rows) exclusions = db_query(
 	    db, error,
-	    "SELECT format('The researchers excluded %s, for this reason: %s',"
-	    "  string_agg(rater_name(number), ', ' ORDER BY number), exclusion)"
-	    " FROM rater WHERE study_id = $1 AND exclusion IS NOT NULL GROUP BY exclusion ORDER BY min(number)",
+	    "SELECT format('The researchers excluded %s%s, for this reason: %s',"
+	    "  kind, string_agg(name, ', ' ORDER BY number), exclusion) FROM ("
+	    "  SELECT '' AS kind, number, rater_name(number) AS name, exclusion FROM rater WHERE study_id = $1"
+	    "  UNION ALL SELECT 'from the survey ', number, respondent_name(number), exclusion"
+	    "  FROM survey_response WHERE study = $1"
+	    ") everyone WHERE exclusion IS NOT NULL GROUP BY kind, exclusion ORDER BY kind, min(number)",
 	    db_int(study->id));
 
 	if (findings != NULL)

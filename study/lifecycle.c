@@ -168,6 +168,7 @@ study_holdings(Db *db, int study_id, GError **error)
 	return rows_into_json(
 	    db_query(db, error,
 	             "SELECT json_build_object('items', (SELECT count(*) FROM item WHERE study_id = $1),"
+	             "  'responses', (SELECT count(*) FROM survey_response WHERE study = $1),"
 	             "  'raters', count(*), 'answers', coalesce(sum(answered), 0))"
 	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
 	             db_int(study_id)));

@@ -19,7 +19,7 @@ bool study_has_ethics(const Settings *settings);
 /* Deletes its ratings and its log too, and the files that no other study shares. */
 StateChange study_delete;
 
-/* What deleting would take: { items, raters, answers }. */
+/* What deleting would take: { items, raters, answers, responses }. */
 cJSON *study_holdings(Db *db, int study_id, GError **error);
 
 /* Deals blocks if the design needs them, the set named none, and the study is past its draft. */

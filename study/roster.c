@@ -28,7 +28,8 @@ roster_count(Db *db, const Study *study, GError **error)
 {
 	return rows_into_json(
 	    db_query(db, error,
-	             "SELECT json_build_object('started', count(*), 'excluded', count(exclusion))"
+	             "SELECT json_build_object('started', count(*), 'excluded', count(exclusion),"
+	             "  'last_number', coalesce(max(number), 0))"
 	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
 	             db_int(study->id)));
 }
@@ -74,16 +75,26 @@ set_exclusion(Db *db, int study_id, int number, const char *reason, GError **err
 	                       : journal_add(db, study_id, error, "included the rater %s again", name));
 }
 
+char *
+exclusion_reason(const char *typed, GError **error)
+{
+	g_autofree char *text = g_strstrip(text_compose(typed != NULL ? typed : ""));
+
+	if (text_is_blank(text))
+		error_set(error, ERROR_INVALID, "Give a reason for the exclusion. The report will state it.");
+	else if (g_utf8_strlen(text, -1) > LONGEST_REASON)
+		error_set(error, ERROR_INVALID, "Shorten the reason to %d characters.", LONGEST_REASON);
+	else
+		return g_steal_pointer(&text);
+	return NULL;
+}
+
 bool
 roster_exclude(Db *db, int study_id, int number, const char *reason, GError **error)
 {
-	if (reason == NULL || text_is_blank(reason))
-		return error_set(error, ERROR_INVALID, "Give a reason for the exclusion. The report will state it.");
+	g_autofree char *text = exclusion_reason(reason, error);
 
-	g_autofree char *text = g_strstrip(text_compose(reason));
-	if (g_utf8_strlen(text, -1) > LONGEST_REASON)
-		return error_set(error, ERROR_INVALID, "Shorten the reason to %d characters.", LONGEST_REASON);
-	return set_exclusion(db, study_id, number, text, error);
+	return text != NULL && set_exclusion(db, study_id, number, text, error);
 }
 
 bool

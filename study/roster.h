@@ -11,8 +11,11 @@
  */
 cJSON *roster_read(Db *db, const Study *study, int first, int count, GError **error);
 
-/* { started, excluded } */
+/* { started, excluded, last_number } */
 cJSON *roster_count(Db *db, const Study *study, GError **error);
+
+/* A reason as it is stored. Fails if it is missing or too long. */
+char *exclusion_reason(const char *typed, GError **error);
 
 /*
  * An excluded rater's ratings stay stored, and stop counting in assignment, limits and statistics. The rater

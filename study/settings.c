@@ -10,6 +10,8 @@
 #define LONGEST_TEXT 20000
 
 static const char *const DESIGNS[] = { "balanced", "blocks", NULL };
+static const char *const SURVEY_OPENINGS[] = { "with_study", "always", "off", NULL };
+static const char *const SURVEY_EMAILS[] = { "ask", "omit", NULL };
 static const char *const DIRECTIONS[] = { "ltr", "rtl", NULL };
 
 /* A whole number in a range, or one of a few words, kept as its index. */
@@ -33,6 +35,8 @@ static const Field FIELDS[] = {
 	{ FIELD(idle_minutes), .initial = 30, .least = 1, .most = 7 * 24 * 60 },
 	{ FIELD(minimum_width), .most = 4000 },
 	{ FIELD(direction), .words = DIRECTIONS },
+	{ FIELD(survey), .words = SURVEY_OPENINGS },
+	{ FIELD(survey_email), .words = SURVEY_EMAILS },
 };
 
 #define FIELD_VALUE(settings, field) G_STRUCT_MEMBER(int, settings, (field)->offset)

@@ -9,6 +9,17 @@ typedef enum {
 	DESIGN_BLOCKS,
 } Design;
 
+typedef enum {
+	SURVEY_WITH_STUDY,
+	SURVEY_ALWAYS, /* also while the study is paused or closed */
+	SURVEY_OFF,
+} SurveyOpening;
+
+typedef enum {
+	SURVEY_EMAIL_ASK,
+	SURVEY_EMAIL_OMIT,
+} SurveyEmail;
+
 typedef struct {
 	int trials;
 	int design;           /* a Design */
@@ -18,6 +29,8 @@ typedef struct {
 	int idle_minutes;
 	int minimum_width; /* 0 for none */
 	int direction;
+	int survey;       /* a SurveyOpening */
+	int survey_email; /* a SurveyEmail */
 	char *language;
 	cJSON *wording; /* every participant-facing string, by its key */
 	AnalysisSettings *analysis;

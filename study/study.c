@@ -222,10 +222,12 @@ study_lock(Db *db, int id, GError **error)
 Study *
 study_with_progress(Db *db, int id, int64_t *progress, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(db, error,
-	                                "SELECT (SELECT revision FROM study WHERE id = $1), sum(answered + 1)"
-	                                " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
-	                                db_int(id));
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT (SELECT revision FROM study WHERE id = $1), coalesce(sum(answered + 1), 0)"
+	             "  + (SELECT count(*) FROM survey_response WHERE study = $1)"
+	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	             db_int(id));
 
 	if (rows == NULL)
 		return NULL;

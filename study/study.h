@@ -48,7 +48,8 @@ Study *study_find(Db *db, const char *name, GError **error);
 /* Asks the database only if that revision is not in memory. May return a later one. */
 Study *study_at_revision(Db *db, int id, int64_t revision, GError **error);
 
-/* The study as it is now. `progress` grows with each start and answer; all else makes a new revision. */
+/* The study as it is now. `progress` grows with each start, answer and survey response; all else makes a new
+ * revision. */
 Study *study_with_progress(Db *db, int id, int64_t *progress, GError **error);
 
 /* Whatever revision is in memory, or NULL: for a page that must do without the database. */

@@ -5,8 +5,9 @@
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
 
-static const char *const MARKDOWN_KEYS[] = { "about",   "contact",      "ethics", "closing",
-	                                         "consent", "instructions", NULL };
+static const char *const MARKDOWN_KEYS[] = { "about",        "contact",         "ethics",
+	                                         "closing",      "consent",         "instructions",
+	                                         "survey_about", "survey_guidance", NULL };
 
 void
 wording_fill(GString *text, const char *placeholder, int number)

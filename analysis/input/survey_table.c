@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const char *const LEVEL_NAMES[LEVELS + 1] = { "level0", "level1", "level2", "level3", "level4" };
+const char *const SURVEY_LEVEL_NAMES[LEVELS + 1] = { "level0", "level1", "level2", "level3", "level4" };
 
 /* An empty cell is a level with no faults. */
 static bool
@@ -44,7 +44,7 @@ Survey *
 survey_read(const char *name, GBytes *content, GError **error)
 {
 	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(Table) table = table_read(name, content, LEVEL_NAMES, problems, error);
+	g_autoptr(Table) table = table_read(name, content, SURVEY_LEVEL_NAMES, problems, error);
 	g_autoptr(Survey) survey = survey_new();
 	int columns[LEVELS];
 	bool has_levels = true;
@@ -52,7 +52,7 @@ survey_read(const char *name, GBytes *content, GError **error)
 	if (table == NULL)
 		return NULL;
 	for (int level = 0; level < LEVELS; level++) {
-		columns[level] = table_require(table, LEVEL_NAMES[level], problems);
+		columns[level] = table_require(table, SURVEY_LEVEL_NAMES[level], problems);
 		has_levels &= columns[level] != NO_COLUMN;
 	}
 	if (has_levels)

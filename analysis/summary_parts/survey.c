@@ -60,10 +60,10 @@ put_matches(cJSON *object, const Dataset *data, const Survey *survey)
 void
 summary_put_survey(cJSON *summary, const Dataset *data, const Survey *survey)
 {
-	const char *reason = survey == NULL                ? "No developer survey was given."
-	                     : survey->responses->len == 0 ? "The developer survey has no responses."
-	                     : data->level_count == 0      ? NO_LEVELS
-	                                                   : NULL;
+	const char *reason = survey == NULL || survey->responses->len == 0
+	                         ? "There are no responses to a developer survey."
+	                     : data->level_count == 0 ? NO_LEVELS
+	                                              : NULL;
 	if (reason != NULL) {
 		put_null(summary, "survey", reason);
 		return;

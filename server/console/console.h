@@ -21,6 +21,9 @@ Handler watch_get;
 /* raters.c */
 Handler raters_get, exclude_post, include_post;
 
+/* survey.c */
+Handler responses_get, response_exclude_post, response_include_post;
+
 /* results.c */
 Handler results_get;
 

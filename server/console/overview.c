@@ -92,7 +92,8 @@ pilot_post(Request *request, GError **error)
 
 	if (token == NULL || !db_commit(transaction, error))
 		return NULL;
-	return response_redirect("/s/%s/r/%s/pilot", request->study->name, token);
+	return response_redirect("/s/%s/r/%s/%s", request->study->name, token,
+	                         request_field(request, "survey") != NULL ? "survey" : "pilot");
 }
 
 static cJSON *

@@ -10,6 +10,9 @@ Handler welcome_get, consent_post, declined_get, pilot_get;
 Handler step_get, instructions_get, start_post, screenshot_get, answer_post;
 BatchHandler answers_commit;
 
+/* survey.c */
+Handler survey_get, survey_post, survey_thanks_get;
+
 /* assets.c */
 Handler asset_get;
 

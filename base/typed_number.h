@@ -1,0 +1,13 @@
+/* A number as people type it into a form: "1,200", "1 200", "17 %", "12,5", "1.234,5", "120k". */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+	double value;      /* a mark that could set off thousands is taken to: 1,200 is 1200 */
+	double as_decimal; /* that mark taken as the decimal one: 1.2. Otherwise the same as `value`. */
+	bool is_percent;
+} TypedNumber;
+
+/* False if the text, which is UTF-8, is no such number. */
+bool typed_number_parse(const char *text, TypedNumber *number);

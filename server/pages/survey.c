@@ -1,0 +1,169 @@
+/* The developer survey. A pilot has it under their own address, where it stores nothing. */
+#include "study/survey.h"
+
+#include "analysis/input/survey_table.h"
+#include "analysis/report/tree.h"
+#include "server/pages/participant.h"
+#include "server/throttle.h"
+#include "study/token.h"
+
+#include <math.h>
+
+static Study *
+find_study(Request *request, GError **error)
+{
+	const char *token = request_param(request, "token");
+	if (token == NULL)
+		return study_find(request->db, request_param(request, "study"), error);
+
+	g_autoptr(Rater) rater = rater_find(request->db, token, error);
+	if (rater != NULL && !rater->is_pilot)
+		error_set(error, ERROR_NOT_FOUND, "This rater is no pilot.");
+	return rater != NULL && rater->is_pilot ? study_ref(rater->study) : NULL;
+}
+
+static bool
+is_pilot(const Request *request)
+{
+	return request_param(request, "token") != NULL;
+}
+
+static cJSON *
+survey_context(const Request *request, const Study *study)
+{
+	cJSON *context = participant_context(study);
+
+	tree_set(context, "pilot", cJSON_CreateBool(is_pilot(request)));
+	return context;
+}
+
+/* A copy of the study's text, or NULL without a key. */
+static cJSON *
+say(const cJSON *context, const char *key)
+{
+	return key != NULL ? cJSON_Duplicate(json_get(json_get(context, "say"), key), false) : NULL;
+}
+
+/* { name, label, typed, problem }, as participant/survey-input.html takes it. */
+static cJSON *
+add_field(cJSON *context, const Request *request, const cJSON *problems, const char *name)
+{
+	g_autofree char *label = g_strconcat("survey_", name, NULL);
+	cJSON *field = cJSON_AddObjectToObject(context, name);
+
+	tree_set_text(field, "name", name);
+	tree_set(field, "label", say(context, label));
+	tree_set_text(field, "typed", request->method == METHOD_POST ? request_field(request, name) : NULL);
+	tree_set(field, "problem", say(context, json_text(problems, name)));
+	if (json_get(problems, name) != NULL)
+		cJSON_AddItemReferenceToArray(json_get(context, "faulty"), field);
+	return field;
+}
+
+static void
+add_fields(cJSON *context, const Request *request, const cJSON *problems)
+{
+	static const char *const OTHERS[] = { "levels",         "development_months",
+		                                  "testing_months", "deployment_months",
+		                                  "size",           "size_unit",
+		                                  "description",    "email" };
+
+	cJSON_AddArrayToObject(context, "faulty");
+	cJSON *scale = cJSON_AddArrayToObject(context, "scale");
+	for (int level = 0; level < LEVELS; level++) {
+		cJSON *field = add_field(context, request, problems, SURVEY_LEVEL_NAMES[level]);
+
+		cJSON_AddNumberToObject(field, "level", level);
+		cJSON_AddItemReferenceToArray(scale, field);
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++)
+		add_field(context, request, problems, OTHERS[i]);
+}
+
+/* The form with what was typed. `notice` is a key of the wording, or NULL. */
+static Response *
+form_page(const Request *request, const Study *study, const SurveyForm *form, int status, const char *notice)
+{
+	g_autoptr(cJSON) context = survey_context(request, study);
+	const char *sent = request->method == METHOD_POST ? request_field(request, "token") : NULL;
+	g_autofree char *token = token_is_well_formed(sent) ? g_strdup(sent) : token_new();
+
+	add_fields(context, request, status == 422 ? form->problems : NULL);
+	tree_set_text(context, "token", token);
+	tree_set(context, "notice", say(context, notice));
+	tree_set(context, "total", isnan(form->total) ? NULL : cJSON_CreateNumber(form->total));
+	cJSON_AddBoolToObject(context, "is_percent", form->is_percent);
+	cJSON_AddBoolToObject(context, "chose_percent",
+	                      g_strcmp0(request_field(request, "unit"), "percent") == 0);
+	cJSON_AddBoolToObject(context, "asks_email", study->settings->survey_email == SURVEY_EMAIL_ASK);
+	cJSON_AddNumberToObject(context, "longest_description", LONGEST_DESCRIPTION);
+
+	/* Back then brings up this very form, whose token tells that it was sent before. */
+	Response *response = response_page(status, "participant/survey.html", context);
+	if (request->method == METHOD_GET)
+		response_set_header(response, "cache-control", "private, no-cache");
+	return response;
+}
+
+static Response *
+thanks_page(const Request *request, const Study *study, const char *code)
+{
+	g_autoptr(cJSON) context = survey_context(request, study);
+
+	tree_set_text(context, "code", code);
+	return response_page(200, "participant/survey-thanks.html", context);
+}
+
+/* GET /s/:study/survey */
+Response *
+survey_get(Request *request, GError **error)
+{
+	g_autoptr(Study) study = find_study(request, error);
+	if (study == NULL)
+		return NULL;
+	if (is_pilot(request) || survey_is_open(study))
+		return form_page(request, study, &(SurveyForm){ 0 }, 200, NULL);
+
+	g_autoptr(cJSON) context = notice_context(study, "survey_title", "survey_closed");
+	return response_page(200, "participant/notice.html", context);
+}
+
+/* POST /s/:study/survey. With `add_up`, it only shows the total. */
+Response *
+survey_post(Request *request, GError **error)
+{
+	g_autoptr(Study) study = find_study(request, error);
+	if (study == NULL)
+		return NULL;
+
+	g_autoptr(SurveyForm) form = survey_form_read(request->fields);
+	if (request_field(request, "add_up") != NULL)
+		return form_page(request, study, form, 200, NULL);
+	if (form->problems->child != NULL)
+		return form_page(request, study, form, 422, "survey_refused");
+	if (is_pilot(request))
+		return thanks_page(request, study, NULL);
+	if (!throttle_take(request, THROTTLE_SURVEY, error))
+		return NULL;
+
+	g_autofree char *code =
+	    survey_submit(request->db, study->id, form, request_field(request, "token"), error);
+	if (code != NULL)
+		return response_redirect("/s/%s/survey/thanks?code=%s", study->name, code);
+	if (!g_error_matches(*error, FLINCH_ERROR, ERROR_CONFLICT))
+		return NULL;
+	g_clear_error(error);
+	return form_page(request, study, form, 409, "survey_closed");
+}
+
+/* GET /s/:study/survey/thanks */
+Response *
+survey_thanks_get(Request *request, GError **error)
+{
+	g_autoptr(Study) study = find_study(request, error);
+	const char *code = request_field(request, "code");
+
+	return study != NULL && survey_check_code(request->db, study, code, error)
+	           ? thanks_page(request, study, code)
+	           : NULL;
+}
