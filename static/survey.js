@@ -3,7 +3,8 @@ import { fetchElement, find } from "./dom.js";
 
 const PAUSE_MS = 100;
 
-const levels = find(document, "#levels", HTMLFieldSetElement);
+const form = find(document, "#step", HTMLFormElement);
+const levels = find(form, "#levels", HTMLFieldSetElement);
 const total = find(levels, "#total", HTMLElement);
 let timer = 0;
 
@@ -13,7 +14,7 @@ async function addUp() {
   for (const input of levels.querySelectorAll("input")) {
     if (input.type !== "radio" || input.checked) body.set(input.name, input.value);
   }
-  const fresh = await fetchElement(location.pathname, "#total", { method: "POST", body });
+  const fresh = await fetchElement(form.action, "#total", { method: "POST", body });
   if (asked === timer) total.textContent = fresh?.textContent ?? "–";
 }
 
@@ -24,4 +25,4 @@ function addUpSoon() {
 
 levels.addEventListener("input", addUpSoon);
 window.addEventListener("pageshow", addUpSoon); // Back brings up a form that is filled in
-find(document, "[name=add_up]", HTMLButtonElement).hidden = true;
+find(form, "[name=add_up]", HTMLButtonElement).hidden = true;

@@ -128,7 +128,7 @@ select_survey(Db *db, const Study *study, GError **error)
 	    "SELECT respondent_name(number) AS respondent, level0, level1, level2, level3, level4, unit,"
 	    "  development_months, testing_months, deployment_months, size, size_unit, description,"
 	    "  iso_8601(submitted_at) AS submitted_at, is_excluded::int AS excluded,"
-	    "  exclusion AS exclusion_reason"
+	    "  exclusion AS exclusion_reason, 0 AS simulated"
 	    " FROM survey_response WHERE study = $1 ORDER BY number",
 	    db_int(study->id));
 }

@@ -89,6 +89,7 @@ form_page(const Request *request, const Study *study, const SurveyForm *form, in
 	g_autofree char *token = token_is_well_formed(sent) ? g_strdup(sent) : token_new();
 
 	add_fields(context, request, status == 422 ? form->problems : NULL);
+	tree_set_text(context, "path", request->path);
 	tree_set_text(context, "token", token);
 	tree_set(context, "notice", say(context, notice));
 	tree_set(context, "total", isnan(form->total) ? NULL : cJSON_CreateNumber(form->total));
