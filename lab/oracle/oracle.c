@@ -1,11 +1,15 @@
 #include "lab/oracle/oracle.h"
+#include "lab/learned/comparator.h"
 #include "lab/oracle/differences.h"
 #include "lab/oracle/family.h"
+
+#define LEARNED "learned:"
 
 typedef struct {
 	char *name;
 	Filter filter;
-	bool follows_or; /* else it is joined to the one before by "and", which binds tighter */
+	Comparator *comparator; /* if given, it decides, and the filter only shows the difference */
+	bool follows_or;        /* else it is joined to the one before by "and", which binds tighter */
 } Term;
 
 struct Oracle {
@@ -17,51 +21,58 @@ static void
 term_clear(gpointer term)
 {
 	g_free(((Term *)term)->name);
+	g_free(((Term *)term)->comparator);
+}
+
+static bool
+term_read(Term *term, const char *word, GError **error)
+{
+	if (g_ascii_strcasecmp(word, "learned") == 0)
+		return error_set(error, ERROR_USAGE,
+		                 "Name the file that \"flinch lab learn\" saved, as in " LEARNED "shop.json.");
+	if (!g_str_has_prefix(word, LEARNED)) {
+		term->name = g_ascii_strdown(word, -1);
+		return family_filter(term->name, &term->filter, error);
+	}
+	term->name = g_strdup(word);
+	term->comparator = g_new(Comparator, 1);
+	return family_filter("document-base-ws", &term->filter, error) &&
+	       comparator_load(term->comparator, word + strlen(LEARNED), error);
 }
 
 static bool
 add_term(Oracle *oracle, const char *word, bool follows_or, GError **error)
 {
-	Term term = { g_ascii_strdown(word, -1), .follows_or = follows_or };
-	bool is_known = family_filter(term.name, &term.filter, error);
+	g_array_append_vals(oracle->terms, &(Term){ .follows_or = follows_or }, 1);
 
-	if (oracle->terms->len > 0)
+	Term *term = &g_array_index(oracle->terms, Term, oracle->terms->len - 1);
+	if (!term_read(term, word, error))
+		return false;
+	if (oracle->terms->len > 1)
 		g_string_append(oracle->name, follows_or ? " or " : " and ");
-	g_string_append(oracle->name, term.name);
-	g_array_append_val(oracle->terms, term);
-	return is_known;
-}
-
-static GStrv
-words_of(const char *text)
-{
-	g_autoptr(GString) spaced = g_string_new(text);
-
-	g_string_replace(spaced, "|", " or ", 0);
-	g_string_replace(spaced, "&", " and ", 0);
-	return g_regex_split_simple("\\s+", g_strstrip(spaced->str), G_REGEX_RAW, 0);
+	g_string_append(oracle->name, term->name);
+	return true;
 }
 
 Oracle *
 oracle_parse(const char *text, GError **error)
 {
+	g_autofree char *wanted = g_utf8_make_valid(
+	    text == NULL || g_ascii_strcasecmp(text, "default") == 0 ? ORACLE_DEFAULT : text, -1);
 	g_auto(GStrv) words =
-	    words_of(text == NULL || g_ascii_strcasecmp(text, "default") == 0 ? ORACLE_DEFAULT : text);
+	    g_regex_split_simple("([|&]|(?<!\\S)(?:or|and)(?!\\S))", wanted, G_REGEX_CASELESS, 0);
 	g_autoptr(Oracle) oracle = g_new(Oracle, 1);
 	guint count = g_strv_length(words);
 
 	*oracle = (Oracle){ g_string_new(NULL), g_array_new(false, false, sizeof(Term)) };
 	g_array_set_clear_func(oracle->terms, term_clear);
 	for (guint i = 0; i <= count; i += 2) {
-		bool follows_or = i == 0 || g_ascii_strcasecmp(words[i - 1], "or") == 0;
-
-		if (i == count || (!follows_or && g_ascii_strcasecmp(words[i - 1], "and") != 0)) {
-			error_set(error, ERROR_USAGE,
-			          "The oracle \"%s\" must be names joined by \"or\" and \"and\", as in \"%s\".", text,
+		if (i == count || *g_strstrip(words[i]) == '\0') {
+			error_set(error, ERROR_USAGE, "The oracle \"%s\" lacks a name. Join names as in \"%s\".", wanted,
 			          ORACLE_DEFAULT);
 			return NULL;
 		}
-		if (!add_term(oracle, words[i], follows_or, error))
+		if (!add_term(oracle, words[i], i == 0 || strchr("|oO", *words[i - 1]) != NULL, error))
 			return NULL;
 	}
 	return g_steal_pointer(&oracle);
@@ -81,24 +92,26 @@ oracle_name(const Oracle *oracle)
 	return oracle->name->str;
 }
 
-/* Adds to `findings`, unless that is NULL. */
-static bool
-term_differs(const Term *term, const Page *expected, const Page *actual, cJSON *findings)
+static View *
+view_for(const Term *term, const Page *page, const Page *other)
 {
 	/* A mask works on the tree, so the source knows nothing of it. */
-	Filter filter = expected->is_masked || actual->is_masked ? term->filter & ~KEEP_SOURCE : term->filter;
-	g_autoptr(View) before = view_new(expected, filter);
-	g_autoptr(View) after = view_new(actual, filter);
-	bool differs = !g_string_equal(before->text, after->text);
+	return view_new(page, page->is_masked || other->is_masked ? term->filter & ~KEEP_SOURCE : term->filter);
+}
 
-	if (differs && findings != NULL) {
-		cJSON *finding = cJSON_CreateObject();
+static bool
+term_differs(const Term *term, const Page *expected, const Page *actual)
+{
+	if (term->comparator != NULL) {
+		double features[FEATURES];
 
-		cJSON_AddStringToObject(finding, "oracle", term->name);
-		differences_add(finding, before, after);
-		cJSON_AddItemToArray(findings, finding);
+		features_measure(expected, actual, features);
+		return comparator_flags(term->comparator, features);
 	}
-	return differs;
+
+	g_autoptr(View) before = view_for(term, expected, actual);
+	g_autoptr(View) after = view_for(term, actual, expected);
+	return !g_string_equal(before->text, after->text);
 }
 
 bool
@@ -111,7 +124,7 @@ oracle_differs(const Oracle *oracle, const Page *expected, const Page *actual)
 
 		if (term->follows_or && all_differ)
 			break;
-		all_differ = (term->follows_or || all_differ) && term_differs(term, expected, actual, NULL);
+		all_differ = (term->follows_or || all_differ) && term_differs(term, expected, actual);
 	}
 	return all_differ;
 }
@@ -121,7 +134,17 @@ oracle_explain(const Oracle *oracle, const Page *expected, const Page *actual)
 {
 	cJSON *findings = cJSON_CreateArray();
 
-	for (guint i = 0; i < oracle->terms->len; i++)
-		term_differs(&g_array_index(oracle->terms, Term, i), expected, actual, findings);
+	for (guint i = 0; i < oracle->terms->len; i++) {
+		const Term *term = &g_array_index(oracle->terms, Term, i);
+		if (!term_differs(term, expected, actual))
+			continue;
+
+		g_autoptr(View) before = view_for(term, expected, actual);
+		g_autoptr(View) after = view_for(term, actual, expected);
+		cJSON *finding = cJSON_CreateObject();
+		cJSON_AddStringToObject(finding, "oracle", term->name);
+		differences_add(finding, before, after);
+		cJSON_AddItemToArray(findings, finding);
+	}
 	return findings;
 }

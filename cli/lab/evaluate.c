@@ -1,0 +1,37 @@
+#include "cli/lab/oracles.h"
+#include "cli/lab/output.h"
+#include "lab/evaluation/evaluation.h"
+
+static EvaluationOrder order = { .seed = 1 };
+
+static const GOptionEntry OPTIONS[] = {
+	{ "oracle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order.oracles,
+	  "One to score, or \"learned\". May be repeated (default: the whole family and learned)", "NAME" },
+	{ "train", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order.train,
+	  "Train the learned comparator on other applications' pairs instead. May be repeated", "PAIRS" },
+	{ "mutants", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order.mutants,
+	  "Add a set's faults to its training. May be repeated", "SET" },
+	{ "seed", 0, 0, G_OPTION_ARG_INT, &order.seed, "For the folds and the intervals (default 1)", "S" },
+	{ NULL },
+};
+
+static const CommandSyntax SYNTAX = {
+	"PAIRS",
+	"Scores oracles on labelled pairs of pages: precision, recall, F1 and the look-cost to miss-cost ratio.\n"
+	"The learned comparator is cross-validated in 10 folds, split by fault.\n"
+	"PAIRS is a table with the columns expected, actual, label and fault, or a fault set's folder.",
+	"flinch lab evaluate pairs.csv --oracle default --oracle tags-style --oracle learned --out scores",
+	OPTIONS,
+	OUTPUT_OPTIONS,
+};
+
+bool
+evaluate_main(int argc, char **argv, GError **error)
+{
+	if (!command_parse(&SYNTAX, argc, argv, error))
+		return false;
+	order.pairs = argv[1];
+
+	g_autoptr(Result) result = evaluation_run(&order, error);
+	return result != NULL && output_give(result, error);
+}
