@@ -4,6 +4,8 @@
 #include <locale.h>
 #include <stdio.h>
 
+static int done_status = 0, failed_status = 1;
+
 bool
 command_parse(const CommandSyntax *syntax, int argc, char **argv, GError **error)
 {
@@ -40,13 +42,20 @@ command_run(const char *name, CommandMain *command, int argc, char **argv)
 	if (command(argc, argv, &error) && (fflush(stdout) != 0 || ferror(stdout)))
 		error_set(&error, ERROR_INTERNAL, "The output could not be written: %s.", g_strerror(errno));
 	if (error == NULL)
-		return 0;
+		return done_status;
 
 	fprintf(stderr, "%s: %s\n", name, error->message);
 	if (!g_error_matches(error, FLINCH_ERROR, ERROR_USAGE))
-		return 1;
+		return failed_status;
 	fprintf(stderr, "See \"%s --help\".\n", name);
 	return 2;
+}
+
+void
+command_set_statuses(int done, int failed)
+{
+	done_status = done;
+	failed_status = failed;
 }
 
 char *

@@ -1,7 +1,11 @@
 /* flinch-lab: the lab's commands that only read files. Those that run an application load more libraries. */
+#include "cli/lab/oracles.h"
 #include "cli/menu.h"
 
 static const MenuEntry COMMANDS[] = {
+	{ "compare", "Tell whether two pages or two replays differ, and how", compare_main },
+	{ "learn", "Train a comparator on labelled pairs of pages", learn_main },
+	{ "evaluate", "Score oracles on labelled pairs of pages", evaluate_main },
 	{ NULL },
 };
 
