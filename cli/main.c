@@ -18,6 +18,8 @@ static const MenuEntry COMMANDS[] = {
 	{ "export", "Write a study's ratings and statistics to a folder", STUDY },
 	{ "simulate", "Rehearse a study with simulated raters, in a copy of it", STUDY },
 	{ "analyze", "Compute the statistics of a table of ratings", analyze_main },
+	{ "backup", "Save all studies and accounts to one file", STUDY },
+	{ "restore", "Bring back all that a backup holds", STUDY },
 	{ "user", "Add a researcher, or reset a lost password", STUDY },
 	{ "lab", "Make fault sets, and put the ratings to use", .program = "flinch-lab" },
 	{ NULL },

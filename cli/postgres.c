@@ -1,5 +1,7 @@
 #include "cli/postgres.h"
 
+#include "study/migrate.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
@@ -9,20 +11,26 @@
 #include <unistd.h>
 
 #define DEBIAN_PROGRAMS "/usr/lib/postgresql"
-#define OLDEST_VERSION 13
-#define NEWEST_VERSION 99
+#define NEWEST_POSTGRES 99
 
+/* It belongs to the private folder's owner or, since PostgreSQL refuses root, to "postgres". */
 static bool
-make_home(const char *folder, GError **error)
+make_home(const char *private_folder, const char *folder, GError **error)
 {
-	const struct passwd *account = geteuid() == 0 ? getpwnam("postgres") : NULL;
+	struct stat owner = { 0 };
 
-	if (geteuid() == 0 && account == NULL)
-		return error_set(error, ERROR_UNAVAILABLE,
-		                 "There is no account \"postgres\". Is PostgreSQL installed?");
+	if (stat(private_folder, &owner) == 0 && owner.st_uid == 0) {
+		const struct passwd *account = getpwnam("postgres");
+
+		if (account == NULL)
+			return error_set(error, ERROR_UNAVAILABLE,
+			                 "There is no account \"postgres\". Is PostgreSQL installed?");
+		owner = (struct stat){ .st_uid = account->pw_uid, .st_gid = account->pw_gid };
+	}
 	/* The server's worker must reach the socket in here. The folder above keeps everyone else out. */
-	if ((mkdir(folder, 0755) != 0 && errno != EEXIST) || chmod(folder, 0755) != 0 ||
-	    (account != NULL && chown(folder, account->pw_uid, account->pw_gid) != 0))
+	if ((mkdir(folder, 0755) != 0 && errno != EEXIST) ||
+	    fchmodat(AT_FDCWD, folder, 0755, AT_SYMLINK_NOFOLLOW) != 0 ||
+	    (geteuid() == 0 && lchown(folder, owner.st_uid, owner.st_gid) != 0))
 		return error_set(error, ERROR_UNAVAILABLE, "%s cannot be made: %s.", folder, g_strerror(errno));
 	return true;
 }
@@ -33,7 +41,7 @@ postgres_new(const char *private_folder, GError **error)
 	g_autofree char *folder = g_build_filename(private_folder, "postgresql", NULL);
 	struct stat status;
 
-	if ((stat(folder, &status) != 0 || status.st_uid == 0) && !make_home(folder, error))
+	if ((stat(folder, &status) != 0 || status.st_uid == 0) && !make_home(private_folder, folder, error))
 		return NULL;
 
 	int home = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -67,27 +75,90 @@ postgres_address(const Postgres *postgres)
 	return g_strdup_printf("host=/proc/self/fd/%d port=5432 user=flinch dbname=postgres", postgres->home);
 }
 
+/* 0 if there is no cluster yet. */
+static int
+cluster_version(const Postgres *postgres)
+{
+	g_autofree char *file = path_in_home(postgres, "cluster/PG_VERSION");
+	g_autofree char *text = NULL;
+
+	return g_file_get_contents(file, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : 0;
+}
+
+static char *
+program_path(int version, const char *name)
+{
+	return g_strdup_printf(DEBIAN_PROGRAMS "/%d/bin/%s", version, name);
+}
+
+static bool
+is_installed(int version)
+{
+	g_autofree char *path = program_path(version, "pg_ctl");
+
+	return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE);
+}
+
+/* 0 if there is none. */
+static int
+newest_version(void)
+{
+	for (int version = NEWEST_POSTGRES; version >= OLDEST_POSTGRES; version--) {
+		if (is_installed(version))
+			return version;
+	}
+	return 0;
+}
+
+char *
+postgres_upgrade_steps(const Postgres *postgres)
+{
+	int old = cluster_version(postgres);
+	int newest = newest_version();
+	if (old == 0 || old >= newest)
+		return NULL;
+
+	g_autofree char *folder = g_canonicalize_filename("../..", postgres->folder);
+	g_autofree char *data = g_shell_quote(folder);
+	GString *steps = g_string_new(NULL);
+
+	g_string_printf(
+	    steps,
+	    "The data is in the format of PostgreSQL %d. To move it to PostgreSQL %d, stop Flinch and run:\n",
+	    old, newest);
+	if (!is_installed(old))
+		g_string_append_printf(
+		    steps, "  sudo apt-get install postgresql-%d    # apt.postgresql.org has every version\n", old);
+	g_string_append_printf(steps,
+	                       "  flinch backup --data %1$s %1$s/postgresql-%2$d.flinch &&\n"
+	                       "  mv %1$s/private/postgresql %1$s/private/postgresql-%2$d &&\n"
+	                       "  flinch restore --data %1$s %1$s/postgresql-%2$d.flinch\n"
+	                       "When all is well, delete that file and private/postgresql-%2$d.",
+	                       data, old);
+	return g_string_free(steps, false);
+}
+
 /* The program of the cluster's own major version or, for a new cluster, of the newest. */
 static char *
 find_program(const Postgres *postgres, const char *name, GError **error)
 {
-	g_autofree char *version_file = path_in_home(postgres, "cluster/PG_VERSION");
-	g_autofree char *text = NULL;
-	int wanted = g_file_get_contents(version_file, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : 0;
+	int own = cluster_version(postgres);
+	int version = own != 0 ? own : newest_version();
 
-	for (int version = NEWEST_VERSION; version >= OLDEST_VERSION; version--) {
-		g_autofree char *path = g_strdup_printf(DEBIAN_PROGRAMS "/%d/bin/%s", version, name);
+	if (is_installed(version))
+		return program_path(version, name);
 
-		if ((wanted == 0 || version == wanted) && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-			return g_steal_pointer(&path);
-	}
-	if (wanted == 0)
-		error_set(error, ERROR_UNAVAILABLE,
-		          "PostgreSQL is not in " DEBIAN_PROGRAMS ". Install it, or use --database.");
-	else
+	g_autofree char *steps = postgres_upgrade_steps(postgres);
+	if (steps != NULL)
+		error_set(error, ERROR_UNAVAILABLE, "%s", steps);
+	else if (own != 0)
 		error_set(error, ERROR_UNAVAILABLE,
 		          "The data in %s needs PostgreSQL %d. Install the package postgresql-%d.", postgres->folder,
-		          wanted, wanted);
+		          own, own);
+	else
+		error_set(error, ERROR_UNAVAILABLE,
+		          "No PostgreSQL %d or later is in " DEBIAN_PROGRAMS ". Install it, or use --database.",
+		          OLDEST_POSTGRES);
 	return NULL;
 }
 

@@ -25,6 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Postgres, postgres_free)
 /* The connection string, good in any process that has `home` open under the same number. */
 char *postgres_address(const Postgres *postgres);
 
+/* What to type to move an older cluster to the newest PostgreSQL that is installed. NULL if it is not older.
+ */
+char *postgres_upgrade_steps(const Postgres *postgres);
+
 /* Gives up root for good, which the two calls below need. */
 bool postgres_become_owner(const Postgres *postgres, GError **error);
 

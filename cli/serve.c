@@ -145,6 +145,9 @@ serve_main(int argc, char **argv, GError **error)
 	if (kore == 0)
 		return false;
 
+	g_autofree char *upgrade = store->postgres != NULL ? postgres_upgrade_steps(store->postgres) : NULL;
+	if (upgrade != NULL)
+		fprintf(stderr, "%s\n", upgrade);
 	printf("Flinch is listening on %s. Ctrl-C stops it.\n", own_url);
 	print_links(store->db, base_url);
 	if (*first_link != '\0')
@@ -154,6 +157,5 @@ serve_main(int argc, char **argv, GError **error)
 	else
 		printf("  The researcher's console: %s/admin\n", base_url);
 	fflush(stdout);
-	g_clear_pointer(&store->db, db_free);
-	return launch_wait(kore, error);
+	return launch_wait(kore, error); /* still connected, by which a restore knows of this server */
 }

@@ -3,7 +3,10 @@
 #include "study/migrate.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <pwd.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static char *data_option;
 static char *database_option;
@@ -24,16 +27,35 @@ option_or_variable(const char *option, const char *variable)
 	return value != NULL && *value != '\0' ? value : NULL;
 }
 
+/* What root makes in a service's data folder must be the service's, or that could not start. */
+static bool
+hand_to_owner(const char *data, const char *folder)
+{
+	struct stat status;
+
+	if (geteuid() != 0 || stat(data, &status) != 0 || getpwuid(status.st_uid) == NULL)
+		return true;
+	return lchown(folder, status.st_uid, status.st_gid) == 0;
+}
+
+/* The mode is set each time, since a copy of the folder may have lost it. */
+static bool
+close_to_others(const char *folder)
+{
+	return fchmodat(AT_FDCWD, folder, 0700, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 static char *
 make_private_folder(GError **error)
 {
-	const char *data = option_or_variable(data_option, "FLINCH_DATA");
-	g_autofree char *folder = data != NULL
-	                              ? g_build_filename(data, "private", NULL)
-	                              : g_build_filename(g_get_user_data_dir(), "flinch", "private", NULL);
+	const char *chosen = option_or_variable(data_option, "FLINCH_DATA");
+	g_autofree char *data =
+	    chosen != NULL ? g_strdup(chosen) : g_build_filename(g_get_user_data_dir(), "flinch", NULL);
+	g_autofree char *folder = g_build_filename(data, "private", NULL);
+	bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
 
-	/* The mode is set each time, since a copy of the folder may have lost it. */
-	if (g_mkdir_with_parents(folder, 0700) != 0 || chmod(folder, 0700) != 0) {
+	if (g_mkdir_with_parents(folder, 0700) != 0 || (is_new && !hand_to_owner(data, folder)) ||
+	    !close_to_others(folder)) {
 		error_set(error, ERROR_UNAVAILABLE, "%s cannot be used: %s. Choose another data folder with --data.",
 		          folder, g_strerror(errno));
 		return NULL;
@@ -42,7 +64,7 @@ make_private_folder(GError **error)
 }
 
 Store *
-store_open(GError **error)
+store_open_as_it_is(GError **error)
 {
 	/* An unset variable in a script must not lead to the default folder, where the real studies are. */
 	if (g_strcmp0(data_option, "") == 0 || g_strcmp0(database_option, "") == 0) {
@@ -64,7 +86,15 @@ store_open(GError **error)
 		store->address = postgres_address(store->postgres);
 	}
 	store->db = db_new(store->address, 0);
-	return db_connect(store->db, error) && migrate(store->db, error) ? g_steal_pointer(&store) : NULL;
+	return db_connect(store->db, error) ? g_steal_pointer(&store) : NULL;
+}
+
+Store *
+store_open(GError **error)
+{
+	g_autoptr(Store) store = store_open_as_it_is(error);
+
+	return store != NULL && migrate(store->db, error) ? g_steal_pointer(&store) : NULL;
 }
 
 void

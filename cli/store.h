@@ -12,13 +12,16 @@ typedef struct {
 	Postgres *postgres;   /* this and the keeper are NULL with --database */
 	Keeper *keeper;
 	char *address;
-	Db *db; /* connected and migrated */
+	Db *db; /* connected */
 } Store;
 
+/* Brings the schema up to date. */
 Store *store_open(GError **error);
+/* Leaves the schema at whatever version it has. */
+Store *store_open_as_it_is(GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* The commands of flinch-study. */
 CommandMain user_main, serve_main, import_main, open_main, pause_main, close_main, list_main, export_main,
-    simulate_main;
+    backup_main, restore_main, simulate_main;

@@ -9,7 +9,8 @@ static const MenuEntry COMMANDS[] = {
 	{ "import", .main = import_main },     { "open", .main = open_main },
 	{ "pause", .main = pause_main },       { "close", .main = close_main },
 	{ "list", .main = list_main },         { "export", .main = export_main },
-	{ "simulate", .main = simulate_main }, { NULL },
+	{ "simulate", .main = simulate_main }, { "backup", .main = backup_main },
+	{ "restore", .main = restore_main },   { NULL },
 };
 
 int

@@ -1,0 +1,50 @@
+// Gives a server something of everything, and reads it all back without Flinch's help.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { ROOT, run } from "../support/command.js";
+import { Researcher } from "../support/console.js";
+import { makeSet } from "../support/sets.js";
+import { Visitor } from "../support/visitor.js";
+
+const smallImage = (name) => fs.readFileSync(path.join(ROOT, "tests/base/images", name));
+
+/** Returns a study, its owner, and a rater who is in the middle of it. */
+export async function populate(server) {
+  const owner = await Researcher.add(server);
+  const set = makeSet({ real: 3, manual: 1, mutant: 1, none: 1 }, {
+    columns: (i) => ({ scenario: `Sie drücken „${i}“ \\N,\t"😀".`, next_html: "next.html", browser: `b${i % 2}` }),
+    files: { "current.webp": smallImage("lossy.webp"), "next.webp": smallImage("lossless.webp"), "next.html": "<p>Fehler\r\n" },
+  });
+  const study = await server.open(set);
+
+  await (await new Visitor().start(study.link)).rate(6, (position) => ({ rating: position % 5, response_ms: 900 + position }));
+  await (await new Visitor().start(study.link)).rate();
+  await new Visitor().consent(study.link);
+  const rater = await (await new Visitor().start(study.link)).rate(2);
+
+  await owner.post(`${study.address}/people/invite`, { role: "viewer" });
+  const amended = await owner.api(`/studies/${study.name}/settings`, { method: "POST", body: '{"idle_minutes": 45}' });
+  assert.equal(amended.status, 200, amended.text);
+  await new Researcher(server).post("/admin/sign-in", { email: "nobody@example.org", password: "a wrong guess" });
+  await server.flinch("simulate", study.name, "--raters", "3");
+  return { study, owner, rater };
+}
+
+/** The schema and all rows by PostgreSQL's own account. The rows' order means nothing, so the lines are sorted. */
+export async function dump(address) {
+  const { status, stdout, stderr } = await run("pg_dump", ["--no-owner", "--no-comments", address]);
+  assert.equal(status, 0, stderr);
+  return stdout.split("\n").filter((line) => !/^(--|\\(un)?restrict|$)/.test(line)).sort();
+}
+
+export const addressOf = (server, database = "postgres", user = "flinch") => `postgresql://${user}@/${database}?host=${server.socketFolder}`;
+
+/** Each table's rows, by the table's name. */
+export async function tables(server) {
+  const all = {};
+  for (const { name } of await server.rows("SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public' ORDER BY 1")) {
+    all[name] = JSON.parse(await server.sql(`SET TimeZone = 'UTC'; SELECT coalesce(json_agg(each_row), '[]') FROM ${name} each_row`));
+  }
+  return all;
+}
