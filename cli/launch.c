@@ -1,6 +1,7 @@
 #include "cli/launch.h"
 
 #include "server/gate.h"
+#include "server/kore/dialect.h"
 #include "server/site.h"
 
 #include <dlfcn.h>
@@ -50,9 +51,7 @@ static char *
 configuration(const Launch *launch, const int fds[FD_COUNT])
 {
 	return g_strdup_printf("load /proc/self/fd/%d\n"
-	                       "pidfile /proc/self/fd/%d/kore-%d.pid\n"
-	                       "runas nobody\n"
-	                       "workers 1\n"
+	                       "pidfile /proc/self/fd/%d/kore-%d.pid\n" KORE_CONFIG_USER "workers 1\n"
 	                       "worker_set_affinity 0\n"
 	                       "worker_max_connections %d\n"
 	                       "worker_rlimit_nofiles %d\n"
@@ -70,9 +69,7 @@ configuration(const Launch *launch, const int fds[FD_COUNT])
 	                       "  bind %s %d flinch_connect\n"
 	                       "}\n"
 	                       "domain * {\n"
-	                       "  attach flinch\n"
-	                       "  route ^.*$ flinch_handle\n"
-	                       "}\n",
+	                       "  attach flinch\n" KORE_CONFIG_ROUTE "}\n",
 	                       fds[FD_MODULE], fds[FD_RUN_FOLDER], getpid(),
 	                       descriptor_limit() - SPARE_DESCRIPTORS, descriptor_limit(), GATE_LONGEST_HEAD,
 	                       GATE_LARGEST_UPLOAD, GATE_LARGEST_FORM, fds[FD_SPOOL], launch->host, launch->port);

@@ -83,8 +83,8 @@ send_response(struct http_request *http, const Response *response)
 
 /* The client has left. The request is freed when its lane is done with it, and what it wrote stays written.
  */
-static void
-abandon(struct http_request *http)
+void
+flinch_abandon(struct http_request *http)
 {
 	Request *request = g_steal_pointer(&http->hdlr_extra);
 
@@ -140,7 +140,7 @@ flinch_handle(struct http_request *http)
 		if (dispatch(request)) {
 			request->client = http;
 			http->hdlr_extra = request;
-			http->onfree = abandon;
+			http->onfree = flinch_abandon;
 			http_request_sleep(http);
 			return KORE_RESULT_RETRY;
 		}

@@ -1,4 +1,5 @@
 /* Kore's calls at the start and end of its processes. */
+#include "server/kore/dialect.h"
 #include "server/kore/exchange.h"
 #include "server/kore/kore.h"
 #include "server/request.h"
@@ -89,7 +90,7 @@ check_for_leaks(void)
 	prctl(PR_SET_DUMPABLE, 1);
 	/* The route's compiled pattern hangs on one of Kore's pools, where the sanitizer does not look. */
 	const struct kore_domain *domain = TAILQ_FIRST(&LIST_FIRST(&kore_servers)->domains);
-	__lsan_register_root_region(TAILQ_FIRST(&domain->handlers), sizeof(struct kore_module_handle));
+	__lsan_register_root_region(KORE_FIRST_ROUTE(domain), sizeof *KORE_FIRST_ROUTE(domain));
 	__lsan_do_leak_check();
 #endif
 }

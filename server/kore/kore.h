@@ -8,3 +8,4 @@
 
 void flinch_connect(struct connection *connection);
 int flinch_handle(struct http_request *http);
+void flinch_abandon(struct http_request *http);
