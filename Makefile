@@ -5,7 +5,7 @@ COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
 BENCHES ?= ratings console analysis
 
-.PHONY: all run test bench lint format clean
+.PHONY: all run test bench lint format clean install uninstall deb test-package
 
 all:
 	@tools/install-packages run
@@ -34,6 +34,20 @@ lint:
 format:
 	@tools/install-packages lint
 	@$(COMPILE) format
+
+install: all
+	@$(MAKE) -f packaging/install.mk install
+
+uninstall:
+	@$(MAKE) -f packaging/install.mk uninstall
+
+deb: all
+	@tools/install-packages deb
+	@$(MAKE) -f packaging/install.mk deb
+
+test-package:
+	@tools/install-packages run node test deb deb-test
+	node --test --test-reporter=spec tests/deploy/package.js
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

@@ -31,6 +31,7 @@ $(OUT)/flinch-lab: $(call objects,cli/lab/*.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-subject: $(call objects,cli/subject/*.c cli/lab/output.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-server.so: $(call objects,server/*.c server/*/*.c) $(CORE)
 $(OUT)/flinch-server.so: private LDFLAGS += -shared -Wl,-z,nodelete,-Bsymbolic
+$(PROGRAMS): private LDFLAGS += -Wl,-z,relro,-z,now
 $(PROGRAMS):
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)

@@ -1,12 +1,14 @@
 // A participant without a browser: plain HTTP and plain forms.
 import assert from "node:assert/strict";
 import http from "node:http";
+import https from "node:https";
 
 const agent = new http.Agent({ keepAlive: true });
 
 export function request(address, { method = "GET", headers = {}, body } = {}) {
   return new Promise((resolve, reject) => {
-    const outgoing = http.request(address, { method, headers, agent }, (response) => {
+    const [client, options] = String(address).startsWith("https:") ? [https, {}] : [http, { agent }];
+    const outgoing = client.request(address, { method, headers, ...options }, (response) => {
       const chunks = [];
       response.on("data", (chunk) => chunks.push(chunk));
       response.on("error", reject);
@@ -41,6 +43,7 @@ export class Visitor {
       else this.jar?.delete(name);
     }
     if (response.status === 303) return this.send(new URL(response.headers.location, address).href);
+    if (response.status === 307) return this.send(new URL(response.headers.location, address).href, { headers, ...options });
     return (this.page = response);
   }
 

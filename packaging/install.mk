@@ -1,0 +1,37 @@
+# Installs and packages what tools/build.mk has built. Run from the project's root, by the Makefile.
+
+include tools/build.mk
+
+PREFIX ?= /usr/local
+ROOT = $(DESTDIR)$(PREFIX)
+KORE_RELEASE = $(shell cat /usr/share/kore/RELEASE)
+MAINTAINER ?= $(shell git log -1 --format='%an <%ae>')
+STAGE = $(OUT)/deb
+
+.PHONY: install uninstall deb
+
+# The programs find each other in the folder that the link leads to. Files are copied with fixed modes, whatever
+# the umask and the checkout's own.
+install: programs
+	install -D -t "$(ROOT)/lib/flinch" $(filter-out %.so,$(PROGRAMS))
+	install -m 644 -t "$(ROOT)/lib/flinch" $(filter %.so,$(PROGRAMS)) $(wildcard $(OUT)/sanitizer-first.so)
+	install -d "$(ROOT)/bin" "$(ROOT)/share/man/man1"
+	ln -sfn ../lib/flinch/flinch "$(ROOT)/bin/flinch"
+	packaging/manual $(OUT)/flinch "$(PREFIX)" >"$(ROOT)/share/man/man1/flinch.1"
+	chmod 644 "$(ROOT)/share/man/man1/flinch.1"
+	install -D -m 644 -t "$(ROOT)/share/flinch" packaging/Caddyfile
+	install -D -m 644 -t "$(ROOT)/share/doc/flinch" README.md
+	tar -c --mode=u=rwX,go=rX study-sets $(wildcard recipes) | tar -x -p --no-same-owner -C "$(ROOT)/share/flinch"
+	tar -c --mode=u=rwX,go=rX docs | tar -x -p --no-same-owner -C "$(ROOT)/share/doc/flinch"
+
+uninstall:
+	rm -rf "$(ROOT)/bin/flinch" "$(ROOT)/lib/flinch" "$(ROOT)/share/flinch" "$(ROOT)/share/doc/flinch" \
+		"$(ROOT)/share/man/man1/flinch.1"
+
+deb:
+	rm -rf $(STAGE)
+	mkdir -p $(STAGE)
+	cp -R packaging/debian $(STAGE)
+	sed -i 's|@MAINTAINER@|$(MAINTAINER)|; s|@VERSION@|$(VERSION)|; s|@KORE@|$(KORE_RELEASE)|g; s|@DATE@|$(shell date -R)|' \
+		$(STAGE)/debian/control $(STAGE)/debian/changelog
+	cd $(STAGE) && CHECKOUT="$(CURDIR)" DEB_RULES_REQUIRES_ROOT=no MAKEFLAGS= debian/rules binary
