@@ -5,6 +5,8 @@
 #include "lab/learned/comparator.h"
 #include "lab/oracle/family.h"
 
+#include <math.h>
+
 #define LEARNED "learned"
 
 typedef struct {

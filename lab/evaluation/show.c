@@ -1,6 +1,8 @@
 #include "lab/evaluation/show.h"
 #include "lab/evaluation/pairs.h"
 
+#include <math.h>
+
 static const ResultTable SCORES = {
 	"oracles",
 	"Each oracle against the labels",
