@@ -23,10 +23,15 @@ export async function populate(server) {
   await new Visitor().consent(study.link);
   const rater = await (await new Visitor().start(study.link)).rate(2);
 
+  const survey = new URLSearchParams({ level0: 56, level1: 79, level4: "1,200", size: "12.5", description: "Two\nlines", email: "dev@example.org" });
+  await new Visitor().send(`${study.link}/survey`, { method: "POST", body: survey.toString() });
+
   await owner.post(`${study.address}/people/invite`, { role: "viewer" });
   const amended = await owner.api(`/studies/${study.name}/settings`, { method: "POST", body: '{"idle_minutes": 45}' });
   assert.equal(amended.status, 200, amended.text);
-  await new Researcher(server).post("/admin/sign-in", { email: "nobody@example.org", password: "a wrong guess" });
+  const stranger = new Researcher(server);
+  await stranger.get("/admin/sign-in");
+  await stranger.post("/admin/sign-in", { email: "nobody@example.org", password: "a wrong guess" });
   await server.flinch("simulate", study.name, "--raters", "3");
   return { study, owner, rater };
 }
