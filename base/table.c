@@ -249,6 +249,14 @@ table_read(const char *name, GBytes *content, const char *const *expected, Probl
 	return g_steal_pointer(&table);
 }
 
+Table *
+table_load(const char *path, const char *const *expected, Problems *problems, GError **error)
+{
+	g_autoptr(GBytes) content = text_load(path, TABLE_MOST_BYTES, error);
+
+	return content != NULL ? table_read(path, content, expected, problems, error) : NULL;
+}
+
 void
 table_free(Table *table)
 {

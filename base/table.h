@@ -34,6 +34,10 @@ typedef struct {
  */
 Table *table_read(const char *name, GBytes *content, const char *const *expected, Problems *problems,
                   GError **error);
+
+/* The same for a file, which is named by its path. */
+Table *table_load(const char *path, const char *const *expected, Problems *problems, GError **error);
+
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 

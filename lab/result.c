@@ -271,6 +271,8 @@ result_write(const Result *result, const char *path, GError **error)
 
 		outputs_add(outputs, file->name, g_bytes_ref(file->content));
 	}
+	for (guint i = 0; !is_page && i < result->files->absent->len; i++)
+		outputs_add(outputs, result->files->absent->pdata[i], NULL);
 	for (guint i = 0; i < result->inputs->len; i++) {
 		if (!outputs_spare(outputs, folder, result->inputs->pdata[i], error))
 			return NULL;

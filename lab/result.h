@@ -28,7 +28,7 @@ void result_add_table(Result *result, const ResultTable *table);
 /* Takes over the SVG; NULL adds nothing. `text` gives the title and the caption. */
 void result_add_chart(Result *result, const char *name, const ChartText *text, GString *svg);
 
-/* One more file for the folder. Takes over the content. */
+/* One more file for the folder. Takes over the content. NULL removes an earlier run's file. */
 void result_add_file(Result *result, const char *name, GBytes *content);
 
 /* Names a file that was read, so that result_write refuses to replace it. NULL is ignored. */

@@ -5,19 +5,16 @@
 static gboolean json;
 static char *out;
 
-#define JSON_ENTRY                                                                                           \
-	{                                                                                                        \
-		"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON"                                   \
-	}
+#define JSON_ENTRY "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the result as JSON"
 
 const GOptionEntry OUTPUT_OPTIONS[] = {
-	JSON_ENTRY,
+	{ JSON_ENTRY },
 	{ "out", 0, 0, G_OPTION_ARG_FILENAME, &out,
 	  "Write a page, its charts and tables into this folder, or the page alone into a .html file", "PATH" },
 	{ 0 },
 };
 
-const GOptionEntry OUTPUT_JSON_OPTION[] = { JSON_ENTRY, { 0 } };
+const GOptionEntry OUTPUT_JSON_OPTION[] = { { JSON_ENTRY }, { 0 } };
 
 const char *
 output_path(void)

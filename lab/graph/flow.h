@@ -1,0 +1,17 @@
+/* Minimum-cost flow through arcs of unlimited capacity. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+	guint from, to;
+	gint64 cost; /* not negative */
+	gint64 flow;
+} FlowArc;
+
+/*
+ * Adds the cheapest flow after which each node has as much going out as coming in. There must be a way from
+ * every node to every other. Each round finds the shortest ways by Dijkstra's method and fills them all by
+ * Dinic's.
+ */
+void flow_balance(FlowArc *arcs, guint arc_count, guint node_count);

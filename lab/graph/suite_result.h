@@ -1,0 +1,13 @@
+/* A suite as `flinch lab tests` gives it. */
+#pragma once
+
+#include "lab/graph/suite.h"
+#include "lab/result.h"
+
+#define METHOD_EVENT_SEQUENCE "event-sequence"
+#define METHOD_EVENT_FLOW "event-flow"
+
+#define MOST_SESSION_EVENTS 200000
+
+/* `out` is where the result will be written, or NULL. A folder gets sessions, if events carry requests. */
+Result *suite_result(const EventGraph *graph, const char *method, guint length, const char *out, GError **error);
