@@ -95,7 +95,7 @@ unfold(StateGraph *states, const EventGraph *graph, guint length, Suite *suite, 
 			suite->sequences +=
 			    is_required && (is_mark || length < 3 || state->recent[length - 3] != EVENT_START);
 		}
-		if (!suite_fits(suite->sequences, 0, error))
+		if (!suite_fits(states->arcs->len - 1, 0, error))
 			return false;
 	}
 	return true;

@@ -1,0 +1,39 @@
+#include "lab/growth/failures.h"
+
+#include <math.h>
+
+Failures
+failures_before_holdout(const Failures *failures, double share)
+{
+	Failures kept = { .observations = failures->observations, .is_grouped = failures->is_grouped };
+	double size = failures->is_grouped ? failures->length : failures->total;
+	double wanted = size - round(size * share);
+
+	/* Failures at one time stay together. */
+	while ((failures->is_grouped ? kept.length : kept.total) < wanted) {
+		kept.total += failures->observations[kept.length].count;
+		kept.end = failures->observations[kept.length++].time;
+	}
+	return kept.length < failures->length ? kept : *failures;
+}
+
+double
+failures_trend(const Failures *failures, guint first)
+{
+	double start = first > 0 ? failures->observations[first - 1].time : 0;
+	double span = failures->end - start, before = 0;
+	double count = 0, sum = 0, variance = 1.0 / 12;
+
+	for (guint i = first; i < failures->length; i++) {
+		double at = (failures->observations[i].time - start) / span;
+		double width = failures->is_grouped ? at - before : 0;
+		/* A failure that ends the testing was not free to fall anywhere. */
+		double free = failures->observations[i].count - (!failures->is_grouped && at == 1);
+
+		count += free;
+		sum += free * (at - width / 2 - 0.5);
+		variance -= width * width * width / 12;
+		before = at;
+	}
+	return count > 0 && variance > 1e-12 ? sum / sqrt(count * variance) : NAN;
+}
