@@ -28,6 +28,15 @@ text_load(const char *path, size_t most_bytes, GError **error)
 	return NULL;
 }
 
+char *
+text_path_beside(const char *path, const char *name)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return g_path_is_absolute(name) || g_str_equal(folder, ".") ? g_strdup(name)
+	                                                            : g_build_filename(folder, name, NULL);
+}
+
 GBytes *
 text_check(GBytes *content, const char *remedy, GError **error)
 {

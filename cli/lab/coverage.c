@@ -5,8 +5,9 @@
 
 static const CommandSyntax SYNTAX = {
 	.operands = "TESTS [USE]",
-	.summary = "Compares the lines that tests execute with those that users do. Each is an lcov file or a folder of them.\n"
-	           "For a series, give one table instead, with the columns version, tests and use.",
+	.summary =
+	    "Compares the lines that tests execute with those that users do. Each is an lcov file or a folder of them.\n"
+	    "For a series, give one table instead, with the columns version, tests and use.",
 	.example = "flinch lab coverage tests.info production/ --out coverage",
 	.shared_options = OUTPUT_OPTIONS,
 };

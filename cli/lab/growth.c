@@ -15,7 +15,8 @@ static struct {
 } options = { { .severe_from = SEVERE_LEVEL, .end = NAN }, .holdout = 1.0 / 3, .span = NAN };
 
 static const GOptionEntry OPTIONS[] = {
-	{ "end", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.end, "When testing ended (at the last failure)", "T" },
+	{ "end", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.end, "When testing ended (at the last failure)",
+	  "T" },
 	{ "holdout", 0, 0, G_OPTION_ARG_DOUBLE, &options.holdout,
 	  "The share of failures or periods to test predictions on (a third)", "SHARE" },
 	{ "span", 0, 0, G_OPTION_ARG_DOUBLE, &options.span,
@@ -49,7 +50,8 @@ growth_main(int argc, char **argv, GError **error)
 	    !is_time("--span", options.span, error))
 		return false;
 	if (!(options.holdout >= 0 && options.holdout <= MOST_HOLDOUT))
-		return error_set(error, ERROR_USAGE, "--holdout is a share from 0 to %g, such as 0.25.", MOST_HOLDOUT);
+		return error_set(error, ERROR_USAGE, "--holdout is a share from 0 to %g, such as 0.25.",
+		                 MOST_HOLDOUT);
 	options.source.path = argv[1];
 
 	g_autoptr(Result) result = growth_result(&options.source, options.holdout, options.span, error);

@@ -1,4 +1,5 @@
 /* flinch-lab: the lab's commands that only read files. Those that run an application load more libraries. */
+#include "cli/lab/design.h"
 #include "cli/lab/oracles.h"
 #include "cli/menu.h"
 
@@ -6,6 +7,9 @@ static const MenuEntry COMMANDS[] = {
 	{ "compare", "Tell whether two pages or two replays differ, and how", compare_main },
 	{ "learn", "Train a comparator on labelled pairs of pages", learn_main },
 	{ "evaluate", "Score oracles on labelled pairs of pages", evaluate_main },
+	{ "tests", "Make tests from an event graph", tests_main },
+	{ "growth", "Fit reliability growth, to know when to stop testing", growth_main },
+	{ "coverage", "Compare the coverage of tests with that of real use", coverage_main },
 	{ NULL },
 };
 

@@ -11,7 +11,8 @@ static struct {
 static const GOptionEntry OPTIONS[] = {
 	{ "length", 0, 0, G_OPTION_ARG_INT, &options.length, "Cover all sequences of this many events (2)", "N" },
 	{ "method", 0, 0, G_OPTION_ARG_STRING, &options.method,
-	  METHOD_EVENT_SEQUENCE " for the fewest events (the default), or " METHOD_EVENT_FLOW " for a test per sequence",
+	  METHOD_EVENT_SEQUENCE " for the fewest events (the default), or " METHOD_EVENT_FLOW
+	                        " for a test per sequence",
 	  "NAME" },
 	{ "events", 0, 0, G_OPTION_ARG_FILENAME, &options.events,
 	  "The events' requests and inner graphs, in place of GRAPH-events.csv", "FILE" },
@@ -20,7 +21,8 @@ static const GOptionEntry OPTIONS[] = {
 
 static const CommandSyntax SYNTAX = {
 	.operands = "GRAPH.csv",
-	.summary = "Makes tests from a table of arcs with the columns from and to, in which [ is the start and ] the finish.",
+	.summary =
+	    "Makes tests from a table of arcs with the columns from and to, in which [ is the start and ] the finish.",
 	.example = "flinch lab tests wiki.csv --length 3 --out suite",
 	.options = OPTIONS,
 	.shared_options = OUTPUT_OPTIONS,
@@ -35,7 +37,8 @@ tests_main(int argc, char **argv, GError **error)
 	const char *method = options.method != NULL ? options.method : METHOD_EVENT_SEQUENCE;
 	if (!g_str_equal(method, METHOD_EVENT_SEQUENCE) && !g_str_equal(method, METHOD_EVENT_FLOW))
 		return error_set(error, ERROR_USAGE,
-		                 "--method is " METHOD_EVENT_SEQUENCE " or " METHOD_EVENT_FLOW ", not \"%s\".", method);
+		                 "--method is " METHOD_EVENT_SEQUENCE " or " METHOD_EVENT_FLOW ", not \"%s\".",
+		                 method);
 	if (options.length < 1 || options.length > SUITE_MOST_LENGTH)
 		return error_set(error, ERROR_USAGE, "--length is a number from 1 to %d.", SUITE_MOST_LENGTH);
 

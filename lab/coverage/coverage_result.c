@@ -1,6 +1,7 @@
 #include "lab/coverage/coverage_result.h"
 
 #include "base/table.h"
+#include "base/text.h"
 #include "lab/coverage/gaps.h"
 
 #include <math.h>
@@ -35,7 +36,8 @@ gather_only_used(const cJSON *view, cJSON *rows)
 static int
 by_only_tested(const void *a, const void *b)
 {
-	return json_get(*(cJSON *const *)b, "only_tested")->valueint - json_get(*(cJSON *const *)a, "only_tested")->valueint;
+	return json_get(*(cJSON *const *)b, "only_tested")->valueint -
+	       json_get(*(cJSON *const *)a, "only_tested")->valueint;
 }
 
 static void
@@ -71,13 +73,14 @@ static const ResultTable ONLY_USED = {
 static const ResultTable ONLY_TESTED = {
 	.name = "only-tested",
 	.caption = "What tests execute and no user does",
-	.columns = (const Column[]){ { "File", "file", SHOW_TEXT, "file" },
-	                             { "Tested", "tested_share", SHOW_NUMBER, "tested_share", FORMAT_PERCENT },
-	                             { "Used", "used_share", SHOW_NUMBER, "used_share", FORMAT_PERCENT },
-	                             { "Lines", "only_tested", SHOW_NUMBER, "only_tested", FORMAT_COUNT },
-	                             { "Where", "first_lines", SHOW_TEXT, "first_lines" },
-	                             { "", "only_tested_lines", SHOW_TEXT, "only_tested_lines", .csv_only = true },
-	                             { 0 } },
+	.columns =
+	    (const Column[]){ { "File", "file", SHOW_TEXT, "file" },
+	                      { "Tested", "tested_share", SHOW_NUMBER, "tested_share", FORMAT_PERCENT },
+	                      { "Used", "used_share", SHOW_NUMBER, "used_share", FORMAT_PERCENT },
+	                      { "Lines", "only_tested", SHOW_NUMBER, "only_tested", FORMAT_COUNT },
+	                      { "Where", "first_lines", SHOW_TEXT, "first_lines" },
+	                      { "", "only_tested_lines", SHOW_TEXT, "only_tested_lines", .csv_only = true },
+	                      { 0 } },
 	.gather = gather_only_tested,
 	.most_printed = 100,
 };
@@ -85,15 +88,16 @@ static const ResultTable ONLY_TESTED = {
 static const ResultTable VERSIONS = {
 	.name = "versions",
 	.caption = "Each version",
-	.columns = (const Column[]){ { "Version", "version", SHOW_TEXT, "version" },
-	                             { "Lines", "lines", SHOW_NUMBER, "lines", FORMAT_COUNT },
-	                             { "Tested", "tested_share", SHOW_NUMBER, "tested_share", FORMAT_PERCENT },
-	                             { "Used", "used_share", SHOW_NUMBER, "used_share", FORMAT_PERCENT },
-	                             { "Only used", "only_used", SHOW_NUMBER, "only_used", FORMAT_COUNT },
-	                             { "Only tested", "only_tested", SHOW_NUMBER, "only_tested", FORMAT_COUNT },
-	                             { "Test failures", "test_failures", SHOW_NUMBER, "test_failures", FORMAT_COUNT },
-	                             { "Failures in use", "use_failures", SHOW_NUMBER, "use_failures", FORMAT_COUNT },
-	                             { 0 } },
+	.columns =
+	    (const Column[]){ { "Version", "version", SHOW_TEXT, "version" },
+	                      { "Lines", "lines", SHOW_NUMBER, "lines", FORMAT_COUNT },
+	                      { "Tested", "tested_share", SHOW_NUMBER, "tested_share", FORMAT_PERCENT },
+	                      { "Used", "used_share", SHOW_NUMBER, "used_share", FORMAT_PERCENT },
+	                      { "Only used", "only_used", SHOW_NUMBER, "only_used", FORMAT_COUNT },
+	                      { "Only tested", "only_tested", SHOW_NUMBER, "only_tested", FORMAT_COUNT },
+	                      { "Test failures", "test_failures", SHOW_NUMBER, "test_failures", FORMAT_COUNT },
+	                      { "Failures in use", "use_failures", SHOW_NUMBER, "use_failures", FORMAT_COUNT },
+	                      { 0 } },
 	.list = "versions",
 	.most_printed = MOST_VERSIONS,
 };
@@ -101,9 +105,11 @@ static const ResultTable VERSIONS = {
 static void
 add_files_chart(Result *result, const cJSON *files)
 {
-	static const ChartText TEXT = { "Who executes each file",
+	static const ChartText TEXT = {
+		"Who executes each file",
 		"The files whose untested lines users reach most, by the share of their lines that each side executes.",
-		"Share of the file's lines" };
+		"Share of the file's lines"
+	};
 	static const char *const PARTS[] = { "Neither", "Tests only", "Both", "Users only", NULL };
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
 	Bar bars[FILES_DRAWN];
@@ -116,10 +122,13 @@ add_files_chart(Result *result, const cJSON *files)
 		if (only_used == 0)
 			break;
 		g_ptr_array_add(notes, g_strconcat(count, lines == 1 ? " line" : " lines", NULL));
-		bars[notes->len - 1] = (Bar){ json_text(file, "file"), notes->pdata[notes->len - 1],
-			{ (lines - used - only_tested) / lines, only_tested / lines, (used - only_used) / lines, only_used / lines } };
+		bars[notes->len - 1] = (Bar){ json_text(file, "file"),
+			                          notes->pdata[notes->len - 1],
+			                          { (lines - used - only_tested) / lines, only_tested / lines,
+			                            (used - only_used) / lines, only_used / lines } };
 	}
-	result_add_chart(result, "files", &TEXT, notes->len > 0 ? plot_stacked_bars(&TEXT, PARTS, bars, notes->len) : NULL);
+	result_add_chart(result, "files", &TEXT,
+	                 notes->len > 0 ? plot_stacked_bars(&TEXT, PARTS, bars, notes->len) : NULL);
 }
 
 /* `series` holds labels and keys by turns, and ends in NULL. One with no value is left out. */
@@ -128,7 +137,7 @@ draw_versions(const ChartText *text, const cJSON *versions, const char *const *s
 {
 	guint count = cJSON_GetArraySize(versions), drawn = 0;
 	g_autofree const char **names = g_new0(const char *, count + 1);
-	g_autofree double *across = g_new(double, count), *values = g_new(double, MOST_SERIES * count);
+	g_autofree double *across = g_new(double, count), *values = g_new(double, MOST_SERIES *count);
 	Line lines[MOST_SERIES];
 
 	for (; *series != NULL; series += 2) {
@@ -151,15 +160,21 @@ draw_versions(const ChartText *text, const cJSON *versions, const char *const *s
 static void
 add_series(Result *result, const cJSON *versions)
 {
-	static const ChartText COVERAGE = { "Coverage over versions",
+	static const ChartText COVERAGE = {
+		"Coverage over versions",
 		"The share of all lines that tests execute and that users do, and the share of the users' lines that no test executes.",
-		"Version", "Share of lines" };
-	static const ChartText FAILURES = { "Failures over versions", "The failures in the tests and in use.", "Version", "Failures" };
-	static const char *const SHARES[] = { "Tested", "tested_share", "Used", "used_share", "Untested, of those used",
-		"untested_share_of_used", NULL };
+		"Version", "Share of lines"
+	};
+	static const ChartText FAILURES = { "Failures over versions", "The failures in the tests and in use.",
+		                                "Version", "Failures" };
+	static const char *const SHARES[] = {
+		"Tested", "tested_share", "Used", "used_share", "Untested, of those used", "untested_share_of_used",
+		NULL
+	};
 	static const char *const COUNTS[] = { "In the tests", "test_failures", "In use", "use_failures", NULL };
 
-	result_add_chart(result, "versions", &COVERAGE, draw_versions(&COVERAGE, versions, SHARES, FORMAT_PERCENT));
+	result_add_chart(result, "versions", &COVERAGE,
+	                 draw_versions(&COVERAGE, versions, SHARES, FORMAT_PERCENT));
 	result_add_chart(result, "failures", &FAILURES, draw_versions(&FAILURES, versions, COUNTS, FORMAT_PLAIN));
 	result_add_table(result, &VERSIONS);
 }
@@ -172,11 +187,13 @@ present(cJSON *last, cJSON *versions)
 
 	cJSON_AddItemToObject(last, "versions", versions);
 	result_add_aside(result, "first", cJSON_Duplicate(versions->child, true));
-	result_add_aside(result, "last_name",
-	                 versions->child != NULL ? cJSON_Duplicate(json_get(versions->child->prev, "version"), true) : NULL);
+	result_add_aside(
+	    result, "last_name",
+	    versions->child != NULL ? cJSON_Duplicate(json_get(versions->child->prev, "version"), true) : NULL);
 	result_add_aside(result, "first_differing", cJSON_Duplicate(tree_at(last, "differing_files.0"), true));
-	result_add_aside(result, "has_roots",
-	                 cJSON_CreateBool(*tree_text(last, "tests_root") != '\0' || *tree_text(last, "use_root") != '\0'));
+	result_add_aside(
+	    result, "has_roots",
+	    cJSON_CreateBool(*tree_text(last, "tests_root") != '\0' || *tree_text(last, "use_root") != '\0'));
 	if (versions->child != NULL)
 		add_series(result, versions);
 	add_files_chart(result, json_get(last, "files"));
@@ -193,7 +210,9 @@ coverage_result_of_version(const char *tests_path, const char *use_path, GError 
 	return json != NULL ? present(json, cJSON_CreateArray()) : NULL;
 }
 
-static const char *const SERIES_COLUMNS[] = { "version", "tests", "use", "test_failures", "use_failures", NULL };
+static const char *const SERIES_COLUMNS[] = {
+	"version", "tests", "use", "test_failures", "use_failures", NULL
+};
 
 /* The row's cells, under the names of their columns. */
 static void

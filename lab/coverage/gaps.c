@@ -44,7 +44,8 @@ note_line(Stretches *stretches, guint line, bool belongs)
 		stretches->first = stretches->is_open ? stretches->first : line;
 		stretches->last = line;
 	} else if (stretches->is_open) {
-		g_string_append_printf(stretches->text, "%s%u", stretches->text->len > 0 ? ", " : "", stretches->first);
+		g_string_append_printf(stretches->text, "%s%u", stretches->text->len > 0 ? ", " : "",
+		                       stretches->first);
 		if (stretches->last > stretches->first)
 			g_string_append_printf(stretches->text, "-%u", stretches->last);
 	}
@@ -79,7 +80,8 @@ compare_lines(Source *source, Counts *totals)
 	for (guint i = 0, k = 0;;) {
 		LineHits tested = line_at(source->tests, i), used = line_at(source->use, k);
 		guint line = MIN(tested.line, used.line);
-		guint64 test_hits = tested.line == line ? tested.hits : 0, use_hits = used.line == line ? used.hits : 0;
+		guint64 test_hits = tested.line == line ? tested.hits : 0,
+		        use_hits = used.line == line ? used.hits : 0;
 
 		note_line(&only_used, line, use_hits > 0 && test_hits == 0);
 		note_line(&only_tested, line, use_hits == 0 && test_hits > 0);
@@ -113,7 +115,8 @@ pair_files(const Coverage *tests, const Coverage *use, const Roots *roots, GHash
 
 		if (source == NULL || source->use != NULL) {
 			source = g_new(Source, 1);
-			*source = (Source){ g_steal_pointer(&name), .only_used = g_string_new(NULL), .only_tested = g_string_new(NULL) };
+			*source = (Source){ g_steal_pointer(&name), .only_used = g_string_new(NULL),
+				                .only_tested = g_string_new(NULL) };
 			g_ptr_array_add(sources, source);
 			g_hash_table_insert(by_name, source->name, source);
 		}
@@ -140,7 +143,8 @@ count_runs(const GPtrArray *runs, GHashTable *by_use_path)
 			bool reaches = false;
 
 			for (guint k = 0; k < file->lines->len && source->counts.only_used > 0 && !reaches; k++)
-				reaches = line_at(file, k).hits > 0 && coverage_hits(source->tests, line_at(file, k).line) == 0;
+				reaches =
+				    line_at(file, k).hits > 0 && coverage_hits(source->tests, line_at(file, k).line) == 0;
 			source->runs += reaches;
 			goes_beyond |= reaches;
 		}
@@ -153,7 +157,8 @@ static int
 compare_sources(const void *left, const void *right)
 {
 	const Source *a = *(Source *const *)left, *b = *(Source *const *)right;
-	const guint64 keys[][2] = { { a->runs, b->runs }, { a->times, b->times },
+	const guint64 keys[][2] = { { a->runs, b->runs },
+		                        { a->times, b->times },
 		                        { a->counts.only_used, b->counts.only_used },
 		                        { a->counts.only_tested, b->counts.only_tested } };
 
@@ -229,10 +234,11 @@ gaps_compare(const char *tests_path, const char *use_path, GError **error)
 	Counts totals = { 0 };
 
 	if (sources->len == tests->files->len + use->files->len) {
-		error_set(error, ERROR_INVALID,
-		          "%s and %s have no source file in common: one has %s, and the other %s. Are they of one program?",
-		          tests_path, use_path, ((CoveredFile *)tests->files->pdata[0])->path,
-		          ((CoveredFile *)use->files->pdata[0])->path);
+		error_set(
+		    error, ERROR_INVALID,
+		    "%s and %s have no source file in common: one has %s, and the other %s. Are they of one program?",
+		    tests_path, use_path, ((CoveredFile *)tests->files->pdata[0])->path,
+		    ((CoveredFile *)use->files->pdata[0])->path);
 		return NULL;
 	}
 	for (guint i = 0; i < sources->len; i++)

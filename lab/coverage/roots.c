@@ -35,7 +35,8 @@ beginnings(const char *a, const char *b)
 static GHashTable *
 index_by_name(const Coverage *coverage)
 {
-	GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+	GHashTable *index =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
 
 	for (guint i = 0; i < coverage->files->len; i++) {
 		char *path = with_slashes(((CoveredFile *)coverage->files->pdata[i])->path);

@@ -9,7 +9,7 @@ typedef struct {
 	EventGraph *joined;    /* with the junctions, whose names are empty */
 	GPtrArray *long_names; /* for each of its events, such as "sign-in/submit" */
 	GHashTable *files;     /* GraphFile by real path, each read once */
-	GPtrArray *paths; /* of all that was read */
+	GPtrArray *paths;      /* of all that was read */
 	GPtrArray *open;       /* the GraphFile of each composite event that is being expanded */
 } Expansion;
 
@@ -27,7 +27,7 @@ load(Expansion *expansion, const char *path, const char *events_path, GError **e
 	if (file == NULL && (file = graph_file_read(path, events_path, error)) != NULL) {
 		g_hash_table_insert(expansion->files, g_strdup(real != NULL ? real : path), file);
 		for (guint i = 0; i < file->graph->files->len; i++)
- g_ptr_array_add(expansion->paths, g_strdup(file->graph->files->pdata[i]));
+			g_ptr_array_add(expansion->paths, g_strdup(file->graph->files->pdata[i]));
 	}
 	return file;
 }
@@ -52,7 +52,8 @@ is_within_limits(const EventGraph *graph, GError **error)
 	                 GRAPH_MOST_EVENTS, GRAPH_MOST_ARCS);
 }
 
-static bool insert(Expansion *expansion, const GraphFile *file, const char *prefix, Ends marks, GError **error);
+static bool insert(Expansion *expansion, const GraphFile *file, const char *prefix, Ends marks,
+                   GError **error);
 
 static bool
 insert_composite(Expansion *expansion, const char *path, const char *prefix, Ends *ends, GError **error)
@@ -136,7 +137,8 @@ copy_events(const Expansion *expansion, EventGraph *graph)
 
 		if (long_name == NULL)
 			continue;
-		indices[i] = event_graph_add(graph, g_hash_table_contains(shared, event->name) ? long_name : event->name);
+		indices[i] =
+		    event_graph_add(graph, g_hash_table_contains(shared, event->name) ? long_name : event->name);
 		if (event->requests != NULL)
 			event_at(graph, indices[i])->requests = copy_requests(event->requests, graph->texts);
 	}
@@ -172,7 +174,8 @@ bridge(const EventGraph *joined, const guint *indices, EventGraph *graph, GError
 			}
 		}
 		if (steps > MOST_BRIDGING_STEPS)
-			return error_set(error, ERROR_TOO_LARGE, "Too many composite events can be passed with no event.");
+			return error_set(error, ERROR_TOO_LARGE,
+			                 "Too many composite events can be passed with no event.");
 		if (!is_within_limits(graph, error))
 			return false;
 	}

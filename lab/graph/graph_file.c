@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/table.h"
+#include "base/text.h"
 
 #define ENDING ".csv"
 #define MOST_SUGGESTIONS 20
@@ -28,15 +29,6 @@ names_a_file(const char *name)
 	size_t length = strlen(name);
 
 	return length > strlen(ENDING) && g_ascii_strcasecmp(name + length - strlen(ENDING), ENDING) == 0;
-}
-
-static char *
-path_beside(const char *path, const char *name)
-{
-	g_autofree char *folder = g_path_get_dirname(path);
-
-	return g_path_is_absolute(name) || g_str_equal(folder, ".") ? g_strdup(name)
-	                                                            : g_build_filename(folder, name, NULL);
 }
 
 static guint
@@ -75,7 +67,8 @@ static bool
 read_arcs(Reader *reader, const char *path, GError **error)
 {
 	EventGraph *graph = reader->file->graph;
-	g_autoptr(Table) table = table_load(path, (const char *[]){ "from", "to", NULL }, reader->problems, error);
+	g_autoptr(Table) table =
+	    table_load(path, (const char *[]){ "from", "to", NULL }, reader->problems, error);
 
 	if (table == NULL)
 		return false;
@@ -107,9 +100,9 @@ read_arcs(Reader *reader, const char *path, GError **error)
 static void
 report_unknown_event(Reader *reader, const Table *table, guint row, const char *name)
 {
-	g_autofree char **names =
-	    reader->problems->count < MOST_SUGGESTIONS ? (char **)g_hash_table_get_keys_as_array(reader->indices, NULL)
-	                                               : g_new0(char *, 1);
+	g_autofree char **names = reader->problems->count < MOST_SUGGESTIONS
+	                              ? (char **)g_hash_table_get_keys_as_array(reader->indices, NULL)
+	                              : g_new0(char *, 1);
 	g_autofree char *suggestion = suggest_sentence(name, (const char *const *)names);
 
 	table_problem(table, row, reader->problems, "the graph has no event \"%s\".%s", name, suggestion);
@@ -120,8 +113,10 @@ static const char *
 add_request(EventGraph *graph, Event *event, EventRequest request)
 {
 	static const char *const METHODS[] = { "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", NULL };
-	g_autofree char *method =
-	    g_ascii_strup(*request.method != '\0' ? request.method : *request.body != '\0' ? "POST" : "GET", -1);
+	g_autofree char *method = g_ascii_strup(*request.method != '\0' ? request.method
+	                                        : *request.body != '\0' ? "POST"
+	                                                                : "GET",
+	                                        -1);
 
 	if (*request.url == '\0')
 		return "a request needs a url, such as /index.php?page=2.";
@@ -166,7 +161,7 @@ read_event(Reader *reader, const Table *table, guint row, const int *columns)
 	if (*inner != '\0' && file->inner_paths[index] != NULL)
 		fault = "this event already names a graph.";
 	else if (*inner != '\0')
-		file->inner_paths[index] = path_beside(table->name, inner);
+		file->inner_paths[index] = text_path_beside(table->name, inner);
 	if (fault == NULL && (*request.method != '\0' || *request.url != '\0' || *request.body != '\0'))
 		fault = add_request(file->graph, event_at(file->graph, index), request);
 	if (file->inner_paths[index] != NULL && event_at(file->graph, index)->requests != NULL)
@@ -226,7 +221,7 @@ graph_file_read(const char *path, const char *events_path, GError **error)
 		const Event *event = event_at(file->graph, i);
 
 		if (file->inner_paths[i] == NULL && event->requests == NULL && names_a_file(event->name))
-			file->inner_paths[i] = path_beside(path, event->name);
+			file->inner_paths[i] = text_path_beside(path, event->name);
 	}
 	return g_steal_pointer(&file);
 }

@@ -1,6 +1,6 @@
 /*
- * The directed Chinese postman. A state is the last length - 1 events of a test, so each arc between states is
- * one sequence to cover. One more arc leads from the finish back to the start, and begins a new test.
+ * The directed Chinese postman. A state is the last length - 1 events of a test, so each arc between states
+ * is one sequence to cover. One more arc leads from the finish back to the start, and begins a new test.
  */
 #include "lab/graph/flow.h"
 #include "lab/graph/suite.h"
@@ -132,7 +132,8 @@ walk(StateGraph *states, guint steps, Suite *suite)
 		if (arc != NULL)
 			trail[depth++] = arc->to;
 		else if (trail[--depth] != EVENT_START)
-			g_array_index(suite->events, guint, --left) = ((State *)states->states->pdata[trail[depth]])->recent[0];
+			g_array_index(suite->events, guint, --left) =
+			    ((State *)states->states->pdata[trail[depth]])->recent[0];
 	}
 }
 

@@ -19,8 +19,10 @@ append_entry(GString *har, const Event *event, const EventRequest *request)
 	cJSON *sent = json_get(entry, "request");
 	bool has_host = g_ascii_strncasecmp(request->url, "http://", 7) == 0 ||
 	                g_ascii_strncasecmp(request->url, "https://", 8) == 0;
-	g_autofree char *url =
-	    g_strconcat(has_host ? "" : *request->url == '/' ? ANY_HOST : ANY_HOST "/", request->url, NULL);
+	g_autofree char *url = g_strconcat(has_host               ? ""
+	                                   : *request->url == '/' ? ANY_HOST
+	                                                          : ANY_HOST "/",
+	                                   request->url, NULL);
 
 	tree_set_text(entry, "comment", event->name);
 	tree_set_text(sent, "method", request->method);
@@ -29,7 +31,8 @@ append_entry(GString *har, const Event *event, const EventRequest *request)
 		cJSON *body = cJSON_AddObjectToObject(sent, "postData");
 
 		tree_set_text(body, "mimeType",
-		              strchr("{[", *request->body) != NULL ? "application/json" : "application/x-www-form-urlencoded");
+		              strchr("{[", *request->body) != NULL ? "application/json"
+		                                                   : "application/x-www-form-urlencoded");
 		tree_set_text(body, "text", request->body);
 	}
 
@@ -72,7 +75,8 @@ sessions_add(Result *result, const EventGraph *graph, const Suite *suite, const 
 
 		char *name = g_strdup_printf(FOLDER "/test-%0*u.har", digits, test);
 		char *har = g_strdup_printf("{\"log\":{\"version\":\"1.2\",\"creator\":{\"name\":\"Flinch\","
-		                            "\"version\":\"" FLINCH_VERSION "\"},\"entries\":[%s\n]}}\n", entries->str);
+		                            "\"version\":\"" FLINCH_VERSION "\"},\"entries\":[%s\n]}}\n",
+		                            entries->str);
 		result_add_file(result, name, g_bytes_new_take(har, strlen(har)));
 		g_hash_table_add(names, name);
 		g_string_truncate(entries, 0);

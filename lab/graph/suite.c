@@ -63,7 +63,8 @@ extend(Search *search, guint place, guint event, GError **error)
 		return suite_fits(search->suite->tests, search->suite->events->len - search->suite->tests, error);
 	}
 	for (guint i = 0; i < last->followers->len; i++) {
-		if (event_follower(last, i) != EVENT_FINISH && !extend(search, place + 1, event_follower(last, i), error))
+		if (event_follower(last, i) != EVENT_FINISH &&
+		    !extend(search, place + 1, event_follower(last, i), error))
 			return false;
 	}
 	return true;

@@ -8,7 +8,7 @@
 #define SUITE_MOST_EVENTS 5000000
 
 typedef struct {
-	GArray *events;  /* guint: each test's events, then EVENT_FINISH */
+	GArray *events; /* guint: each test's events, then EVENT_FINISH */
 	guint tests;
 	guint sequences; /* that had to be covered */
 } Suite;

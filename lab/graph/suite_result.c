@@ -57,8 +57,10 @@ add_findings(cJSON *json, const EventGraph *graph, const bool *is_tested)
 {
 	g_autofree guint *ways_in = event_graph_ways_in(graph);
 	g_autofree guint *ways_out = event_graph_ways_out(graph);
-	cJSON *lists[] = { cJSON_AddArrayToObject(json, "unreachable"), cJSON_AddArrayToObject(json, "cannot_finish"),
-		               cJSON_AddArrayToObject(json, "untested"), cJSON_AddArrayToObject(json, "without_request") };
+	cJSON *lists[] = { cJSON_AddArrayToObject(json, "unreachable"),
+		               cJSON_AddArrayToObject(json, "cannot_finish"),
+		               cJSON_AddArrayToObject(json, "untested"),
+		               cJSON_AddArrayToObject(json, "without_request") };
 	bool has_requests = false;
 
 	for (guint i = FIRST_EVENT; i < graph->events->len; i++)
@@ -122,7 +124,8 @@ suite_result(const EventGraph *graph, const char *method, guint length, const ch
 	bool writes_sessions = out != NULL && !result_path_is_page(out);
 	if (has_requests && writes_sessions && suite->events->len - suite->tests > MOST_SESSION_EVENTS) {
 		error_set(error, ERROR_TOO_LARGE,
-		          "The sessions would be past the limit of %d events. Choose a smaller --length.", MOST_SESSION_EVENTS);
+		          "The sessions would be past the limit of %d events. Choose a smaller --length.",
+		          MOST_SESSION_EVENTS);
 		return NULL;
 	}
 	cJSON_AddNumberToObject(json, "sessions", writes_sessions ? sessions_add(result, graph, suite, out) : 0);

@@ -10,4 +10,5 @@
 #define MOST_SESSION_EVENTS 200000
 
 /* `out` is where the result will be written, or NULL. A folder gets sessions, if events carry requests. */
-Result *suite_result(const EventGraph *graph, const char *method, guint length, const char *out, GError **error);
+Result *suite_result(const EventGraph *graph, const char *method, guint length, const char *out,
+                     GError **error);

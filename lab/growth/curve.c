@@ -14,7 +14,8 @@ shape_dimension(Shape shape)
 bool
 shape_is_finite(Shape shape)
 {
-	return shape != SHAPE_LOGARITHMIC && shape != SHAPE_POWER && shape != SHAPE_ROOT && shape != SHAPE_LOG_POWER;
+	return shape != SHAPE_LOGARITHMIC && shape != SHAPE_POWER && shape != SHAPE_ROOT &&
+	       shape != SHAPE_LOG_POWER;
 }
 
 /* The mean value function at a scale of 1, written so that small times lose no digits. */

@@ -64,7 +64,8 @@ amount(Reader *reader, guint row, int column)
 	bool is_time = column == TIME || column == INTERVAL;
 	double number = NAN;
 
-	if (!has(reader, column) || !table_number(reader->table, row, reader->columns[column], &number, reader->problems))
+	if (!has(reader, column) ||
+	    !table_number(reader->table, row, reader->columns[column], &number, reader->problems))
 		return NAN;
 	if (is_time ? number == 0 || (number >= SMALLEST_TIME && number <= LARGEST_TIME)
 	            : number >= 0 && number <= FAILURES_MOST_COUNT && number == round(number))
@@ -102,11 +103,13 @@ check_period(Reader *reader, guint row)
 	double before = NAN, number = NAN;
 
 	if (row > 0 && table_number(reader->table, row - 1, reader->columns[PERIOD], &before, NULL) &&
-	    table_number(reader->table, row, reader->columns[PERIOD], &number, NULL) && fabs(number - before - 1) > 0)
-		table_problem(reader->table, row, reader->problems,
-		              "period %g follows period %g. Give every period a row, in order, with 0 where nothing failed. "
-		              "If these are the times at which periods end, name the column \"time\".",
-		              number, before);
+	    table_number(reader->table, row, reader->columns[PERIOD], &number, NULL) &&
+	    fabs(number - before - 1) > 0)
+		table_problem(
+		    reader->table, row, reader->problems,
+		    "period %g follows period %g. Give every period a row, in order, with 0 where nothing failed. "
+		    "If these are the times at which periods end, name the column \"time\".",
+		    number, before);
 }
 
 static double
@@ -119,7 +122,8 @@ read_time(Reader *reader, guint row, double before)
 
 	double time = running_total(reader, row, TIME, INTERVAL, before);
 	if (reader->log->all.is_grouped && row > 0 && time == before)
-		table_problem(reader->table, row, reader->problems, "this period has no length. Add it to the one before.");
+		table_problem(reader->table, row, reader->problems,
+		              "this period has no length. Add it to the one before.");
 	return time;
 }
 
@@ -142,7 +146,8 @@ count_severe(Reader *reader, guint row, double count)
 		double severe = amount(reader, row, SEVERE);
 
 		if (severe > count)
-			table_problem(reader->table, row, reader->problems, "there are more severe failures than failures.");
+			table_problem(reader->table, row, reader->problems,
+			              "there are more severe failures than failures.");
 		return severe;
 	}
 	reader->log->unrated += isnan(severity) ? count : 0;
@@ -171,7 +176,8 @@ read_rows(Reader *reader)
 		double before = total;
 
 		if (table_is_margin(table_cell(reader->table, row, 0))) {
-			table_problem(reader->table, row, reader->problems, "this row seems to sum up the others. Remove it.");
+			table_problem(reader->table, row, reader->problems,
+			              "this row seems to sum up the others. Remove it.");
 			continue;
 		}
 		time = read_time(reader, row, time);
@@ -190,10 +196,11 @@ read_rows(Reader *reader)
 		}
 	}
 	if (ordinals > 4 && ordinals == reader->table->rows && !has(reader, CUMULATIVE) && !has(reader, PERIOD))
-		problems_add(reader->problems, reader->table->name, 0,
-		             "the column \"%s\" runs 1, 2, 3 and so on. If it numbers the failures, remove it. If these "
-		             "are counts per period, add a column \"period\".",
-		             reader->table->headings[reader->columns[COUNT]]);
+		problems_add(
+		    reader->problems, reader->table->name, 0,
+		    "the column \"%s\" runs 1, 2, 3 and so on. If it numbers the failures, remove it. If these "
+		    "are counts per period, add a column \"period\".",
+		    reader->table->headings[reader->columns[COUNT]]);
 }
 
 /* Testing that went on after the last period is one more period. A period that the end cuts is left out. */
@@ -215,7 +222,8 @@ read_severities(const char *path, bool *simulated, GError **error)
 	if (table == NULL)
 		return NULL;
 
-	int fault = table_require(table, "fault", problems), severity = table_require(table, "severity", problems);
+	int fault = table_require(table, "fault", problems),
+	    severity = table_require(table, "severity", problems);
 	int stamp = table_column(table, "simulated");
 	for (guint row = 0; row < table->rows && fault != NO_COLUMN; row++) {
 		double *number = g_new(double, 1);
@@ -223,7 +231,8 @@ read_severities(const char *path, bool *simulated, GError **error)
 		table_number(table, row, severity, number, problems);
 		*simulated |= table_flag(table, row, stamp, problems);
 		if (!g_hash_table_insert(severities, g_strdup(table_cell(table, row, fault)), number))
-			table_problem(table, row, problems, "the fault \"%s\" stands twice.", table_cell(table, row, fault));
+			table_problem(table, row, problems, "the fault \"%s\" stands twice.",
+			              table_cell(table, row, fault));
 	}
 	return problems_check(problems, error) ? g_steal_pointer(&severities) : NULL;
 }
@@ -241,8 +250,8 @@ load_table(const char *path, Problems *problems, GError **error)
 	g_autoptr(Table) table = table_load(path, (const char *const *)expected->pdata, problems, error);
 	if (table == NULL || table->rows <= FAILURES_MOST_ROWS)
 		return g_steal_pointer(&table);
-	error_set(error, ERROR_TOO_LARGE, "%s has more rows than the limit of %d. Count the failures per period.", path,
-	          FAILURES_MOST_ROWS);
+	error_set(error, ERROR_TOO_LARGE, "%s has more rows than the limit of %d. Count the failures per period.",
+	          path, FAILURES_MOST_ROWS);
 	return NULL;
 }
 
@@ -260,10 +269,11 @@ find_columns(Reader *reader, GError **error)
 	log->all.is_grouped = log->severe.is_grouped = has(reader, COUNT) || has(reader, CUMULATIVE);
 	log->has_severities = reader->severities != NULL || has(reader, SEVERITY) || has(reader, SEVERE);
 	if (!log->all.is_grouped && !has(reader, TIME) && !has(reader, INTERVAL))
-		return error_set(error, ERROR_INVALID,
-		                 "%s needs a column \"time\" for the failures' times, \"interval\" for the times between "
-		                 "them, or \"failures\" for their number in each period.",
-		                 table->name);
+		return error_set(
+		    error, ERROR_INVALID,
+		    "%s needs a column \"time\" for the failures' times, \"interval\" for the times between "
+		    "them, or \"failures\" for their number in each period.",
+		    table->name);
 	if (reader->severities != NULL)
 		table_require(table, "fault", reader->problems);
 	return true;
@@ -278,7 +288,9 @@ failure_log_read(const FailureSource *source, GError **error)
 	bool wants_severities = table != NULL && source->severities_path != NULL;
 	g_autoptr(GHashTable) severities =
 	    wants_severities ? read_severities(source->severities_path, &log->simulated, error) : NULL;
-	Reader reader = { .source = source, .table = table, .severities = severities, .problems = problems, .log = log };
+	Reader reader = {
+		.source = source, .table = table, .severities = severities, .problems = problems, .log = log
+	};
 
 	if (table == NULL || (wants_severities && severities == NULL) || !find_columns(&reader, error))
 		return NULL;

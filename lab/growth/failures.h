@@ -38,11 +38,12 @@ FailureLog *failure_log_read(const FailureSource *source, GError **error);
 void failure_log_free(FailureLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FailureLog, failure_log_free)
 
-/* What remains when that share of the failures, or of the periods, is held out. It borrows the observations. */
+/* What remains when that share of the failures, or of the periods, is held out. It borrows the observations.
+ */
 Failures failures_before_holdout(const Failures *failures, double share);
 
 /*
- * Laplace's trend statistic for the observations from index `first` on. It is standard normal under a constant
- * failure rate, and negative where the rate falls. NaN if there is too little to tell.
+ * Laplace's trend statistic for the observations from index `first` on. It is standard normal under a
+ * constant failure rate, and negative where the rate falls. NaN if there is too little to tell.
  */
 double failures_trend(const Failures *failures, guint first);

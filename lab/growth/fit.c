@@ -1,4 +1,5 @@
-/* A grid finds the hills, Nelder and Mead's method climbs them, and Newton's settles whether there is a peak. */
+/* A grid finds the hills, Nelder and Mead's method climbs them, and Newton's settles whether there is a peak.
+ */
 #include "lab/growth/fit.h"
 
 #include <math.h>
@@ -74,7 +75,8 @@ grid_box(const Search *search)
 	const Failures *failures = search->failures;
 	bool has_rate = search->shape != SHAPE_POWER && search->shape != SHAPE_LOG_POWER;
 
-	return (Box){ { -3, -2.5 }, { has_rate ? fmin(log(failures->end / failures->observations[0].time) + 2, 90) : 4, 3.5 } };
+	return (Box){ { -3, -2.5 },
+		          { has_rate ? fmin(log(failures->end / failures->observations[0].time) + 2, 90) : 4, 3.5 } };
 }
 
 /* Climbs from the highest points of the grid that stand above their neighbours. */
@@ -126,8 +128,9 @@ newton_step(const Search *search, Point from, double step[2])
 	if (search->dimension > 1) {
 		dy = (value_at(search, x, y + s) - value_at(search, x, y - s)) / (2 * s);
 		yy = (2 * from.value - value_at(search, x, y + h) - value_at(search, x, y - h)) / (h * h);
-		xy = (value_at(search, x + h, y - h) + value_at(search, x - h, y + h) - value_at(search, x + h, y + h) -
-		      value_at(search, x - h, y - h)) / (4 * h * h);
+		xy = (value_at(search, x + h, y - h) + value_at(search, x - h, y + h) -
+		      value_at(search, x + h, y + h) - value_at(search, x - h, y - h)) /
+		     (4 * h * h);
 	}
 
 	double determinant = xx * yy - xy * xy;
@@ -160,10 +163,8 @@ static const struct {
 	Shape shape, simpler;
 	double second;
 } NESTED[] = {
-	{ SHAPE_PARETO, SHAPE_EXPONENTIAL, 3 },
-	{ SHAPE_PARETO, SHAPE_LOGARITHMIC, -3 },
-	{ SHAPE_WEIBULL, SHAPE_EXPONENTIAL, 0 },
-	{ SHAPE_WEIBULL, SHAPE_POWER, NAN },
+	{ SHAPE_PARETO, SHAPE_EXPONENTIAL, 3 },        { SHAPE_PARETO, SHAPE_LOGARITHMIC, -3 },
+	{ SHAPE_WEIBULL, SHAPE_EXPONENTIAL, 0 },       { SHAPE_WEIBULL, SHAPE_POWER, NAN },
 	{ SHAPE_INFLECTION, SHAPE_EXPONENTIAL, -1.5 },
 };
 
@@ -181,7 +182,8 @@ fit_shape(Shape shape, const Failures *failures, const Fit *fits, Point *points)
 			climb(&search, (Point){ { points[NESTED[i].simpler].at[0], NESTED[i].second } });
 	}
 	fit.status = settle(&search) ? FIT_CONVERGED : FIT_NOT_CONVERGED;
-	fit.log_likelihood = curve_log_likelihood(curve_at(shape, search.best.at, failures, &fit.curve), failures);
+	fit.log_likelihood =
+	    curve_log_likelihood(curve_at(shape, search.best.at, failures, &fit.curve), failures);
 	points[shape] = search.best;
 
 	/* A peak stands unless a simpler shape is higher. Without one, a simpler shape need only be as high. */

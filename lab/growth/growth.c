@@ -7,8 +7,11 @@
 #define TREND_LIMIT (-1.96) /* two tests at 2.5% each */
 
 /* The paths of the scores that models are ranked by, and their names among the ranks. */
-static const char *const SCORES[][2] = { { "training.mse", "training_mse" }, { "training.mape", "training_mape" },
-	{ "holdout.mse", "holdout_mse" }, { "holdout.mape", "holdout_mape" }, { "aic", "aic" } };
+static const char *const SCORES[][2] = { { "training.mse", "training_mse" },
+	                                     { "training.mape", "training_mape" },
+	                                     { "holdout.mse", "holdout_mse" },
+	                                     { "holdout.mape", "holdout_mape" },
+	                                     { "aic", "aic" } };
 
 Growth
 growth_fit(const Failures *failures, double holdout, double span)
@@ -44,7 +47,8 @@ add_fit(cJSON *json, const GrowthModel *model, Fit fit)
 	tree_set_text(json, "status", STATUSES[fit.status]);
 	cJSON_AddBoolToObject(json, "converged", fit.status == FIT_CONVERGED);
 	tree_set_text(json, "becomes",
-	              has_maximum && fit.curve.shape != model->shape ? growth_model_of(fit.curve.shape)->key : NULL);
+	              has_maximum && fit.curve.shape != model->shape ? growth_model_of(fit.curve.shape)->key
+	                                                             : NULL);
 	set_number(json, "log_likelihood", fit.log_likelihood);
 	set_number(json, "aic", has_maximum ? 2 * (shape_dimension(model->shape) + 1 - fit.log_likelihood) : NAN);
 }
@@ -84,7 +88,8 @@ static cJSON *
 summarise_model(const Growth *growth, const GrowthModel *model)
 {
 	const Failures *failures = &growth->failures;
-	Fit trained = growth_model_fit(model, growth->on_training), whole = growth_model_fit(model, growth->on_all);
+	Fit trained = growth_model_fit(model, growth->on_training),
+	    whole = growth_model_fit(model, growth->on_all);
 	bool forecasts = whole.status >= FIT_AT_LIMIT;
 	cJSON *json = cJSON_CreateObject();
 
@@ -101,8 +106,10 @@ summarise_model(const Growth *growth, const GrowthModel *model)
 	tree_set(json, "holdout", errors_of(trained, failures, growth->training.length, failures->length));
 	add_fit(cJSON_AddObjectToObject(json, "all_data"), model, whole);
 	set_number(json, "remaining", forecasts ? curve_remaining(&whole.curve, failures) : NAN);
-	set_number(json, "expected_in_span", forecasts ? curve_expected(&whole.curve, failures, growth->span) : NAN);
-	set_number(json, "reliability", forecasts ? curve_reliability(&whole.curve, failures, growth->span) : NAN);
+	set_number(json, "expected_in_span",
+	           forecasts ? curve_expected(&whole.curve, failures, growth->span) : NAN);
+	set_number(json, "reliability",
+	           forecasts ? curve_reliability(&whole.curve, failures, growth->span) : NAN);
 	return json;
 }
 

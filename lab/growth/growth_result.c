@@ -35,9 +35,12 @@ static const Column FORECAST_COLUMNS[] = {
 /* For all failures, and for the severe ones. */
 static const ResultTable TABLES[2][2] = {
 	{ { "ranking", "The models, best first", SCORE_NOTE, SCORE_COLUMNS, "all_words.rows", NULL, MODELS },
-	  { "forecasts", "Forecasts from all the data", FORECAST_NOTE, FORECAST_COLUMNS, "all_words.rows", NULL, MODELS } },
-	{ { "severe-ranking", "Severe faults: the models, best first", NULL, SCORE_COLUMNS, "severe_words.rows", NULL, MODELS },
-	  { "severe-forecasts", "Severe faults: forecasts from all the data", NULL, FORECAST_COLUMNS, "severe_words.rows", NULL, MODELS } },
+	  { "forecasts", "Forecasts from all the data", FORECAST_NOTE, FORECAST_COLUMNS, "all_words.rows", NULL,
+	    MODELS } },
+	{ { "severe-ranking", "Severe faults: the models, best first", NULL, SCORE_COLUMNS, "severe_words.rows",
+	    NULL, MODELS },
+	  { "severe-forecasts", "Severe faults: forecasts from all the data", NULL, FORECAST_COLUMNS,
+	    "severe_words.rows", NULL, MODELS } },
 };
 
 /* NULL for a fit that needs none. */
@@ -59,10 +62,12 @@ spell_estimates(const cJSON *fit, const cJSON *models)
 	if (!cJSON_IsTrue(json_get(fit, "converged")))
 		return note_on(fit, models);
 	text = g_string_new(NULL);
-	for (const cJSON *parameter = json_get(fit, "parameters")->child; parameter != NULL; parameter = parameter->next) {
+	for (const cJSON *parameter = json_get(fit, "parameters")->child; parameter != NULL;
+	     parameter = parameter->next) {
 		g_autofree char *value = number_format(cJSON_GetNumberValue(parameter), FORMAT_DIGITS);
 
-		g_string_append_printf(text, "%s%s\u00A0=\u00A0%s", text->len > 0 ? ", " : "", parameter->string, value);
+		g_string_append_printf(text, "%s%s\u00A0=\u00A0%s", text->len > 0 ? ", " : "", parameter->string,
+		                       value);
 	}
 	return g_string_free(text, false);
 }
@@ -87,10 +92,12 @@ words_for(const cJSON *summary)
 		most = fmax(most, tree_number(row, "remaining"));
 	}
 	tree_set(words, "best", cJSON_Duplicate(json_get(models, tree_text(summary, "best")), true));
-	tree_set(words, "best_finite", cJSON_Duplicate(json_get(models, tree_text(summary, "best_finite")), true));
+	tree_set(words, "best_finite",
+	         cJSON_Duplicate(json_get(models, tree_text(summary, "best_finite")), true));
 	cJSON_AddNumberToObject(words, "fewest_remaining", fewest);
 	cJSON_AddNumberToObject(words, "most_remaining", most);
-	cJSON_AddBoolToObject(words, "holds_out", tree_number(summary, "training.end") < tree_number(summary, "end"));
+	cJSON_AddBoolToObject(words, "holds_out",
+	                      tree_number(summary, "training.end") < tree_number(summary, "end"));
 	return words;
 }
 
@@ -127,10 +134,12 @@ draw(const ChartText *text, const Growth *growth, const cJSON *summary)
 	double across[CURVE_POINTS], means[CURVES_DRAWN][CURVE_POINTS];
 	const GrowthCurve *curves[CURVES_DRAWN];
 	guint count = pick_curves(growth, summary, curves);
-	Line lines[CURVES_DRAWN + 1] = { { "Observed", times, seen, steps, failures->is_grouped ? LINE_STRAIGHT : LINE_STEPS } };
+	Line lines[CURVES_DRAWN + 1] = { { "Observed", times, seen, steps,
+		                               failures->is_grouped ? LINE_STRAIGHT : LINE_STEPS } };
 
 	for (guint i = 1; i < steps; i++) {
-		Observation next = i <= failures->length ? failures->observations[i - 1] : (Observation){ failures->end };
+		Observation next =
+		    i <= failures->length ? failures->observations[i - 1] : (Observation){ failures->end };
 
 		times[i] = next.time;
 		seen[i] = seen[i - 1] + next.count;
@@ -141,13 +150,16 @@ draw(const ChartText *text, const Growth *growth, const cJSON *summary)
 		for (guint i = 0; i < CURVE_POINTS; i++) {
 			double mean = curve_mean(curves[k], across[i]);
 
-			means[k][i] = mean <= 2 * failures->total ? mean : NAN; /* a wild curve must not flatten the data */
+			means[k][i] =
+			    mean <= 2 * failures->total ? mean : NAN; /* a wild curve must not flatten the data */
 		}
 		lines[k + 1] = (Line){ growth_model_of(curves[k]->shape)->name, across, means[k], CURVE_POINTS };
 	}
-	return plot_lines(text, &(Lines){ .lines = lines, .count = count + 1,
+	return plot_lines(text, &(Lines){ .lines = lines,
+	                                  .count = count + 1,
 	                                  .shade_label = holds_out ? "Held out" : "Forecast",
-	                                  .shade_from = growth->training.end, .shade_to = across[CURVE_POINTS - 1] });
+	                                  .shade_from = growth->training.end,
+	                                  .shade_to = across[CURVE_POINTS - 1] });
 }
 
 static void
@@ -155,8 +167,10 @@ present(Result *result, const Growth *growth, const cJSON *summary, bool is_seve
 {
 	ChartText text = {
 		.title = is_severe ? "Severe failures over time" : "Failures over time",
-		.description = "The failures so far, and the best-ranked curves. They are fitted to the part that is not shaded.",
-		.x_label = growth->failures.is_grouped && growth->failures.end == growth->failures.length ? "Period" : "Time",
+		.description =
+		    "The failures so far, and the best-ranked curves. They are fitted to the part that is not shaded.",
+		.x_label = growth->failures.is_grouped && growth->failures.end == growth->failures.length ? "Period"
+		                                                                                          : "Time",
 		.y_label = is_severe ? "Severe failures so far" : "Failures so far",
 		.stamp = simulated ? "Simulated ratings" : NULL,
 	};
