@@ -15,13 +15,13 @@ run: all
 	@exec tools/run-demo $(SERVE)
 
 test:
-	@tools/install-packages run node test
+	@tools/install-packages run lab node test
 	@$(MAKE) node_modules/.package-lock.json
 	@$(COMPILE) SANITIZE=1 programs unit-tests
 	node --test --test-reporter=spec $(TESTS)
 
 bench: all
-	@tools/install-packages node test bench
+	@tools/install-packages lab node test bench
 	@for bench in $(BENCHES); do FLINCH_BUILD=build node bench/$$bench.js || exit 1; done
 
 lint:

@@ -4,6 +4,7 @@
 #include "cli/menu.h"
 
 static const MenuEntry COMMANDS[] = {
+	{ "replay", "Replay user sessions on a scratch copy of an application", .program = "flinch-subject" },
 	{ "compare", "Tell whether two pages or two replays differ, and how", compare_main },
 	{ "learn", "Train a comparator on labelled pairs of pages", learn_main },
 	{ "evaluate", "Score oracles on labelled pairs of pages", evaluate_main },

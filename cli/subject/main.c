@@ -1,7 +1,9 @@
 /* flinch-subject: the lab's commands that run a subject application. `flinch lab` hands them over. */
 #include "cli/menu.h"
+#include "cli/subject/commands.h"
 
 static const MenuEntry COMMANDS[] = {
+	{ "replay", NULL, replay_main },
 	{ NULL },
 };
 

@@ -1,0 +1,26 @@
+/* Other programs that the lab runs, and stopping cleanly on Ctrl-C. */
+#pragma once
+
+#include "base/error.h"
+
+#include <gio/gio.h>
+
+/* From now on SIGINT and SIGTERM make process_go_on fail, so that scratch files are removed on the way out.
+ */
+void process_catch_interrupts(void);
+bool process_go_on(GError **error);
+
+/*
+ * Starts a program in a process group of its own. The group dies with us, however we end. The launcher must
+ * not set standard input.
+ */
+GSubprocess *process_start_tethered(GSubprocessLauncher *launcher, const char *const *argv, GError **error);
+
+/* Ends the whole group, and releases the process. */
+void process_end(GSubprocess *process);
+
+bool process_has_ended(GSubprocess *process);
+
+/* Runs a program to its end and returns its output. If it fails, the error holds what it said. */
+GBytes *process_run(const char *const *argv, const char *folder, char **environment, GBytes *input,
+                    GError **error);

@@ -1,0 +1,40 @@
+/* The subject file, which describes the application under study. docs/lab.md has the format. */
+#pragma once
+
+#include "base/error.h"
+
+#define SUBJECT_FILE "subject.json"
+#define SUBJECT_MOST_BYTES (1 << 20)
+#define SUBJECT_PATCH_MOST_BYTES (16 << 20)
+
+typedef struct {
+	char *folder; /* of the subject file. This and the other paths are absolute. */
+	char *name;
+	char *source;
+	char *language;
+	char *address; /* what the application is called in requests, such as "http://localhost" */
+	char *start;   /* shell commands; the last two may be NULL */
+	char *save;
+	char *restore;
+	GStrv state;  /* within the source */
+	GStrv mutate; /* patterns within the source */
+	GStrv exclude;
+	GStrv sessions; /* files */
+	GStrv patches;
+	char *coverage;    /* a folder, or NULL */
+	double time_limit; /* seconds */
+} Subject;
+
+/* `path` is the subject file, or the folder that holds subject.json. */
+Subject *subject_read(const char *path, GError **error);
+void subject_free(Subject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+
+/* Each path is a file, or a folder of them. */
+void subject_set_sessions(Subject *subject, char **paths);
+
+/* Whether faults may be seeded in a file, named from the top of the source. */
+bool subject_may_mutate(const Subject *subject, const char *file);
+
+/* Refuses a folder for results that lies in the source, which is never written to. */
+bool subject_check_output(const Subject *subject, const char *folder, GError **error);
