@@ -1,0 +1,14 @@
+<?php
+$conf['title'] = 'Allotment Handbook';
+$conf['savedir'] = './data';
+$conf['basedir'] = '/';
+$conf['useacl'] = 1;
+$conf['superuser'] = '@admin';
+$conf['passcrypt'] = 'smd5';
+$conf['autopasswd'] = 0;
+$conf['useheading'] = 'navigation';
+$conf['recent_days'] = 36500;
+$conf['compression'] = 0;
+$conf['compress'] = 0;
+$conf['updatecheck'] = 0;
+$conf['dnslookups'] = 0;
