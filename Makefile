@@ -3,7 +3,7 @@
 MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
-BENCHES ?= ratings console analysis
+BENCHES ?= ratings console analysis compare
 
 .PHONY: all run test bench lint format clean install uninstall deb test-package
 
@@ -21,7 +21,12 @@ test:
 	node --test --test-reporter=spec $(TESTS)
 
 bench: all
+<<<<<<< HEAD
 	@tools/install-packages lab node test bench
+=======
+	@tools/install-packages node test bench
+	@$(COMPILE) $(patsubst %.c,build/%,$(wildcard bench/*.c))
+>>>>>>> 7d24fc6 (Test and time the oracles, and refuse slow markup sooner)
 	@for bench in $(BENCHES); do FLINCH_BUILD=build node bench/$$bench.js || exit 1; done
 
 lint:

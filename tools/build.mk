@@ -46,6 +46,10 @@ $(OUT)/tests/%_test: $(OUT)/obj/tests/%_test.o $(OUT)/libtests.a $(CORE)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
+$(OUT)/bench/%: $(OUT)/obj/bench/%.o $(CORE)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
 $(OUT)/libflinch.a: $(call objects,$(filter base/% analysis/% study/% lab/%,$(C_FILES)))
 $(OUT)/libtests.a: $(TEST_HELPERS)
 $(OUT)/%.a:

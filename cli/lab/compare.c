@@ -1,6 +1,9 @@
+#include "base/template.h"
 #include "cli/lab/oracles.h"
 #include "cli/lab/output.h"
 #include "lab/oracle/runs.h"
+
+#include <stdio.h>
 
 #define STATUS_DIFFERENT 1
 #define STATUS_TROUBLE 2
@@ -52,5 +55,11 @@ compare_main(int argc, char **argv, GError **error)
 
 	g_autoptr(Result) result = result_new("compare", "A comparison", json);
 	command_set_statuses(cJSON_IsTrue(json_get(json, "same")) ? 0 : STATUS_DIFFERENT, STATUS_TROUBLE);
-	return output_give(result, error);
+	if (output_is_json())
+		return output_give(result, error);
+
+	/* Unlike prose, the lines of a difference are not wrapped. */
+	g_autoptr(GString) text = template_render("lab/compare.txt", json);
+	fputs(text->str, stdout);
+	return true;
 }

@@ -125,7 +125,10 @@ column_count(const Evaluation *evaluation)
 static const char *
 column_name(const Evaluation *evaluation, guint column)
 {
-	return column < evaluation->oracles->len ? oracle_name(evaluation->oracles->pdata[column]) : LEARNED;
+	const char *name =
+	    column < evaluation->oracles->len ? oracle_name(evaluation->oracles->pdata[column]) : LEARNED;
+
+	return g_str_equal(name, ORACLE_DEFAULT) ? "default" : name;
 }
 
 static bool

@@ -6,7 +6,8 @@
 static const ResultTable SCORES = {
 	"oracles",
 	"Each oracle against the labels",
-	"The interval of F1 is 95%, from resampling whole faults. Other: alarms on the pairs that are counted apart. An "
+	"The default is " ORACLE_DEFAULT
+	". The interval of F1 is 95%, from resampling whole faults. False: alarms on harmless pairs. Other: alarms on the pairs that are counted apart. An "
 	"oracle saves effort over diff when looking at a pair costs more than Look/miss times what a missed fault does.",
 	(const Column[]){
 	    { "Oracle", "oracle", SHOW_TEXT, "oracle" },
@@ -15,7 +16,7 @@ static const ResultTable SCORES = {
 	    { "Recall", "recall", SHOW_NUMBER, "recall", FORMAT_THREE },
 	    { "F1", "f1", SHOW_NUMBER, "f1", FORMAT_THREE, "f1_lower", "f1_upper" },
 	    { "Missed", "missed", SHOW_NUMBER, "missed", FORMAT_COUNT },
-	    { "False alarms", "false_alarms", SHOW_NUMBER, "false_alarms", FORMAT_COUNT },
+	    { "False", "false_alarms", SHOW_NUMBER, "false_alarms", FORMAT_COUNT },
 	    { "Other", "other_alarms", SHOW_NUMBER, "other_alarms", FORMAT_COUNT },
 	    { "Look/miss", "look_to_miss", SHOW_NUMBER, "look_to_miss", FORMAT_THREE },
 	    { 0 },
@@ -77,11 +78,9 @@ plot_f1(const cJSON *oracles)
 	const cJSON *oracle;
 
 	cJSON_ArrayForEach(oracle, oracles) {
-		const char *name = json_text(oracle, "oracle");
-
 		if (!isnan(tree_number(oracle, "f1")))
 			rows[forest.count++] =
-			    (ForestRow){ g_str_equal(name, ORACLE_DEFAULT) ? "default" : name, tree_number(oracle, "f1"),
+			    (ForestRow){ json_text(oracle, "oracle"), tree_number(oracle, "f1"),
 				             tree_number(oracle, "f1_lower"), tree_number(oracle, "f1_upper") };
 	}
 	return forest.count > 0 ? plot_forest(&F1_CHART, &forest) : NULL;

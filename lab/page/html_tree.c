@@ -14,7 +14,8 @@
 
 /* Each is several times what the densest real markup needs. */
 #define MOST_MEMORY(size) MIN((8U << 20) + 200 * (size), 1U << 30)
-#define MOST_SECONDS(size) (1 + 1e-6 * (size))
+#define MOST_SECONDS(size, memory) (1 + MIN(1e-6 * (size), 1e-7 * (memory))) /* memory stands for progress   \
+	                                                                          */
 
 typedef enum {
 	PARSED,
@@ -35,9 +36,9 @@ struct HtmlTree {
 	GumboOutput *output;
 	GPtrArray *blocks;
 	char *free;
-	size_t left, memory, most_memory;
+	size_t left, memory, size;
 	guint allocations;
-	double deadline;
+	double start;
 	Outcome outcome;
 	jmp_buf escape;
 };
@@ -78,21 +79,29 @@ html_children(const GumboNode *node)
 	                                                                             : NULL;
 }
 
-/* The tree grows at its last child, or just before it if that is a table that has thrown content out. */
+/* The tree grows at its last child, or at the one before if the last is a table that has thrown it out. */
 static guint
-growing_depth(const GumboNode *node)
+first_growing(const GumboVector *children)
 {
-	guint depth = 0;
+	if (children->length < 2)
+		return 0;
 
-	for (const GumboVector *children; (children = html_children(node)) != NULL && children->length > 0;) {
-		const GumboNode *last = children->data[children->length - 1];
-		bool is_bare_table = children->length > 1 && last->type == GUMBO_NODE_ELEMENT &&
-		                     last->v.element.tag == GUMBO_TAG_TABLE && last->v.element.children.length == 0;
+	const GumboNode *last = children->data[children->length - 1];
+	bool is_table = last->type == GUMBO_NODE_ELEMENT && last->v.element.tag == GUMBO_TAG_TABLE;
+	return children->length - (is_table ? 2 : 1);
+}
 
-		node = is_bare_table ? children->data[children->length - 2] : last;
-		depth += html_children(node) != NULL;
-	}
-	return depth;
+static bool
+fits(const GumboNode *node, guint depth, bool where_growing)
+{
+	const GumboVector *children = html_children(node);
+
+	if (children == NULL || depth > PAGE_MOST_DEPTH)
+		return children == NULL;
+	for (guint i = where_growing ? first_growing(children) : 0; i < children->length; i++)
+		if (!fits(children->data[i], depth + 1, where_growing))
+			return false;
+	return true;
 }
 
 static void *
@@ -101,16 +110,16 @@ allocate(void *data, size_t size)
 	HtmlTree *tree = data;
 
 	if (++tree->allocations % ALLOCATIONS_PER_CHECK == 0) {
-		if (growing_depth(tree->output->document) > PAGE_MOST_DEPTH)
+		if (!fits(tree->output->document, 0, true))
 			give_up(tree, TOO_DEEP);
-		if (processor_seconds() > tree->deadline)
+		if (processor_seconds() - tree->start > MOST_SECONDS(tree->size, tree->memory))
 			give_up(tree, TOO_SLOW);
 	}
 	size = (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
 	if (size > tree->left) {
 		tree->left = MAX(size, BLOCK_BYTES);
 		tree->memory += tree->left;
-		if (tree->memory > tree->most_memory)
+		if (tree->memory > MOST_MEMORY(tree->size))
 			give_up(tree, TOO_BIG);
 		tree->free = g_malloc(tree->left);
 		g_ptr_array_add(tree->blocks, tree->free);
@@ -129,19 +138,6 @@ keep(G_GNUC_UNUSED void *data, G_GNUC_UNUSED void *memory)
 {
 }
 
-static bool
-fits(const GumboNode *node, guint depth)
-{
-	const GumboVector *children = html_children(node);
-
-	if (children != NULL && depth > PAGE_MOST_DEPTH)
-		return false;
-	for (guint i = 0; children != NULL && i < children->length; i++)
-		if (!fits(children->data[i], depth + 1))
-			return false;
-	return true;
-}
-
 static void
 parse(HtmlTree *tree, const char *html, size_t size)
 {
@@ -156,7 +152,7 @@ parse(HtmlTree *tree, const char *html, size_t size)
 		const GumboOutput *output = gumbo_parse_with_options(&options, html, size);
 
 		g_assert(output == tree->output);
-		tree->outcome = fits(output->document, 0) ? PARSED : TOO_DEEP;
+		tree->outcome = fits(output->document, 0, false) ? PARSED : TOO_DEEP;
 	}
 	being_parsed = NULL;
 }
@@ -167,8 +163,8 @@ html_tree_parse(const char *name, const char *html, size_t size, GError **error)
 	g_autoptr(HtmlTree) tree = g_new0(HtmlTree, 1);
 
 	tree->blocks = g_ptr_array_new_with_free_func(g_free);
-	tree->most_memory = MOST_MEMORY(size);
-	tree->deadline = processor_seconds() + MOST_SECONDS(size);
+	tree->size = size;
+	tree->start = processor_seconds();
 	parse(tree, html, size);
 	if (tree->outcome == PARSED)
 		return g_steal_pointer(&tree);
