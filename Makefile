@@ -21,12 +21,8 @@ test:
 	node --test --test-reporter=spec $(TESTS)
 
 bench: all
-<<<<<<< HEAD
 	@tools/install-packages lab node test bench
-=======
-	@tools/install-packages node test bench
 	@$(COMPILE) $(patsubst %.c,build/%,$(wildcard bench/*.c))
->>>>>>> 7d24fc6 (Test and time the oracles, and refuse slow markup sooner)
 	@for bench in $(BENCHES); do FLINCH_BUILD=build node bench/$$bench.js || exit 1; done
 
 lint:
