@@ -131,6 +131,8 @@ judge_body(const Head *head, size_t arrived, const char *signing_key)
 	if (arrived > length)
 		return refuse(400, "More was sent than the Content-Length declares.");
 	return (Verdict){
+		.is_complete = true,
+		.body_length = length,
 		.expects_continue =
 		    arrived < length && expect != NULL && g_ascii_strcasecmp(expect, "100-continue") == 0,
 	};

@@ -9,13 +9,16 @@
 #include <stdbool.h>
 
 #define GATE_LONGEST_HEAD 16384
+#define GATE_USUAL_FORM 4096 /* larger ones are the first to be turned away when room is short */
 #define GATE_LARGEST_FORM (256 * 1024)
 #define GATE_LARGEST_UPLOAD (G_GUINT64_CONSTANT(4) << 30)
 
 typedef struct {
 	int refusal; /* an HTTP status, or 0 */
 	const char *reason;
-	size_t length; /* of what is left in the buffer */
+	size_t length;    /* of what is left in the buffer */
+	bool is_complete; /* the head is, and so the rest is known */
+	guint64 body_length;
 	bool expects_continue;
 } Verdict;
 

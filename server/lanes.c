@@ -1,5 +1,6 @@
 #include "server/lanes.h"
 
+#include "server/gate.h"
 #include "server/site.h"
 #include "study/agreement.h"
 
@@ -10,6 +11,7 @@
 enum {
 	NICENESS = 10,
 	LARGEST_BATCH = 256,
+	LONGEST_QUEUE_FOR_LARGE_FORMS = 64,
 };
 
 typedef struct {
@@ -123,9 +125,11 @@ lanes_stop(void)
 bool
 lanes_submit(Request *request)
 {
-	const Lane *lane = &lanes[request->route->lane];
+	const Lane *lane = &lanes[request->announced > 0 ? LANE_CONSOLE : request->route->lane];
+	bool is_large = request->body != NULL && g_bytes_get_size(request->body) > GATE_USUAL_FORM;
+	int waiting = g_async_queue_length(lane->queue);
 
-	if (g_async_queue_length(lane->queue) >= lane->longest_queue)
+	if (waiting >= lane->longest_queue || (is_large && waiting >= LONGEST_QUEUE_FOR_LARGE_FORMS))
 		return false;
 	g_async_queue_push(lane->queue, request);
 	return true;

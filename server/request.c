@@ -48,7 +48,8 @@ add_fields(GHashTable *fields, const char *encoded, size_t length)
 	char *value;
 
 	g_uri_params_iter_init(&iterator, encoded, length, "&", G_URI_PARAMS_WWW_FORM);
-	while (g_uri_params_iter_next(&iterator, &name, &value, &error))
+	while (g_hash_table_size(fields) <= REQUEST_MOST_FIELDS &&
+	       g_uri_params_iter_next(&iterator, &name, &value, &error))
 		g_hash_table_insert(fields, name, value);
 	return error == NULL;
 }
@@ -66,6 +67,8 @@ request_read_fields(Request *request, GError **error)
 	if (request->method == METHOD_POST && request->body != NULL &&
 	    !add_fields(request->fields, g_bytes_get_data(request->body, NULL), g_bytes_get_size(request->body)))
 		return error_set(error, ERROR_USAGE, "The form is not URL-encoded UTF-8.");
+	if (g_hash_table_size(request->fields) > REQUEST_MOST_FIELDS)
+		return error_set(error, ERROR_TOO_LARGE, "The form has more than %d fields.", REQUEST_MOST_FIELDS);
 	return true;
 }
 

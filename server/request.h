@@ -24,6 +24,8 @@ typedef struct {
 	GBytes *body;                /* or NULL */
 	Spool *upload;               /* instead of the body, if that is large */
 	char peer[INET6_ADDRSTRLEN]; /* the connection's other end, for the throttle alone */
+	guint64
+	    announced; /* the size of an upload that waits for leave, which is all that this request asks for */
 	const Route *route;
 	GHashTable *params; /* the parts of the path that the route names */
 	GHashTable *fields; /* the form, or the query of a GET */
@@ -39,6 +41,8 @@ typedef struct {
 
 Request *request_new(Method method, const char *path, const char *query);
 void request_free(Request *request);
+
+#define REQUEST_MOST_FIELDS 2000
 
 /* Fills `fields`. A form that is not well-formed UTF-8 is an error; a broken part of a query is left out. */
 bool request_read_fields(Request *request, GError **error);

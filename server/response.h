@@ -18,6 +18,7 @@ Response *response_json(int status, const cJSON *json);
 Response *response_download(const char *file_name, GBytes *body);
 Response *response_redirect(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void response_free(Response *response);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Response, response_free)
 
 /* Replaces any earlier value. Line breaks and other control characters cannot get through. */
 void response_set_header(Response *response, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -186,13 +186,19 @@ routes_prepare(Request **requests, guint count, Db *db)
 		requests[0]->route->commit((Request **)sound->pdata, sound->len, db);
 }
 
+static Response *
+give_leave(Request *request, GError **error)
+{
+	return spool_has_room(request->announced, error) ? response_text(100, "") : NULL;
+}
+
 void
 routes_handle(Request *request)
 {
 	g_autoptr(GError) error = NULL;
 
 	if (request->response == NULL && access_check(request, &error))
-		request->response = request->route->handle(request, &error);
+		request->response = (request->announced > 0 ? give_leave : request->route->handle)(request, &error);
 	if (request->response == NULL)
 		request->response = error_response(request, error);
 }

@@ -4,7 +4,30 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+enum {
+	COPIES = 3, /* here, in PostgreSQL's log and in its tables */
+	SPARE_BYTES = 64 << 20,
+};
+
+bool
+spool_has_room(guint64 size, GError **error)
+{
+	struct statvfs disk;
+
+	if (statvfs(site()->spool, &disk) != 0)
+		return error_set(error, ERROR_UNAVAILABLE, "The data folder cannot be used: %s.", g_strerror(errno));
+
+	guint64 needed = COPIES * size + SPARE_BYTES;
+	guint64 available = (guint64)disk.f_bavail * disk.f_frsize;
+	return needed <= available || error_set(error, ERROR_TOO_LARGE,
+	                                        "This upload needs %" G_GUINT64_FORMAT
+	                                        " MB of the server's disk, which has %" G_GUINT64_FORMAT
+	                                        " MB free. Make room there first.",
+	                                        needed >> 20, available >> 20);
+}
 
 Spool *
 spool_new(GError **error)

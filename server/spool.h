@@ -9,6 +9,9 @@ typedef struct {
 	char *path; /* opens the same file, within this process */
 } Spool;
 
+/* Whether the disk can take an upload of that size, and still leave PostgreSQL room for ratings. */
+bool spool_has_room(guint64 size, GError **error);
+
 Spool *spool_new(GError **error);
 /* Takes over the descriptor. */
 Spool *spool_adopt(int fd);

@@ -2,12 +2,19 @@
 
 #include <libpq-fe.h>
 #include <poll.h>
+#include <sys/socket.h>
+
+enum {
+	GRACE_MS = 5000, /* for PostgreSQL to report a statement's time-out itself */
+	REST_SHARE = 5,  /* after failing to connect, a fifth of that time passes before the next try */
+};
 
 struct Db {
 	char *address;
 	int statement_timeout_ms;
 	char *actor;
 	PGconn *connection;
+	gint64 next_try;
 	GHashTable *prepared; /* the SQL's address -> the statement's name */
 };
 
@@ -82,6 +89,42 @@ checked(Db *db, PGresult *result, GError **error)
 	return NULL;
 }
 
+/* libpq would wait for ever on a database that has fallen silent. Shutting the socket makes it give up. */
+static void
+wait_for_reply(Db *db)
+{
+	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
+
+	while (db->statement_timeout_ms > 0 && PQisBusy(db->connection)) {
+		if (poll(&socket, 1, db->statement_timeout_ms + GRACE_MS) == 0)
+			shutdown(socket.fd, SHUT_RDWR);
+		if (!PQconsumeInput(db->connection))
+			return;
+	}
+}
+
+/* The last result of what was sent, or its first failure. A failed commit comes after its statement's rows.
+ */
+static Rows *
+receive(Db *db, bool is_sent, GError **error)
+{
+	g_autoptr(Rows) rows = NULL;
+	g_autoptr(GError) failure = NULL;
+
+	if (!is_sent)
+		return checked(db, NULL, error);
+	for (PGresult *result; wait_for_reply(db), (result = PQgetResult(db->connection)) != NULL;) {
+		PQclear(rows);
+		rows = checked(db, result, failure == NULL ? &failure : NULL);
+	}
+	if (failure == NULL && rows != NULL && PQstatus(db->connection) == CONNECTION_OK)
+		return g_steal_pointer(&rows);
+	if (failure == NULL)
+		return checked(db, NULL, error);
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return NULL;
+}
+
 static bool
 is_connected(const Db *db)
 {
@@ -96,11 +139,13 @@ set_up_session(Db *db, GError **error)
 {
 	/*
 	 * Plans are made once, often while the tables are still tiny, so they must not favour scans. An
-	 * acknowledged answer must be on disk, whatever the database's default.
+	 * acknowledged answer must be on disk, whatever the database's default. A server that vanishes must not
+	 * keep its locks.
 	 */
 	return db_run(
 	    db, error,
 	    "SELECT set_config('statement_timeout', $1, false), set_config('enable_seqscan', 'off', false),"
+	    " set_config('idle_in_transaction_session_timeout', (3 * $1::int)::text, false),"
 	    " set_config('plan_cache_mode', 'force_generic_plan', false), set_config('jit', 'off', false),"
 	    " set_config('TimeZone', 'UTC', false), set_config('client_min_messages', 'error', false),"
 	    " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'),"
@@ -108,19 +153,35 @@ set_up_session(Db *db, GError **error)
 	    db_int(db->statement_timeout_ms));
 }
 
+/* Each try can take seconds. Resting between them gives the requests that queue up a quick refusal. */
+static void
+try_to_connect(Db *db)
+{
+	const char *keys[] = { "connect_timeout",
+		                   "keepalives_idle",
+		                   "tcp_user_timeout",
+		                   "fallback_application_name",
+		                   "dbname",
+		                   "client_encoding",
+		                   NULL };
+	const char *values[] = { "5", "30", "60000", "flinch", db->address, "UTF8", NULL };
+	gint64 began = g_get_monotonic_time();
+
+	PQfinish(db->connection);
+	g_hash_table_remove_all(db->prepared);
+	db->connection = PQconnectdbParams(keys, values, true);
+
+	gint64 now = g_get_monotonic_time();
+	db->next_try = PQstatus(db->connection) == CONNECTION_OK ? 0 : now + (now - began) / REST_SHARE;
+}
+
 bool
 db_connect(Db *db, GError **error)
 {
 	if (is_connected(db))
 		return true;
-
-	const char *keys[] = { "connect_timeout", "fallback_application_name", "dbname", "client_encoding",
-		                   NULL };
-	const char *values[] = { "5", "flinch", db->address, "UTF8", NULL };
-
-	PQfinish(db->connection);
-	g_hash_table_remove_all(db->prepared);
-	db->connection = PQconnectdbParams(keys, values, true);
+	if (g_get_monotonic_time() >= db->next_try)
+		try_to_connect(db);
 	if (PQstatus(db->connection) != CONNECTION_OK) {
 		g_autofree char *cause = g_strchomp(g_strdup(PQerrorMessage(db->connection)));
 
@@ -147,7 +208,7 @@ prepare(Db *db, const char *sql, GError **error)
 		return known;
 
 	g_autofree char *name = g_strdup_printf("s%u", g_hash_table_size(db->prepared));
-	if (!rows_discard(checked(db, PQprepare(db->connection, name, sql, 0, NULL), error)))
+	if (!rows_discard(receive(db, PQsendPrepare(db->connection, name, sql, 0, NULL), error)))
 		return NULL;
 	g_hash_table_insert(db->prepared, (void *)sql, name);
 	return g_steal_pointer(&name);
@@ -178,14 +239,14 @@ db_execute(Db *db, GError **error, RowFormat format, const char *sql, const Para
 			values[i] = "";
 		}
 	}
-	return checked(db, PQexecPrepared(db->connection, name, count, values, lengths, is_binary, format),
+	return receive(db, PQsendQueryPrepared(db->connection, name, count, values, lengths, is_binary, format),
 	               error);
 }
 
 bool
 db_script(Db *db, const char *sql, GError **error)
 {
-	return rows_discard(checked(db, PQexec(db->connection, sql), error));
+	return rows_discard(receive(db, PQsendQuery(db->connection, sql), error));
 }
 
 Transaction *

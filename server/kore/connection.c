@@ -1,12 +1,18 @@
-/* Puts the gate between each socket and Kore's parser. */
+#include "server/kore/connection.h"
+
 #include "server/api/api.h"
 #include "server/gate.h"
-#include "server/kore/kore.h"
+#include "server/kore/exchange.h"
+#include "server/kore/room.h"
 #include "server/site.h"
+
+#include <netinet/tcp.h>
 
 enum {
 	HEAD_TIMEOUT_MS = 10000,
+	LINGER_MS = 5000,
 	READS_PER_TURN = 64,
+	MOST_UNSENT_BYTES = 256 << 10, /* in the kernel, which would otherwise take 4 MB for each slow reader */
 };
 
 static int
@@ -16,22 +22,68 @@ stop_reading(struct connection *connection)
 	return KORE_RESULT_OK;
 }
 
+/* Kore hears of what is left to read once the other clients have had a turn. */
 static int
-refuse(struct connection *connection, const Verdict *verdict)
+give_way(struct connection *connection)
 {
-	Response *error = api_error(verdict->refusal, verdict->reason, NULL);
-	int size = g_bytes_get_size(error->body);
-	g_autofree char *response =
+	kore_platform_event_all(connection->fd, connection);
+	return stop_reading(connection);
+}
+
+static void
+set_deadline(struct connection *connection, int milliseconds)
+{
+	connection->http_start = kore_time_ms();
+	connection->http_timeout = milliseconds;
+}
+
+/* To close on unread bytes resets the connection, and a client who is still sending would never see the
+ * reason. */
+static int
+refuse(struct connection *connection, const Response *refusal)
+{
+	int size = g_bytes_get_size(refusal->body);
+	g_autofree char *text =
 	    g_strdup_printf("HTTP/1.1 %d %s\r\nconnection: close\r\ncontent-type: application/json\r\n"
 	                    "content-length: %d\r\n\r\n%.*s",
-	                    verdict->refusal, http_status_text(verdict->refusal), size, size,
-	                    (const char *)g_bytes_get_data(error->body, NULL));
+	                    refusal->status, http_status_text(refusal->status), size, size,
+	                    (const char *)g_bytes_get_data(refusal->body, NULL));
 
-	response_free(error);
-	connection->flags |= CONN_CLOSE_EMPTY;
-	net_send_queue(connection, response, strlen(response));
-	stop_reading(connection);
-	return net_send_flush(connection);
+	send(connection->fd, text, strlen(text), MSG_NOSIGNAL);
+	shutdown(connection->fd, SHUT_WR);
+	room_client(connection)->state = CLIENT_REFUSED;
+	set_deadline(connection, LINGER_MS);
+	return give_way(connection);
+}
+
+static int
+discard_input(struct connection *connection)
+{
+	return recv(connection->fd, NULL, GATE_LARGEST_FORM, MSG_TRUNC) > 0 ? give_way(connection)
+	                                                                    : stop_reading(connection);
+}
+
+static void
+ask_for_body(struct connection *connection)
+{
+	static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
+
+	if (room_client(connection)->expects_continue)
+		net_send_queue(connection, go_on, strlen(go_on));
+}
+
+void
+connection_decide_upload(struct connection *connection, const Response *refusal)
+{
+	if (room_client(connection) == NULL)
+		return;
+	if (refusal != NULL) {
+		refuse(connection, refusal);
+		return;
+	}
+	room_client(connection)->state = CLIENT_SPEAKING;
+	ask_for_body(connection);
+	give_way(connection);
 }
 
 static bool
@@ -44,6 +96,19 @@ owes_response(struct connection *connection)
 			return true;
 	}
 	return false;
+}
+
+static void
+admit(struct connection *connection, const Verdict *verdict)
+{
+	bool is_upload = verdict->body_length > GATE_LARGEST_FORM;
+
+	room_note_request(connection, is_upload ? 0 : verdict->body_length);
+	room_client(connection)->expects_continue = verdict->expects_continue;
+	if (is_upload)
+		room_client(connection)->state = CLIENT_ANNOUNCED_UPLOAD;
+	else
+		ask_for_body(connection);
 }
 
 static int
@@ -60,19 +125,17 @@ read_head(struct connection *connection, size_t *bytes)
 	if (owes_response(connection) || !TAILQ_EMPTY(&connection->send_queue))
 		return KORE_RESULT_ERROR;
 
-	if (buffer->s_off == 0) {
-		connection->http_start = kore_time_ms();
-		connection->http_timeout = HEAD_TIMEOUT_MS;
-	}
+	if (buffer->s_off == 0)
+		set_deadline(connection, HEAD_TIMEOUT_MS);
 
 	Verdict verdict = gate_inspect((char *)buffer->buf, buffer->s_off + *bytes, site()->signing_key);
-	if (verdict.refusal != 0)
-		return refuse(connection, &verdict);
-	if (verdict.expects_continue) {
-		static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
+	if (verdict.refusal != 0) {
+		g_autoptr(Response) refusal = api_error(verdict.refusal, verdict.reason, NULL);
 
-		net_send_queue(connection, go_on, strlen(go_on));
+		return refuse(connection, refusal);
 	}
+	if (verdict.is_complete)
+		admit(connection, &verdict);
 	/* The gate may have shortened what was there. */
 	buffer->s_off = 0;
 	*bytes = verdict.length;
@@ -83,15 +146,18 @@ static int
 read_body(struct connection *connection, size_t *bytes)
 {
 	static unsigned reads;
-	const struct http_request *http = connection->rnb->extra;
+	struct http_request *http = connection->rnb->extra;
 
+	if (room_client(connection)->state == CLIENT_ANNOUNCED_UPLOAD) {
+		room_client(connection)->state = CLIENT_AWAITING_LEAVE;
+		exchange_ask_about_upload(http);
+		return stop_reading(connection);
+	}
 	if (http != NULL && http->http_body_fd != -1) {
-		/* An upload may take as long as it keeps coming, and lets other clients have a turn. */
+		/* An upload may take as long as it keeps coming. */
 		connection->http_start = kore_time_ms();
-		if (++reads % READS_PER_TURN == 0) {
-			kore_platform_event_all(connection->fd, connection);
-			return stop_reading(connection);
-		}
+		if (++reads % READS_PER_TURN == 0)
+			return give_way(connection);
 	}
 	return net_read(connection, bytes);
 }
@@ -99,8 +165,12 @@ read_body(struct connection *connection, size_t *bytes)
 static int
 gated_read(struct connection *connection, size_t *bytes)
 {
-	if (connection->flags & CONN_CLOSE_EMPTY)
+	const Client *client = room_client(connection);
+
+	if (client == NULL || client->state == CLIENT_AWAITING_LEAVE || (connection->flags & CONN_CLOSE_EMPTY))
 		return stop_reading(connection);
+	if (client->state == CLIENT_REFUSED)
+		return discard_input(connection);
 	return connection->rnb->cb == http_header_recv ? read_head(connection, bytes)
 	                                               : read_body(connection, bytes);
 }
@@ -108,6 +178,8 @@ gated_read(struct connection *connection, size_t *bytes)
 void
 flinch_connect(struct connection *connection)
 {
+	room_enter(connection);
+	setsockopt(connection->fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){ MOST_UNSENT_BYTES }, sizeof(int));
 	connection->proto = CONN_PROTO_HTTP;
 	connection->read = gated_read;
 	connection->http_timeout = 0; /* a connection that a browser opens ahead of need must not get a 408 */

@@ -1,6 +1,7 @@
 #include "server/kore/exchange.h"
 
-#include "server/kore/kore.h"
+#include "server/kore/connection.h"
+#include "server/kore/room.h"
 #include "server/lanes.h"
 #include "server/pages/pages.h"
 
@@ -29,7 +30,7 @@ peer_of(const struct connection *connection)
 }
 
 static Request *
-copy_request(struct http_request *http)
+copy_head(struct http_request *http)
 {
 	Request *request = request_new(method_of(http), http->path, http->query_string);
 	struct http_header *header;
@@ -37,6 +38,14 @@ copy_request(struct http_request *http)
 	inet_ntop(http->owner->family, peer_of(http->owner), request->peer, sizeof request->peer);
 	TAILQ_FOREACH(header, &http->req_headers, list)
 		g_hash_table_insert(request->headers, g_strdup(header->header), g_strdup(header->value));
+	return request;
+}
+
+static Request *
+copy_request(struct http_request *http)
+{
+	Request *request = copy_head(http);
+
 	if (http->http_body != NULL)
 		request->body = g_bytes_new(http->http_body->data, http->http_body_length);
 	if (http->http_body_fd != -1) {
@@ -49,14 +58,27 @@ copy_request(struct http_request *http)
 static int
 release_body(struct netbuf *sent)
 {
+	room_release(sent->owner);
 	g_bytes_unref(sent->extra);
 	return KORE_RESULT_OK;
 }
 
+/* A researcher's download can be a mapped file of any size, which takes no memory. */
 static void
-send_response(struct http_request *http, const Response *response)
+stream_body(struct http_request *http, const Request *request)
+{
+	GBytes *body = request->response->body;
+
+	body = request->account != NULL ? g_bytes_ref(body) : room_share(http->owner, body);
+	http_response_stream(http, request->response->status, (void *)g_bytes_get_data(body, NULL),
+	                     g_bytes_get_size(body), release_body, body);
+}
+
+static void
+send_response(struct http_request *http, const Request *request)
 {
 	struct connection *connection = http->owner;
+	const Response *response = request->response;
 	size_t size;
 	const void *body = g_bytes_get_data(response->body, &size);
 	GHashTableIter headers;
@@ -67,11 +89,11 @@ send_response(struct http_request *http, const Response *response)
 	while (g_hash_table_iter_next(&headers, &name, &value))
 		http_response_header(http, name, value);
 
+	room_release(connection);
 	/* Kore would read the next request at once, before the body is queued. */
 	connection->flags |= CONN_IS_BUSY;
 	if (size > LARGEST_COPIED_BODY && http->method != HTTP_METHOD_HEAD)
-		http_response_stream(http, response->status, (void *)body, size, release_body,
-		                     g_bytes_ref(response->body));
+		stream_body(http, request);
 	else
 		http_response(http, response->status, size > 0 ? body : NULL, size);
 	connection->flags &= ~CONN_IS_BUSY;
@@ -97,14 +119,26 @@ flinch_abandon(struct http_request *http)
 }
 
 static void
+decide_upload(struct http_request *http, Request *request)
+{
+	http->hdlr_extra = NULL;
+	if (http->owner != NULL)
+		connection_decide_upload(
+		    http->owner, request->response->status == HTTP_STATUS_CONTINUE ? NULL : request->response);
+	request_free(request);
+}
+
+static void
 wake_client(Request *request)
 {
 	struct http_request *http = g_steal_pointer(&request->client);
 
-	if (http != NULL)
-		http_request_wakeup(http);
-	else
+	if (http == NULL)
 		request_free(request);
+	else if (request->announced > 0)
+		decide_upload(http, request);
+	else
+		http_request_wakeup(http);
 }
 
 /* True if the request went to a lane; otherwise it has its response. */
@@ -128,6 +162,28 @@ dispatch(Request *request)
 	return false;
 }
 
+static void
+await_lane(struct http_request *http, Request *request)
+{
+	request->client = http;
+	http->hdlr_extra = request;
+	http->onfree = flinch_abandon;
+	http_request_sleep(http);
+}
+
+void
+exchange_ask_about_upload(struct http_request *http)
+{
+	Request *request = copy_head(http);
+
+	unlink(http->http_body_path); /* so that a killed worker leaves nothing on the disk */
+	request->announced = http->http_body_length;
+	if (dispatch(request))
+		await_lane(http, request);
+	else
+		decide_upload(http, request);
+}
+
 /* Kore calls this when a request has arrived, and again when it has been woken. */
 int
 flinch_handle(struct http_request *http)
@@ -138,14 +194,11 @@ flinch_handle(struct http_request *http)
 		request = copy_request(http);
 		http->owner->http_timeout = 0;
 		if (dispatch(request)) {
-			request->client = http;
-			http->hdlr_extra = request;
-			http->onfree = flinch_abandon;
-			http_request_sleep(http);
+			await_lane(http, request);
 			return KORE_RESULT_RETRY;
 		}
 	}
-	send_response(http, request->response);
+	send_response(http, request);
 	request_free(request);
 	return KORE_RESULT_OK;
 }

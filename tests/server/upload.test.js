@@ -26,17 +26,33 @@ describe("upload", () => {
 
   test("only a researcher can make the server accept a large body", async () => {
     const token = await researcher.token();
-    const put = (header, length = 2e9) => announce("PUT /api/v1/studies/x/set", length, header);
+    const study = await researcher.draft();
+    const put = (header, length = 2e6) => announce(`PUT /api/v1/studies/${study.name}/set`, length, header);
+    const session = `Cookie: flinch_session=${researcher.jar.get("flinch_session")}`;
     const later = token.replace(/_(\d+)_/, (_, expiry) => `_${Number(expiry) + 1}_`);
 
     assert.equal(await put(`Authorization: Bearer ${token}`), 100);
-    assert.equal(await put(`Cookie: flinch_session=${researcher.jar.get("flinch_session")}`), 100);
+    assert.equal(await announce(`PUT ${study.address}/set`, 2e6, `${session}\r\nX-CSRF-Token: ${researcher.csrf}`), 100);
+    assert.equal(await announce(`PUT ${study.address}/set`, 2e6, session), 403);
+    assert.equal(await announce("PUT /api/v1/studies/nothing/set", 2e6, `Authorization: Bearer ${token}`), 404);
+    assert.equal(await announce("PUT /nothing", 2e6, `Authorization: Bearer ${token}`), 404);
     for (const forged of ["", "_", "x_y", later, token.slice(0, -1), `${token}0`]) {
       assert.equal(await put(`Authorization: Bearer ${forged}`), 401, forged);
       assert.equal(await put(`Cookie: flinch_session=${forged}`), 401, forged);
     }
     assert.equal(await put(`Authorization: Bearer ${token}`, 5e9), 413);
     assert.equal(await announce("POST /admin/studies", 2e9, `Authorization: Bearer ${token}`), 413);
+  });
+
+  test("a revoked token is refused before its body is read, and its sender sees why", async () => {
+    const former = await Researcher.add(server);
+    const study = await former.draft();
+    const header = `Authorization: Bearer ${await former.token()}`;
+    await server.sql(`DELETE FROM credential WHERE account_id = (SELECT id FROM account WHERE email = '${former.email}')`);
+
+    assert.equal(await announce(`PUT /api/v1/studies/${study.name}/set`, 2e9, header), 401);
+    const { json } = await former.api(`/studies/${study.name}/set`, { method: "PUT", body: Buffer.alloc(2e7) });
+    assert.match(json.error.message, /revoked/);
   });
 
   test("curl -T adds a large set, and leaves no file behind", async () => {

@@ -1,0 +1,40 @@
+/*
+ * Bounds what slow and silent clients can hold. When connections or memory run short, the client whose last
+ * request is the oldest is dropped, so that there is always room for a newcomer.
+ */
+#pragma once
+
+#include "server/kore/kore.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+	CLIENT_SPEAKING,
+	CLIENT_ANNOUNCED_UPLOAD,
+	CLIENT_AWAITING_LEAVE, /* to send that upload */
+	CLIENT_REFUSED,
+} ClientState;
+
+typedef struct {
+	GList place;
+	ClientState state;
+	bool expects_continue;
+	size_t form_size;
+	GBytes *download;
+} Client;
+
+void room_enter(struct connection *connection);
+
+/* NULL once the connection is closing. */
+Client *room_client(const struct connection *connection);
+
+/* A request has arrived, whose body Kore will keep in memory. */
+void room_note_request(struct connection *connection, size_t form_size);
+
+/* Returns a reference to the same bytes, in the one copy that all their readers share until room_release().
+ */
+GBytes *room_share(struct connection *connection, GBytes *download);
+
+/* The client's form and download no longer take memory. */
+void room_release(struct connection *connection);
