@@ -5,7 +5,7 @@ import fs from "node:fs";
  * @param {number} pid
  * @returns {number[]}
  */
-function family(pid) {
+export function family(pid) {
   const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
   return [pid, ...children.map(Number).flatMap(family)];
 }

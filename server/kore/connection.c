@@ -82,6 +82,7 @@ connection_decide_upload(struct connection *connection, const Response *refusal)
 		return;
 	}
 	room_client(connection)->state = CLIENT_SPEAKING;
+	room_keep(connection);
 	ask_for_body(connection);
 	give_way(connection);
 }

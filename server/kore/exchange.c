@@ -69,6 +69,8 @@ stream_body(struct http_request *http, const Request *request)
 {
 	GBytes *body = request->response->body;
 
+	if (request->account != NULL)
+		room_keep(http->owner);
 	body = request->account != NULL ? g_bytes_ref(body) : room_share(http->owner, body);
 	http_response_stream(http, request->response->status, (void *)g_bytes_get_data(body, NULL),
 	                     g_bytes_get_size(body), release_body, body);

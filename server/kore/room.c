@@ -59,6 +59,7 @@ room_release(struct connection *connection)
 		return;
 	held_bytes -= client->form_size;
 	client->form_size = 0;
+	client->is_kept = false;
 	if (client->download != NULL)
 		count_readers(client->download, -1);
 	g_clear_pointer(&client->download, g_bytes_unref);
@@ -72,19 +73,6 @@ leave(struct connection *connection)
 	g_clear_pointer(&connection->hdlr_extra, g_free);
 }
 
-/* A researcher's upload or export is old by nature, and may have taken an hour. */
-static bool
-is_researchers(const struct connection *connection)
-{
-	const struct http_request *http = TAILQ_FIRST(&connection->http_requests);
-
-	if (http != NULL)
-		return http->http_body_length > GATE_LARGEST_FORM &&
-		       room_client(connection)->state == CLIENT_SPEAKING;
-	return !TAILQ_EMPTY(&connection->send_queue) && room_client(connection)->download == NULL &&
-	       TAILQ_LAST(&connection->send_queue, netbuf_head)->b_len > GATE_LARGEST_FORM;
-}
-
 void
 room_enter(struct connection *connection)
 {
@@ -93,7 +81,7 @@ room_enter(struct connection *connection)
 	for (GList *place = clients.head, *next;
 	     place != NULL && clients.length + SPARE_CONNECTIONS >= worker_max_connections; place = next) {
 		next = place->next;
-		if (!is_researchers(place->data))
+		if (!room_client(place->data)->is_kept)
 			kore_connection_disconnect(place->data);
 	}
 
@@ -127,6 +115,13 @@ room_note_request(struct connection *connection, size_t form_size)
 	client->form_size = form_size;
 	held_bytes += form_size;
 	free_memory(connection);
+}
+
+void
+room_keep(struct connection *connection)
+{
+	if (room_client(connection) != NULL)
+		room_client(connection)->is_kept = true;
 }
 
 GBytes *

@@ -20,6 +20,7 @@ typedef struct {
 	GList place;
 	ClientState state;
 	bool expects_continue;
+	bool is_kept;
 	size_t form_size;
 	GBytes *download;
 } Client;
@@ -31,6 +32,9 @@ Client *room_client(const struct connection *connection);
 
 /* A request has arrived, whose body Kore will keep in memory. */
 void room_note_request(struct connection *connection, size_t form_size);
+
+/* Spares a researcher's upload or download, which is old by nature, until room_release(). */
+void room_keep(struct connection *connection);
 
 /* Returns a reference to the same bytes, in the one copy that all their readers share until room_release().
  */

@@ -16,8 +16,8 @@ fs.writeFileSync(SUPPRESSIONS, "leak:kore_malloc\nleak:kore_seccomp_enable\n", {
 process.on("exit", () => fs.rmSync(SUPPRESSIONS));
 const LSAN_OPTIONS = `print_suppressions=0:suppressions=${SUPPRESSIONS}`;
 
-export async function eventually(condition, what) {
-  for (const deadline = Date.now() + 30000; !(await condition()); await sleep(50)) {
+export async function eventually(condition, what, patience = 30000) {
+  for (const deadline = Date.now() + patience; !(await condition()); await sleep(50)) {
     assert.ok(Date.now() < deadline, `still waiting for ${what}`);
   }
 }
