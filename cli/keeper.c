@@ -14,6 +14,7 @@ enum {
 	WATCH_INTERVAL_MS = 1000,
 	RECOVERY_POLLS = 600,
 	RECOVERY_POLL_US = 100000,
+	MOST_FAILED_STARTS = 5, /* PostgreSQL does not start while a process of a killed one is still ending */
 	LONGEST_REPORT = 4096,
 };
 
@@ -44,13 +45,15 @@ open_lock(const char *folder, const char *name, const Postgres *postgres)
 static bool
 ensure_running(const Post *post, GError **error)
 {
-	for (int poll = 0; poll < RECOVERY_POLLS; poll++) {
+	for (int poll = 0, failures = 0; poll < RECOVERY_POLLS; poll++) {
+		g_autoptr(GError) cause = NULL;
+
 		if (db_connect(post->db, NULL))
 			return true;
 		if (poll > 0)
 			g_usleep(RECOVERY_POLL_US);
-		if (!postgres_start(post->postgres, error))
-			return false;
+		if (!postgres_start(post->postgres, &cause) && ++failures == MOST_FAILED_STARTS)
+			return error_set(error, cause->code, "%s", cause->message);
 	}
 	return db_connect(post->db, error);
 }

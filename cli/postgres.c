@@ -220,7 +220,8 @@ make_cluster(const Postgres *postgres, const char *cluster, GError **error)
 
 /*
  * A copy of a data folder, or a restart of the machine, leaves lock files whose process id is now another
- * program's. PostgreSQL would take that program for itself, and pg_ctl would even stop it.
+ * program's. PostgreSQL would take that program for itself, and pg_ctl would even stop it. The same goes for
+ * a killed PostgreSQL that nobody has reaped yet.
  */
 static bool
 is_running(const Postgres *postgres)
@@ -234,9 +235,10 @@ is_running(const Postgres *postgres)
 	    g_strdup_printf("/proc/%" G_GINT64_FORMAT "/cwd", g_ascii_strtoll(text, NULL, 10));
 	struct stat ours;
 	struct stat theirs;
-	if (stat(workplace, &theirs) != 0 || fstatat(postgres->home, "cluster", &ours, 0) != 0)
+	bool has_ended = stat(workplace, &theirs) != 0;
+	if ((has_ended && errno != ENOENT) || fstatat(postgres->home, "cluster", &ours, 0) != 0)
 		return false;
-	if (ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
+	if (!has_ended && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
 		return true;
 	unlink(lock);
 	unlinkat(postgres->home, ".s.PGSQL.5432.lock", 0);

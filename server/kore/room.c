@@ -128,10 +128,11 @@ GBytes *
 room_share(struct connection *connection, GBytes *download)
 {
 	Client *client = room_client(connection);
-	void *shared = download;
+	void *shared;
 
+	if (!g_hash_table_lookup_extended(readers, download, &shared, NULL))
+		shared = download;
 	if (client != NULL) {
-		g_hash_table_lookup_extended(readers, download, &shared, NULL);
 		client->download = g_bytes_ref(shared);
 		count_readers(shared, 1);
 		free_memory(connection);

@@ -118,9 +118,9 @@ export class Server {
 }
 
 /** One server for all the tests of a `describe`. */
-export function useServer(args) {
+export function useServer(args, command) {
   const server = new Server();
-  before(() => server.start(args));
+  before(() => server.start(args, command));
   after(() => server.stop());
   return server;
 }

@@ -41,9 +41,10 @@ export async function kill(pids) {
 
 /** Kore reports a killed worker, which would otherwise count as a crash. */
 export async function killWorker(server) {
-  const report = /^.*worker \d+ \(\d+\)-> status 9\n(.*restarting worker.*\n|.*worker \d+ \(pid: \d+\).* gone\n)+/m;
-  await kill([workerOf(server)]);
-  await eventually(() => /restarting worker.*\n/.test(server.log) && workerOf(server), "a new worker");
+  const worker = workerOf(server);
+  const report = new RegExp(`.*worker \\d+ \\(pid: ${worker}\\).* gone\n.*restarting worker \\d+\n`);
+  await kill([worker]);
+  await eventually(() => report.test(server.log) && workerOf(server), "a new worker");
   server.log = server.log.replace(report, "");
 }
 
@@ -65,4 +66,10 @@ export async function setLimit(pid, limit) {
   const user = process.getuid() === 0 ? { uid: Number(status(pid, "Uid")), gid: Number(status(pid, "Gid")) } : {};
   const result = await run("prlimit", ["--pid", pid, limit], { ...user, cwd: "/" });
   if (result.status !== 0) throw new Error(result.stderr);
+}
+
+/** The processor time so far of a process's threads of that name. */
+export function cpuSeconds(pid, name) {
+  const threads = fs.readdirSync(`/proc/${pid}/task`).map((id) => fs.readFileSync(`/proc/${pid}/task/${id}/stat`, "utf8").split(" "));
+  return threads.filter((fields) => fields[1] === `(${name})`).reduce((sum, fields) => sum + (Number(fields[13]) + Number(fields[14])) / 100, 0);
 }
