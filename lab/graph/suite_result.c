@@ -1,6 +1,6 @@
 #include "lab/graph/suite_result.h"
 
-#include "lab/graph/sessions.h"
+#include "lab/graph/suite_sessions.h"
 
 #define MOST_NAMES_SAID 40
 
@@ -128,7 +128,8 @@ suite_result(const EventGraph *graph, const char *method, guint length, const ch
 		          MOST_SESSION_EVENTS);
 		return NULL;
 	}
-	cJSON_AddNumberToObject(json, "sessions", writes_sessions ? sessions_add(result, graph, suite, out) : 0);
+	cJSON_AddNumberToObject(json, "sessions",
+	                        writes_sessions ? suite_add_sessions(result, graph, suite, out) : 0);
 	result_add_aside(result, "has_requests", cJSON_CreateBool(has_requests));
 	result_add_aside(result, "names", spell_lists(json));
 	result_add_table(result, &TESTS);

@@ -8,4 +8,4 @@
  * Adds sessions/test-NNN.har for each test that has a request, and removes those of an earlier run from the
  * folder, which would be replayed too. Returns how many it added.
  */
-guint sessions_add(Result *result, const EventGraph *graph, const Suite *suite, const char *folder);
+guint suite_add_sessions(Result *result, const EventGraph *graph, const Suite *suite, const char *folder);

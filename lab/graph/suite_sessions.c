@@ -1,4 +1,4 @@
-#include "lab/graph/sessions.h"
+#include "lab/graph/suite_sessions.h"
 
 #define FOLDER "sessions"
 #define ANY_HOST "http://localhost" /* HAR wants one; replay puts the subject's in its place */
@@ -56,7 +56,7 @@ remove_stale(Result *result, const char *folder, GHashTable *fresh)
 }
 
 guint
-sessions_add(Result *result, const EventGraph *graph, const Suite *suite, const char *folder)
+suite_add_sessions(Result *result, const EventGraph *graph, const Suite *suite, const char *folder)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GString) entries = g_string_new(NULL);
