@@ -82,7 +82,7 @@ add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
 void
 report_add_files(const Analysis *analysis, Outputs *outputs)
 {
-	g_autoptr(cJSON) view = view_new(analysis);
+	g_autoptr(cJSON) view = report_view_new(analysis);
 	g_autofree char *methods = prose_of(view, "report/methods.txt");
 
 	tree_set_text(view, "methods", methods);
@@ -104,7 +104,7 @@ report_add_files(const Analysis *analysis, Outputs *outputs)
 GBytes *
 report_brief(const Analysis *analysis)
 {
-	g_autoptr(cJSON) view = view_new(analysis);
+	g_autoptr(cJSON) view = report_view_new(analysis);
 
 	return prose_wrapped(view, "report/brief.txt");
 }

@@ -221,7 +221,7 @@ add_findings(cJSON *view)
 }
 
 cJSON *
-view_new(const Analysis *analysis)
+report_view_new(const Analysis *analysis)
 {
 	const AnalysisRequest *request = analysis->request;
 	cJSON *view = cJSON_Duplicate(analysis->summary, true);

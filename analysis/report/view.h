@@ -23,4 +23,4 @@
 #include "analysis/report/analysis.h"
 #include "analysis/report/tree.h"
 
-cJSON *view_new(const Analysis *analysis);
+cJSON *report_view_new(const Analysis *analysis);
