@@ -1,8 +1,11 @@
 #include "analysis/settings.h"
 
 #include "base/origin.h"
+#include "base/text.h"
 
 #include <math.h>
+
+#define MOST_SETTINGS_BYTES (1 << 20)
 
 AnalysisSettings *
 analysis_settings_new(void)
@@ -146,4 +149,20 @@ analysis_settings_to_json(const AnalysisSettings *settings)
 	                      settings->levels_named ? cJSON_CreateDoubleArray(settings->levels, LEVELS)
 	                                             : cJSON_CreateNull());
 	return object;
+}
+
+bool
+analysis_settings_load(AnalysisSettings *settings, const char *path, GError **error)
+{
+	g_autoptr(GBytes) content = text_load(path, MOST_SETTINGS_BYTES, error);
+
+	if (content == NULL)
+		return false;
+
+	g_autoptr(GBytes) checked = text_check(content, "Save it again with the encoding UTF-8.", error);
+	g_autofree char *text = checked != NULL ? text_from_bytes(checked) : NULL;
+	if (text != NULL && analysis_settings_parse(settings, text, error))
+		return true;
+	g_prefix_error(error, "%s: ", path);
+	return false;
 }

@@ -35,4 +35,7 @@ bool analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GE
 /* The same, for the text of an analysis.json. */
 bool analysis_settings_parse(AnalysisSettings *settings, const char *text, GError **error);
 
+/* The same, for the file; the message names it. */
+bool analysis_settings_load(AnalysisSettings *settings, const char *path, GError **error);
+
 cJSON *analysis_settings_to_json(const AnalysisSettings *settings);

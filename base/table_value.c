@@ -78,15 +78,32 @@ parse_number(const char *cell, double *number)
 	return strspn(plain->str, DIGITS "+-.eE") == plain->len && *end == '\0' && isfinite(*number);
 }
 
+/* Nearly every number. Up to 15 digits and their power of ten are exact, so one division rounds correctly. */
+static bool
+parse_plain(const char *cell, char decimal_mark, double *number)
+{
+	const char *digits = cell + (*cell == '-'), *end = digits, *mark = NULL;
+	guint64 whole = 0, scale = 1;
+
+	for (; end - digits < 15 && (g_ascii_isdigit(*end) || (*end == decimal_mark && mark == NULL)); end++) {
+		if (*end == decimal_mark) {
+			mark = end;
+			continue;
+		}
+		whole = 10 * whole + (*end - '0');
+		scale *= mark != NULL ? 10 : 1;
+	}
+	*number = (*cell == '-' ? -1.0 : 1.0) * whole / scale;
+	return *end == '\0' && g_ascii_isdigit(*digits);
+}
+
 bool
 table_number(const Table *table, guint row, int column, double *number, Problems *problems)
 {
 	const char *cell = table_value(table, row, column);
 
-	if (g_ascii_isdigit(cell[0]) && cell[1] == '\0') { /* nearly every rating */
-		*number = cell[0] - '0';
+	if (parse_plain(cell, table->decimal_mark, number))
 		return true;
-	}
 	if (*cell == '\0' || is_one_of(cell, (const char *[]){ "na", "n/a", "null", NULL })) {
 		*number = NAN;
 		return true;

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 #define SETTINGS_FILE "analysis.json"
-#define MOST_SETTINGS_BYTES (1 << 20)
 
 static struct {
 	gboolean json, merge_top_levels, exclude_unfinished;
@@ -78,22 +77,6 @@ find_files_of_export(const char *table)
 		options.survey = file_beside(table, "survey.csv");
 	if (options.settings == NULL)
 		options.settings = g_steal_pointer(&settings);
-}
-
-static bool
-apply_settings_file(AnalysisSettings *settings, const char *path, GError **error)
-{
-	g_autoptr(GBytes) content = text_load(path, MOST_SETTINGS_BYTES, error);
-
-	if (content == NULL)
-		return false;
-
-	g_autoptr(GBytes) checked = text_check(content, "Save it again with the encoding UTF-8.", error);
-	g_autofree char *text = checked != NULL ? text_from_bytes(checked) : NULL;
-	if (text != NULL && analysis_settings_parse(settings, text, error))
-		return true;
-	g_prefix_error(error, "%s: ", path);
-	return false;
 }
 
 /* Text that is no number stays text, so that the settings' own check explains it. */
@@ -185,7 +168,7 @@ analyze_main(int argc, char **argv, GError **error)
 	const char *table = argv[1];
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 	find_files_of_export(table);
-	if ((options.settings != NULL && !apply_settings_file(settings, options.settings, error)) ||
+	if ((options.settings != NULL && !analysis_settings_load(settings, options.settings, error)) ||
 	    !apply_options(settings, error))
 		return false;
 

@@ -80,14 +80,24 @@ outputs_spare(const Outputs *outputs, const char *folder, const char *input, GEr
 	return true;
 }
 
-static bool
-write_file(const OutputFile *file, const char *folder, GError **error)
+bool
+outputs_spare_file(const char *path, const char *input, GError **error)
 {
-	g_autofree char *path = g_build_filename(folder, file->name, NULL);
+	return path == NULL || !outputs_is_same_file(input, path) ||
+	       error_set(error, ERROR_CONFLICT,
+	                 "That would replace %s, which is being read. Choose another file.", path);
+}
+
+bool
+outputs_save(const char *path, GBytes *bytes, GError **error)
+{
+	if (path == NULL)
+		return true;
+
 	g_autofree char *parent = g_path_get_dirname(path);
 	g_autoptr(GError) cause = NULL;
 	size_t size = 0;
-	const char *content = g_bytes_get_data(file->content, &size);
+	const char *content = g_bytes_get_data(bytes, &size);
 
 	if (g_mkdir_with_parents(parent, 0777) != 0)
 		return error_set(error, ERROR_INVALID, "The folder %s cannot be made: %s.", parent,
@@ -103,7 +113,10 @@ outputs_write(const Outputs *outputs, const char *folder, GError **error)
 	if (*folder == '\0')
 		return error_set(error, ERROR_USAGE, "The folder's name is empty.");
 	for (guint i = 0; i < outputs->files->len; i++) {
-		if (!write_file(outputs->files->pdata[i], folder, error))
+		const OutputFile *file = outputs->files->pdata[i];
+		g_autofree char *path = g_build_filename(folder, file->name, NULL);
+
+		if (!outputs_save(path, file->content, error))
 			return false;
 	}
 	for (guint i = 0; i < outputs->absent->len; i++) {

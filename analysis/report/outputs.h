@@ -34,3 +34,7 @@ bool outputs_spare(const Outputs *outputs, const char *folder, const char *input
  * removed, so that no chart of an earlier run lies among the new ones. Nothing else in the folder is touched.
  */
 bool outputs_write(const Outputs *outputs, const char *folder, GError **error);
+
+/* As outputs_spare and outputs_write, for one file that an option names. A NULL path does nothing. */
+bool outputs_spare_file(const char *path, const char *input, GError **error);
+bool outputs_save(const char *path, GBytes *bytes, GError **error);

@@ -1,19 +1,11 @@
 /* Every table of the report: its caption, its rows and its columns. */
+#include "analysis/report/column_macros.h"
 #include "analysis/report/result_rows.h"
-#include "analysis/report/result_table.h"
 
 #define USUAL_ROWS 30
 #define APPENDIX_ROWS 100
 
 /* clang-format off */
-#define COLUMNS(...) ((const Column[]){ __VA_ARGS__, { 0 } })
-#define TEXT(heading, name, path) { heading, name, SHOW_TEXT, path }
-#define NUMBER(heading, name, path, ...) { heading, name, SHOW_NUMBER, path, .format = __VA_ARGS__ }
-#define COUNT(heading, name, path) NUMBER(heading, name, path, FORMAT_COUNT)
-#define IN_CSV(heading, name, path) { heading, name, SHOW_NUMBER, path, .csv_only = true }
-#define INTERVAL(heading, name, path, from, to, ...) \
-	{ heading, name, SHOW_NUMBER, path, .lower = from, .upper = to, .format = __VA_ARGS__ }
-#define SUFFIXED(heading, name, path, ...) INTERVAL(heading, name, path, path "_lower", path "_upper", __VA_ARGS__)
 #define ESTIMATE(heading, name, path, ...) INTERVAL(heading, name, path ".value", path ".lower", path ".upper", __VA_ARGS__)
 #define ESTIMATE90(heading, name, path, ...) \
 	INTERVAL(heading, name, path ".value", path ".lower90", path ".upper90", __VA_ARGS__)

@@ -1,6 +1,7 @@
 /* flinch-lab: the lab's commands that only read files. Those that run an application load more libraries. */
 #include "cli/lab/design.h"
 #include "cli/lab/oracles.h"
+#include "cli/lab/severity.h"
 #include "cli/menu.h"
 
 static const MenuEntry COMMANDS[] = {
@@ -8,6 +9,12 @@ static const MenuEntry COMMANDS[] = {
 	{ "compare", "Tell whether two pages or two replays differ, and how", compare_main },
 	{ "learn", "Train a comparator on labelled pairs of pages", learn_main },
 	{ "evaluate", "Score oracles on labelled pairs of pages", evaluate_main },
+	{ "columns", "Compute columns from a fault set's pages", .program = "flinch-subject" },
+	{ "train", "Train a model of severity on a study's ratings", train_main },
+	{ "predict", "Predict the severities of a fault set's items", .program = "flinch-subject" },
+	{ "rate", "Simulate raters with a known truth, to try the model", rate_main },
+	{ "cluster", "Group failures by their profiles", cluster_main },
+	{ "prioritize", "Order or reduce tests, to expose the most severity soonest", prioritize_main },
 	{ "tests", "Make tests from an event graph", tests_main },
 	{ "growth", "Fit reliability growth, to know when to stop testing", growth_main },
 	{ "coverage", "Compare the coverage of tests with that of real use", coverage_main },

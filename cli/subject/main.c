@@ -1,9 +1,12 @@
 /* flinch-subject: the lab's commands that run a subject application. `flinch lab` hands them over. */
+#include "cli/lab/severity.h"
 #include "cli/menu.h"
 #include "cli/subject/commands.h"
 
 static const MenuEntry COMMANDS[] = {
 	{ "replay", NULL, replay_main },
+	{ "columns", NULL, columns_main },
+	{ "predict", NULL, predict_main },
 	{ NULL },
 };
 

@@ -37,9 +37,9 @@ static const Feature COUNTS[] = { FEATURE_INSERTS,     FEATURE_DELETES,    FEATU
 	                              FEATURE_ERROR_WORDS, FEATURE_CONTROLS,   FEATURE_LOST_WORDS,
 	                              FEATURE_NEW_WORDS };
 
-static const char *const ERROR_WORDS[] = { "deprecated", "error",     "errors",     "exception", "failed",
-	                                       "fatal",      "invalid",   "null",       "traceback", "typeerror",
-	                                       "uncaught",   "undefined", "unexpected", "warning",   NULL };
+const char *const ERROR_WORDS[] = { "deprecated", "error",     "errors",     "exception", "failed",
+	                                "fatal",      "invalid",   "null",       "traceback", "typeerror",
+	                                "uncaught",   "undefined", "unexpected", "warning",   NULL };
 
 typedef struct {
 	const Alignment *alignment;

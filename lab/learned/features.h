@@ -33,5 +33,8 @@ typedef enum {
 /* Such as "error_words". docs/lab/learned.md defines each. */
 extern const char *const FEATURE_NAMES[FEATURES];
 
+/* In lower case; ends in NULL. */
+extern const char *const ERROR_WORDS[];
+
 /* All are 0 for equal pages, and none is negative. A count n is given as log(1 + n). Time O(n log n). */
 void features_measure(const Page *expected, const Page *actual, double features[FEATURES]);

@@ -1,0 +1,27 @@
+/*
+ * Proportional-odds regression (McCullagh 1980): the odds of a rating above level k are
+ * exp(score - threshold k), where an item's score is the sum of its weighted terms.
+ */
+#pragma once
+
+#include "analysis/settings.h"
+
+#define THRESHOLDS (LEVELS - 1)
+
+typedef struct {
+	guint items, terms;
+	const double *values;           /* by item, then by term */
+	const double (*counts)[LEVELS]; /* of each item's ratings; all 0 leaves it out */
+} OrdinalData;
+
+/*
+ * Returns the thresholds and then the weights. A ridge of one item's worth of ratings keeps weights finite
+ * and lets terms overlap; a tenth of a rating at each level does the same for levels that nobody chose.
+ * `errors`, unless NULL, gets standard errors that allow for an item's ratings being alike.
+ */
+double *ordinal_fit(const OrdinalData *data, double *errors);
+
+double ordinal_score(const double *parameters, const double *values, guint terms);
+
+/* The chance of each level. */
+void ordinal_chances(const double thresholds[THRESHOLDS], double score, double chances[LEVELS]);
