@@ -25,6 +25,25 @@ static const Column CLUSTER_COLUMNS[] = {
 	{ 0 },
 };
 
+static int
+compare_sizes(const void *a, const void *b)
+{
+	return tree_number(*(cJSON *const *)b, "size") - tree_number(*(cJSON *const *)a, "size");
+}
+
+static void
+gather_largest_first(const cJSON *view, cJSON *rows)
+{
+	g_autoptr(GPtrArray) clusters = g_ptr_array_new();
+	cJSON *cluster;
+
+	cJSON_ArrayForEach(cluster, json_get(view, "clusters"))
+		g_ptr_array_add(clusters, cluster);
+	g_ptr_array_sort(clusters, compare_sizes);
+	for (guint i = 0; i < clusters->len; i++)
+		tree_append(rows, clusters->pdata[i]);
+}
+
 static void
 gather_members(const cJSON *view, cJSON *rows)
 {
@@ -66,16 +85,16 @@ gather_measures(const cJSON *view, cJSON *rows)
 }
 
 static const ResultTable TABLES[] = {
-	{ "clusters", "Clusters",
+	{ "clusters", "Clusters, the largest first",
 	  "If the two most dissimilar members have one cause, the rest probably have it too.", CLUSTER_COLUMNS,
-	  "clusters", NULL, CLUSTERS_PRINTED },
+	  NULL, gather_largest_first, CLUSTERS_PRINTED },
 	{ "measures", "Minch's measures, before and after splitting and merging",
 	  "The first five leave out singletons. The first, second and fifth are means over clusters.",
 	  COLUMNS(TEXT("Measure", "measure", "measure"), COUNT("Before", "before", "before"),
 	          COUNT("After", "after", "after")),
 	  NULL, gather_measures, CLUSTERS_PRINTED },
 	{ "refined", "Clusters after splitting and merging", NULL, CLUSTER_COLUMNS, "refinement.clusters", NULL,
-	  CLUSTERS_PRINTED },
+	  0 },
 	{ "members", "Members", NULL, COLUMNS(TEXT("Id", "id", "id"), COUNT("Cluster", "cluster", "cluster")),
 	  NULL, gather_members, 0 },
 };

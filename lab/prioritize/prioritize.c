@@ -179,15 +179,18 @@ add_trial(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan
 	Score scores[METHODS];
 	Line lines[METHODS];
 	double steps[CURVE_STEPS + 1];
-	guint count = 0, severe = 0;
+	guint count = 0, severe = 0, lone = 0;
 
 	trial_run(suite, plan, scores);
-	for (guint fault = 0; fault < suite->exposes->targets; fault++)
+	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
 		severe += suite->severities[fault] >= SEVERE_FROM;
+		lone += suite->exposes->by_target[fault].count == 1;
+	}
 	for (guint step = 0; step <= CURVE_STEPS; step++)
 		steps[step] = (double)step / CURVE_STEPS;
 	cJSON_AddNumberToObject(held_out, "folds", MIN(suite->exposes->targets, TRIAL_FOLDS));
 	cJSON_AddNumberToObject(held_out, "severe_faults", severe);
+	cJSON_AddBoolToObject(held_out, "most_have_one_test", 2 * lone > suite->exposes->targets);
 	cJSON_AddArrayToObject(held_out, "methods");
 	cJSON_AddArrayToObject(held_out, "reductions");
 	for (Method method = 0; method < METHODS; method++) {

@@ -4,6 +4,8 @@
 #include "analysis/numbers.h"
 
 #define PRIOR_RATINGS 0.1
+#define RIDGE_PER_RATING 0.1 /* of an item: its ratings repeat each other, so many must not drown the prior  \
+	                          */
 #define MOST_STEPS 100
 #define MOST_HALVINGS 40
 #define SETTLED 1e-12 /* a gain in the log-likelihood, as a share of it */
@@ -131,7 +133,7 @@ measure(const OrdinalData *data, const double *parameters, Surface surface)
 	g_autofree double *average_item = g_new0(double, size);
 	double ratings;
 	guint items = rated_items(data, &ratings);
-	double ridge = items > 0 ? ratings / items : 1;
+	double ridge = 1 + RIDGE_PER_RATING * ratings / MAX(items, 1);
 
 	add_item(&surface, parameters, average_item, data->terms, PRIOR);
 	for (size_t item = 0; item < data->items; item++)

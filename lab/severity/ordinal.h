@@ -15,9 +15,9 @@ typedef struct {
 } OrdinalData;
 
 /*
- * Returns the thresholds and then the weights. A ridge of one item's worth of ratings keeps weights finite
- * and lets terms overlap; a tenth of a rating at each level does the same for levels that nobody chose.
- * `errors`, unless NULL, gets standard errors that allow for an item's ratings being alike.
+ * Returns the thresholds and then the weights. A light ridge keeps weights finite and lets terms overlap, and
+ * a tenth of a rating at each level does the same for levels that nobody chose. `errors`, unless NULL, gets
+ * standard errors that allow for an item's ratings being alike.
  */
 double *ordinal_fit(const OrdinalData *data, double *errors);
 
