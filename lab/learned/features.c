@@ -47,10 +47,11 @@ typedef struct {
 	bool text_changed, markup_changed;
 } Tally;
 
+/* A style sheet is not drawn, but shows. */
 static bool
 is_seen(const PageNode *node)
 {
-	return !(node->traits & TRAIT_UNSEEN);
+	return !(node->traits & TRAIT_UNSEEN) || (node->traits & (TRAIT_STYLE | TRAIT_INLINE)) == TRAIT_STYLE;
 }
 
 static bool
@@ -238,7 +239,7 @@ tally_text(double *features, const Page *expected, const Page *actual)
 void
 features_measure(const Page *expected, const Page *actual, double features[FEATURES])
 {
-	g_autoptr(Alignment) alignment = alignment_new(expected, actual, false);
+	g_autoptr(Alignment) alignment = alignment_new(expected, actual);
 	Tally tally = { alignment, memset(features, 0, FEATURES * sizeof(double)) };
 
 	tally_side(&tally, 0);

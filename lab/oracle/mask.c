@@ -5,7 +5,7 @@
  * an href. Wherever that comes again, on any page, a token is masked, and anything else is not.
  *
  * Other text that varies, such as a count of visitors, looks like any content. It is masked only at its very
- * place in the tree, and only between the words that stayed the same.
+ * place in the tree, only between the words that stayed the same, and only as a number if it was one.
  */
 #include "lab/oracle/mask.h"
 #include "lab/page/alignment.h"
@@ -24,6 +24,7 @@ struct Mask {
 /* What stays the same around text that varies, with every token masked. */
 typedef struct {
 	char *before, *after;
+	bool holds_words;
 } Frame;
 
 /* A text or an attribute's value. */
@@ -132,7 +133,7 @@ without_tokens(const Value *value, GHashTable *keys)
 	return g_string_free(g_string_append(text, rest), false);
 }
 
-/* For each node, a key for the names and positions on the way to it. */
+/* For each node, a key for the names and positions on the way to it, and for a text its element's class. */
 static guint64 *
 places_of(const Page *page)
 {
@@ -146,6 +147,10 @@ places_of(const Page *page)
 		places[i] = hash_text(hash_byte(place, node->kind), node->name);
 		elements_before[node->parent] += node->kind == NODE_ELEMENT;
 	}
+	for (guint i = 1; i < page->count; i++)
+		if (page->nodes[i].kind != NODE_ELEMENT)
+			places[i] =
+			    hash_text(places[i], page_attribute(&page->nodes[page->nodes[i].parent], "class") ?: "");
 	return places;
 }
 
@@ -175,6 +180,12 @@ attribute_value(const PageNode *node, guint64 slot, const Attribute *attribute, 
 	return (Value){ attribute->value, hash_text(kind, attribute->name), hash_text(place, attribute->name) };
 }
 
+static bool
+is_number(const char *text, size_t length)
+{
+	return strspn(text, "0123456789.,+- ") >= length;
+}
+
 /* Shortens the frame, by whole words, until the text fits it. */
 static void
 narrow(Frame *frame, const char *text)
@@ -190,12 +201,13 @@ narrow(Frame *frame, const char *text)
 		after++;
 	while (after > 0 && (is_in_word(text[length - after]) || strchr(".,+/=", text[length - after]) != NULL))
 		after--;
+	frame->holds_words |= !is_number(text + before, length - before - after);
 	frame->before[before] = '\0';
 	memmove(frame->after, frame->after + after_length - after, after + 1);
 }
 
 static void
-learn_value(Mask *mask, Value first, Value second)
+learn_value(Mask *mask, Value first, Value second, bool with_frames)
 {
 	if (g_str_equal(first.text, second.text))
 		return;
@@ -207,7 +219,7 @@ learn_value(Mask *mask, Value first, Value second)
 		}
 
 	g_autofree char *a = without_tokens(&first, NULL), *b = without_tokens(&second, NULL);
-	if (g_str_equal(a, b) || first.place != second.place)
+	if (!with_frames || g_str_equal(a, b))
 		return;
 
 	Frame *frame = g_hash_table_lookup(mask->frames, &first.place);
@@ -220,15 +232,14 @@ learn_value(Mask *mask, Value first, Value second)
 }
 
 static void
-learn_attributes(Mask *mask, const PageNode *first, guint64 first_place, const PageNode *second,
-                 guint64 second_place)
+learn_attributes(Mask *mask, const PageNode *first, const PageNode *second, guint64 place, bool with_frames)
 {
 	guint64 first_slot = element_slot(first), second_slot = element_slot(second);
 
 	for (guint i = 0; i < MIN(first->attribute_count, second->attribute_count); i++)
 		if (g_str_equal(first->attributes[i].name, second->attributes[i].name))
-			learn_value(mask, attribute_value(first, first_slot, &first->attributes[i], first_place),
-			            attribute_value(second, second_slot, &second->attributes[i], second_place));
+			learn_value(mask, attribute_value(first, first_slot, &first->attributes[i], place),
+			            attribute_value(second, second_slot, &second->attributes[i], place), with_frames);
 }
 
 static bool
@@ -247,18 +258,18 @@ mask_learn(Mask *mask, const Page *first, const Page *second)
 	if (g_bytes_equal(first->source, second->source))
 		return;
 
-	/* Times that follow each other in one run may meet their equal a row further on in the next. */
-	g_autoptr(Alignment) alignment =
-	    have_one_shape(first, second) ? NULL : alignment_new(first, second, true);
-	g_autofree guint64 *first_places = places_of(first), *second_places = places_of(second);
+	/* Where the trees differ, one run may have failed, and its words must not pass for noise. */
+	bool is_alike = have_one_shape(first, second);
+	g_autoptr(Alignment) alignment = is_alike ? NULL : alignment_new(first, second);
+	g_autofree guint64 *places = places_of(first);
 
 	for (guint i = 0; i < first->count; i++) {
-		guint j = alignment != NULL ? alignment->partner[0][i] : i;
+		guint j = is_alike ? i : alignment->partner[0][i];
 
 		if (j == UNMATCHED)
 			continue;
-		learn_value(mask, text_value(first, i, first_places[i]), text_value(second, j, second_places[j]));
-		learn_attributes(mask, &first->nodes[i], first_places[i], &second->nodes[j], second_places[j]);
+		learn_value(mask, text_value(first, i, places[i]), text_value(second, j, places[i]), is_alike);
+		learn_attributes(mask, &first->nodes[i], &second->nodes[j], places[i], is_alike);
 	}
 }
 
@@ -267,9 +278,11 @@ static char *
 framed(const Frame *frame, const Value *value)
 {
 	g_autofree char *text = without_tokens(value, NULL);
+	size_t start = strlen(frame->before), fixed = start + strlen(frame->after);
 
-	if (strlen(text) <= strlen(frame->before) + strlen(frame->after) ||
-	    !g_str_has_prefix(text, frame->before) || !g_str_has_suffix(text, frame->after))
+	if (strlen(text) <= fixed || !g_str_has_prefix(text, frame->before) ||
+	    !g_str_has_suffix(text, frame->after) ||
+	    (!frame->holds_words && !is_number(text + start, strlen(text) - fixed)))
 		return NULL;
 	return g_strconcat(frame->before, MASK_MARK, frame->after, NULL);
 }
@@ -301,8 +314,8 @@ mask_apply(const Mask *mask, Page *page)
 
 		if (node->kind != NODE_ELEMENT)
 			node->text = masked(mask, page, text_value(page, i, places[i]));
-		for (Attribute *attribute = node->attributes;
-		     attribute != NULL && attribute < node->attributes + node->attribute_count; attribute++)
-			attribute->value = masked(mask, page, attribute_value(node, slot, attribute, places[i]));
+		for (guint k = 0; k < node->attribute_count; k++)
+			node->attributes[k].value =
+			    masked(mask, page, attribute_value(node, slot, &node->attributes[k], places[i]));
 	}
 }

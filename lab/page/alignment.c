@@ -34,13 +34,13 @@ node_key(const PageNode *node, guint64 name_key)
 }
 
 static Side
-side_of(const Page *page, bool all_nodes)
+side_of(const Page *page)
 {
 	Side side = { .nodes = g_new(guint, page->count) };
 	g_autofree guint64 *children = g_new0(guint64, page->count);
 
 	for (guint i = 0; i < page->count; i++)
-		if (all_nodes || alignment_counts(&page->nodes[i]))
+		if (alignment_counts(&page->nodes[i]))
 			side.nodes[side.count++] = i;
 	for (int level = 0; level < LEVELS; level++)
 		side.keys[level] = g_new(guint64, side.count);
@@ -96,10 +96,10 @@ match_moved(Alignment *alignment, const Matching *in_order, Side sides[2])
 }
 
 Alignment *
-alignment_new(const Page *first, const Page *second, bool all_nodes)
+alignment_new(const Page *first, const Page *second)
 {
 	Alignment *alignment = g_new(Alignment, 1);
-	Side sides[2] = { side_of(first, all_nodes), side_of(second, all_nodes) };
+	Side sides[2] = { side_of(first), side_of(second) };
 	g_autoptr(Matching) in_order = matching_new(sides[0].count, sides[1].count);
 
 	*alignment = (Alignment){ { first, second }, .jumped = g_new0(bool, first->count) };

@@ -12,9 +12,9 @@ typedef struct {
 
 /*
  * Matches equal subtrees in document order, then equal subtrees that have moved, then equal nodes, and last
- * nodes of one name. Blank text and comments match only if `all_nodes`. Time O(n log n).
+ * nodes of one name. Blank text and comments match nothing. Time O(n log n).
  */
-Alignment *alignment_new(const Page *first, const Page *second, bool all_nodes);
+Alignment *alignment_new(const Page *first, const Page *second);
 void alignment_free(Alignment *alignment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Alignment, alignment_free)
 

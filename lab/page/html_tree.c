@@ -14,8 +14,9 @@
 
 /* Each is several times what the densest real markup needs. */
 #define MOST_MEMORY(size) MIN((8U << 20) + 200 * (size), 1U << 30)
-#define MOST_SECONDS(size, memory) (1 + MIN(1e-6 * (size), 1e-7 * (memory))) /* memory stands for progress   \
-	                                                                          */
+#define MOST_SECONDS(size, memory)                                                                           \
+	(1 + MIN(1e-6 * (size), 1e-7 * (memory))) /* memory stands for progress                                  \
+	                                           */
 
 typedef enum {
 	PARSED,

@@ -48,6 +48,7 @@ test_features_of_known_edits(void)
 		{ "'a b'", "'a b c'", "group_size=1 depth=3 changed_attribute seen_change" },
 		{ "'a b'", "'a'", "group_size=1 depth=3 changed_attribute seen_change lost_class" },
 		{ "<img src=a.png>", "", "deletes=1 group_size=1 depth=3 media_ratio seen_change lost_element" },
+		{ "<h1", "<link rel=stylesheet><h1", "inserts=1 group_size=1 depth=3 seen_change" },
 		{ "<h1", "<meta name=a><h1", "inserts=1 group_size=1 depth=3" },
 	};
 
