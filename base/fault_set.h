@@ -2,6 +2,7 @@
  * format. */
 #pragma once
 
+#include "base/answer_key.h"
 #include "base/image.h"
 #include "base/json.h"
 #include "base/origin.h"
@@ -38,6 +39,8 @@ typedef struct {
 	char *block;
 	char *family;
 	bool is_retired;
+	AnswerKey screening;
+	char *feedback;
 	SetFile *files[FILE_ROLES]; /* NULL where not given */
 	GStrv attributes;           /* one for each of FaultSet.attribute_names */
 	guint row;                  /* in items.csv, as a spreadsheet counts */

@@ -16,12 +16,17 @@ enum {
 	COLUMN_BLOCK,
 	COLUMN_FAMILY,
 	COLUMN_RETIRED,
+	COLUMN_SCREENING,
+	COLUMN_LOWEST_RIGHT,
+	COLUMN_HIGHEST_RIGHT,
+	COLUMN_FEEDBACK,
 	COLUMNS
 };
 
 static const char *const COLUMN_NAMES[COLUMNS + 1] = {
-	"current",  "next",   "expected",    "next_html", "expected_html", "item",
-	"scenario", "origin", "application", "block",     "family",        "retired",
+	"current",   "next",         "expected",      "next_html", "expected_html", "item",
+	"scenario",  "origin",       "application",   "block",     "family",        "retired",
+	"screening", "lowest_right", "highest_right", "feedback",
 };
 
 typedef struct {
@@ -51,6 +56,7 @@ item_free(void *data)
 	g_free(item->application);
 	g_free(item->block);
 	g_free(item->family);
+	g_free(item->feedback);
 	g_strfreev(item->attributes);
 	g_free(item);
 }
@@ -199,6 +205,20 @@ read_file(Reader *reader, guint row, FileRole role)
 }
 
 static void
+read_screening(Reader *reader, guint row, SetItem *item)
+{
+	g_autoptr(GError) error = NULL;
+
+	item->feedback = g_strdup(read_cell(reader, row, COLUMN_FEEDBACK, SET_LONGEST_TEXT));
+	if (!answer_key_parse(read_cell(reader, row, COLUMN_SCREENING, LONGEST_LABEL),
+	                      read_cell(reader, row, COLUMN_LOWEST_RIGHT, LONGEST_LABEL),
+	                      read_cell(reader, row, COLUMN_HIGHEST_RIGHT, LONGEST_LABEL), item->origin,
+	                      &item->screening, &error))
+		table_problem(reader->table, row, reader->problems, "%c%s", g_ascii_tolower(*error->message),
+		              error->message + 1);
+}
+
+static void
 read_item(Reader *reader, guint row)
 {
 	SetItem *item = g_new0(SetItem, 1);
@@ -212,6 +232,7 @@ read_item(Reader *reader, guint row)
 	item->block = g_strdup(read_cell(reader, row, COLUMN_BLOCK, LONGEST_LABEL));
 	item->family = g_strdup(read_cell(reader, row, COLUMN_FAMILY, LONGEST_LABEL));
 	item->is_retired = table_flag(reader->table, row, reader->columns[COLUMN_RETIRED], reader->problems);
+	read_screening(reader, row, item);
 	for (FileRole role = 0; role < FILE_ROLES; role++)
 		item->files[role] = read_file(reader, row, role);
 	item->attributes = g_new0(char *, reader->attribute_columns->len + 1);
@@ -226,6 +247,7 @@ read_item(Reader *reader, guint row)
 		item_free(item);
 }
 
+/* A screening item is in every list, so it needs no block. */
 static void
 check_blocks(const Reader *reader)
 {
@@ -236,7 +258,8 @@ check_blocks(const Reader *reader)
 	for (guint row = 0; row < table->rows; row++)
 		has_blocks |= *table_value(table, row, column) != '\0';
 	for (guint row = 0; row < table->rows && has_blocks; row++) {
-		if (*table_value(table, row, column) == '\0')
+		if (*table_value(table, row, column) == '\0' &&
+		    *table_value(table, row, reader->columns[COLUMN_SCREENING]) == '\0')
 			table_problem(table, row, reader->problems,
 			              "this item has no block, though others do. Give every item a block, or none.");
 	}

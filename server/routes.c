@@ -12,6 +12,7 @@ static const Route ROUTES[] = {
 	{ METHOD_POST, "/s/:study/r/:token", ACCESS_PUBLIC, LANE_ANSWERS, answer_post, answers_commit },
 	{ METHOD_GET, "/s/:study/r/:token", ACCESS_PUBLIC, LANE_PAGES, step_get },
 	{ METHOD_POST, "/s/:study/r/:token/start", ACCESS_PUBLIC, LANE_STARTS, start_post },
+	{ METHOD_GET, "/s/:study/r/:token/:position/feedback", ACCESS_PUBLIC, LANE_PAGES, feedback_get },
 	{ METHOD_GET, "/s/:study/r/:token/:position/:screenshot", ACCESS_PUBLIC, LANE_SCREENSHOTS,
 	  screenshot_get },
 	{ METHOD_GET, "/s/:study", ACCESS_PUBLIC, LANE_PAGES, welcome_get },
@@ -19,6 +20,10 @@ static const Route ROUTES[] = {
 	{ METHOD_GET, "/s/:study/declined", ACCESS_PUBLIC, LANE_PAGES, declined_get },
 	{ METHOD_GET, "/s/:study/r/:token/instructions", ACCESS_PUBLIC, LANE_PAGES, instructions_get },
 	{ METHOD_GET, "/s/:study/r/:token/pilot", ACCESS_PUBLIC, LANE_PAGES, pilot_get },
+	{ METHOD_POST, "/s/:study/r/:token/unpaid", ACCESS_PUBLIC, LANE_PAGES, unpaid_post },
+	{ METHOD_GET, "/s/:study/r/:token/withdraw", ACCESS_PUBLIC, LANE_PAGES, withdraw_get },
+	{ METHOD_POST, "/s/:study/r/:token/withdraw", ACCESS_PUBLIC, LANE_STARTS, withdraw_post },
+	{ METHOD_GET, "/s/:study/withdrawn", ACCESS_PUBLIC, LANE_PAGES, withdrawn_get },
 	{ METHOD_GET, "/static/:version/:file", ACCESS_PUBLIC, LANE_NONE, asset_get },
 	{ METHOD_GET, "/healthz", ACCESS_PUBLIC, LANE_PAGES, health_get },
 	{ METHOD_GET, "/", ACCESS_PUBLIC, LANE_NONE, home_get },
@@ -59,6 +64,7 @@ static const Route ROUTES[] = {
 	{ METHOD_GET, STUDY "/items", ACCESS_VIEWER, LANE_CONSOLE, items_get },
 	{ METHOD_GET, STUDY "/items/:item", ACCESS_VIEWER, LANE_CONSOLE, item_get },
 	{ METHOD_POST, STUDY "/items/:item", ACCESS_OWNER, LANE_CONSOLE, item_post },
+	{ METHOD_POST, STUDY "/items/:item/screening", ACCESS_OWNER, LANE_CONSOLE, screening_post },
 	{ METHOD_POST, STUDY "/items/:item/retire", ACCESS_OWNER, LANE_CONSOLE, retire_post },
 	{ METHOD_POST, STUDY "/items/:item/restore", ACCESS_OWNER, LANE_CONSOLE, restore_post },
 	{ METHOD_POST, STUDY "/items/:item/remove", ACCESS_OWNER, LANE_CONSOLE, remove_post },
@@ -81,6 +87,15 @@ static const Route ROUTES[] = {
 	{ METHOD_POST, STUDY "/copy", ACCESS_OWNER, LANE_EXPORTS, copy_post },
 	{ METHOD_POST, STUDY "/simulate", ACCESS_OWNER, LANE_EXPORTS, simulate_post },
 	{ METHOD_GET, STUDY "/log", ACCESS_VIEWER, LANE_CONSOLE, log_get },
+
+	/* Paying its participants. Only owners see addresses and ids. */
+	{ METHOD_GET, STUDY "/rewards", ACCESS_OWNER, LANE_CONSOLE, rewards_get },
+	{ METHOD_GET, STUDY "/rewards/payments.csv", ACCESS_OWNER, LANE_CONSOLE, payments_get },
+	{ METHOD_POST, STUDY "/rewards/draw", ACCESS_OWNER, LANE_CONSOLE, draw_post },
+	{ METHOD_POST, STUDY "/rewards/erase", ACCESS_OWNER, LANE_CONSOLE, erase_post },
+	{ METHOD_GET, STUDY "/desk", ACCESS_OWNER, LANE_CONSOLE, desk_get },
+	{ METHOD_POST, STUDY "/desk/pay", ACCESS_OWNER, LANE_CONSOLE, pay_post },
+	{ METHOD_POST, STUDY "/desk/withdraw", ACCESS_OWNER, LANE_CONSOLE, desk_withdraw_post },
 
 	/* Its people */
 	{ METHOD_GET, STUDY "/people", ACCESS_VIEWER, LANE_CONSOLE, people_get },

@@ -3,6 +3,7 @@
 #include "study/db_array.h"
 #include "study/draw.h"
 #include "study/limit.h"
+#include "study/screening.h"
 
 #define LOADS_FROM(tally)                                                                                    \
 	"SELECT array_agg(item_id), array_agg(ratings::int), ("                                                  \
@@ -99,17 +100,23 @@ admission_item_ids(const Study *study, const GArray *list)
 }
 
 static bool
-give_list(Db *db, const Study *study, int rater_id, const guint *load, GRand *random, GError **error)
+give_list(Db *db, const Study *study, const Start *start, const guint *load, GError **error)
 {
-	g_autoptr(GArray) list = admission_draw(study, load, random);
-	g_autoptr(GString) ids = admission_item_ids(study, list);
+	g_autoptr(GArray) list = admission_draw(study, load, start->random);
 
-	return db_run(db, error,
-	              "UPDATE rater SET items = $3, started_at = now(), active_at = now(),"
-	              "  number = CASE WHEN NOT is_pilot THEN"
-	              "    (SELECT coalesce(max(number), 0) + 1 FROM rater WHERE study_id = $2) END"
-	              " WHERE id = $1 AND items IS NULL",
-	              db_int(rater_id), db_int(study->id), db_text(ids->str));
+	screening_add_to_list(study, list, start->random);
+
+	g_autoptr(GString) ids = admission_item_ids(study, list);
+	g_autoptr(Rows) given =
+	    db_query(db, error,
+	             "UPDATE rater SET items = $3, practice = $4::int, started_at = now(), active_at = now(),"
+	             "  number = CASE WHEN NOT is_pilot THEN raters_started($2) + 1 END"
+	             " WHERE id = $1 AND items IS NULL RETURNING id",
+	             db_int(start->rater->id), db_int(study->id), db_text(ids->str),
+	             db_int(screening_count(study, SCREENING_PRACTICE)));
+
+	return given != NULL &&
+	       (rows_count(given) == 0 || enrolment_store(db, start->rater, start->enrolment, error));
 }
 
 /* The answer that reaches a limit closes the study a moment later, unless its server stops in between. */
@@ -126,8 +133,10 @@ check_limits(Db *db, Transaction *transaction, const Study *study, GError **erro
 }
 
 Admission
-admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
+admission_start(Db *db, const Start *start, GError **error)
 {
+	const Rater *rater = start->rater;
+
 	if (rater->trials > 0)
 		return ADMISSION_GRANTED;
 
@@ -135,6 +144,8 @@ admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
 	g_autoptr(Study) study = transaction != NULL ? study_lock(db, rater->study->id, error) : NULL;
 	if (study == NULL)
 		return ADMISSION_FAILED;
+	if (start->stamp != NULL && !g_str_equal(start->stamp, study->guide_stamp))
+		return ADMISSION_OUTDATED;
 	if (study->pool->count == 0 || (!study_is_open(study) && !rater->is_pilot))
 		return ADMISSION_CLOSED;
 
@@ -151,7 +162,7 @@ admission_start(Db *db, const Rater *rater, GRand *random, GError **error)
 		return ADMISSION_FAILED;
 	if (!has_room(study, load) && !rater->is_pilot)
 		return ADMISSION_FULL;
-	if (!give_list(db, study, rater->id, load, random, error) || !db_commit(transaction, error))
+	if (!give_list(db, study, start, load, error) || !db_commit(transaction, error))
 		return ADMISSION_FAILED;
 	return ADMISSION_GRANTED;
 }

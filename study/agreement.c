@@ -29,7 +29,7 @@ read_ratings(Db *db, const Study *study, GError **error)
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
 	             "SELECT number, name, origin, rating"
-	             " FROM rater JOIN answer ON rater_id = rater.id JOIN item ON item.id = item_id"
+	             " FROM rater JOIN counted_answer ON rater_id = rater.id JOIN item ON item.id = item_id"
 	             " WHERE rater.study_id = $1 AND exclusion IS NULL AND rating IS NOT NULL"
 	             " AND (finished_at IS NOT NULL OR NOT $2)",
 	             db_int(study->id), db_int(study->settings->analysis->exclude_unfinished));

@@ -2,7 +2,6 @@
 
 #include "study/rater.h"
 
-#define HIGHEST_RATING 4
 #define NOT_GIVEN (-1)
 
 typedef struct {

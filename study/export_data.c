@@ -173,7 +173,7 @@ add_earlier_texts(Outputs *outputs, Db *db, const Study *study, GError **error)
 static void
 add_settings(Outputs *outputs, const Study *study)
 {
-	g_autofree char *settings = settings_print(study->settings);
+	g_autofree char *settings = settings_print_public(study->settings);
 	g_autoptr(cJSON) simulation = cJSON_Duplicate(study->simulation, true);
 
 	if (simulation != NULL) {

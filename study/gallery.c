@@ -10,11 +10,11 @@ gallery_page(Db *db, const Study *study, const ItemFilter *filter, int offset, i
 	    db, error,
 	    "WITH found AS (SELECT id FROM item WHERE study_id = $1 AND $2 IN ('', origin) AND $3 IN ('', application)"
 	    "  AND ($4 = '' OR EXISTS (SELECT FROM json_each_text(attributes) WHERE key || '=' || value = $4))"
-	    "  AND $5 IN ('', CASE WHEN retired_at IS NULL THEN 'used' ELSE 'retired' END)"
+	    "  AND $5 IN ('', CASE WHEN retired_at IS NULL THEN coalesce(screening, 'used') ELSE 'retired' END)"
 	    "  AND ($6 = '' OR strpos(lower(concat_ws(' ', name, scenario, block, family,"
 	    "    (SELECT string_agg(value, ' ') FROM json_each_text(attributes)))), lower($6)) > 0)),"
 	    " shown AS (SELECT name, scenario, origin, application, current_image, next_image, ratings,"
-	    "   retired_at IS NOT NULL AS is_retired"
+	    "   retired_at IS NOT NULL AS is_retired, screening"
 	    "  FROM (SELECT id FROM found ORDER BY id OFFSET $7 LIMIT $8) page JOIN item USING (id)"
 	    "  JOIN tally ON item_id = id ORDER BY id)"
 	    " SELECT json_build_object('total', (SELECT count(*) FROM found),"
@@ -51,7 +51,7 @@ gallery_census(Db *db, const Study *study, GError **error)
 	               "  count(*) FILTER (WHERE origin = 'manual') AS manual,"
 	               "  count(*) FILTER (WHERE origin = 'mutant') AS mutant,"
 	               "  count(*) FILTER (WHERE origin = 'none') AS none"
-	               " FROM item WHERE study_id = $1 AND retired_at IS NULL"
+	               " FROM item WHERE study_id = $1 AND in_pool(item)"
 	               " GROUP BY ROLLUP (application) ORDER BY application",
 	               db_int(study->id));
 }
@@ -83,6 +83,7 @@ gallery_item(Db *db, const Study *study, const char *name, GError **error)
 	g_autoptr(cJSON) found = db_list(
 	    db, error,
 	    "SELECT id, name, scenario, origin, application, block, family, next_html, expected_html,"
+	    "  screening, lowest_right, highest_right, feedback,"
 	    "  (SELECT json_agg(image ORDER BY place) FROM (SELECT place, role, id, width, height,"
 	    "    upper(substr(media_type, 7)) AS format FROM file JOIN (VALUES (1, 'Current', current_image),"
 	    "    (2, 'Next', next_image), (3, 'Expected', expected_image)) AS roles (place, role, id) USING (id)) image"

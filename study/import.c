@@ -83,15 +83,19 @@ insert_item(const Import *import, int study_id, const SetItem *item, GStrv attri
 	return db_run(
 	    import->db, error,
 	    "WITH made AS (INSERT INTO item (study_id, name, scenario, origin, application, block, family,"
-	    "   attributes, current_image, next_image, expected_image, next_html, expected_html, retired_at)"
-	    "   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, CASE WHEN $14 THEN now() END)"
+	    "   attributes, current_image, next_image, expected_image, next_html, expected_html, retired_at,"
+	    "   screening, lowest_right, highest_right, feedback)"
+	    "   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, CASE WHEN $14 THEN now() END,"
+	    "   $15, CASE WHEN $15::text IS NOT NULL THEN $16::int END, CASE WHEN $15 IS NOT NULL THEN $17::int END, $18)"
 	    "   RETURNING id, study_id)"
 	    " INSERT INTO tally (item_id, study_id) TABLE made",
 	    db_int(study_id), db_text(item->name), db_text(item->scenario), db_text(origin_name(item->origin)),
 	    db_text(item->application), db_text(item->block), db_text(item->family), db_text(json),
 	    file_id(import, item, FILE_CURRENT), file_id(import, item, FILE_NEXT),
 	    file_id(import, item, FILE_EXPECTED), file_id(import, item, FILE_NEXT_HTML),
-	    file_id(import, item, FILE_EXPECTED_HTML), db_int(item->is_retired));
+	    file_id(import, item, FILE_EXPECTED_HTML), db_int(item->is_retired),
+	    db_text(screening_name(item->screening.kind)), db_int(item->screening.lowest_right),
+	    db_int(item->screening.highest_right), db_text(item->feedback));
 }
 
 static bool
@@ -102,6 +106,18 @@ check_draft(const Study *study, GError **error)
 	           error, ERROR_CONFLICT,
 	           "Only a draft takes further sets, and \"%s\" is %s. Copy it, and add the set to the copy.",
 	           study->name, study->state);
+}
+
+static bool
+agrees_on_blocks(const Study *study, const FaultSet *set)
+{
+	for (guint i = 0; i < set->items->len; i++) {
+		const SetItem *item = set->items->pdata[i];
+
+		if (item->screening.kind == SCREENING_NONE)
+			return study->has_blocks == (*item->block != '\0');
+	}
+	return true;
 }
 
 /* The set's items must fit in among those that the study has. */
@@ -124,7 +140,7 @@ check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, G
 		problems_add(problems, SET_ITEMS_FILE, item->row,
 		             "the study has an item \"%s\" already. Give this one another name.", item->name);
 	}
-	if (study->item_count > 0 && set->items->len > 0 && study->has_blocks != (*items[0]->block != '\0'))
+	if (study->pool->count > 0 && !agrees_on_blocks(study, set))
 		problems_add(problems, SET_ITEMS_FILE, 0,
 		             "every item of a study has a block, or none has. The study's items have %s.",
 		             study->has_blocks ? "blocks" : "none");

@@ -26,11 +26,10 @@ lock_item(Db *db, int study_id, const char *name, Study **study, GError **error)
 	return study_item(*study, rows_int(rows, 0, 0));
 }
 
-/* The new revision makes every server read the items again. */
 static bool
 conclude(Db *db, const Study *study, const char *deed, const char *name, GError **error)
 {
-	return db_run(db, error, "UPDATE study SET revision = DEFAULT WHERE id = $1", db_int(study->id)) &&
+	return study_revise(db, study->id, error) &&
 	       journal_add(db, study->id, error, "%s the item \"%s\"", deed, name);
 }
 
@@ -59,6 +58,55 @@ item_set_scenario(Db *db, int study_id, const char *name, const char *scenario, 
 }
 
 static bool
+check_spare(const Study *study, const Item *item, const char *name, GError **error)
+{
+	return study->pool->count != 1 || item != &study->items[0] ||
+	       error_set(error, ERROR_CONFLICT, "\"%s\" is the last item in use, and a study needs one.", name);
+}
+
+static bool
+store_screening(Db *db, const Study *study, const Item *item, const TypedScreening *typed, GError **error)
+{
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT origin, block = '' FROM item WHERE id = $1", db_int(item->id));
+	g_autofree char *feedback = text_tidy_lines(typed->feedback);
+	Origin origin = ORIGIN_NONE;
+	AnswerKey screening;
+
+	if (rows == NULL || !origin_parse(rows_text(rows, 0, 0), &origin) ||
+	    !answer_key_parse(typed->kind, typed->lowest_right, typed->highest_right, origin, &screening, error))
+		return false;
+	if (g_utf8_strlen(feedback, -1) > SET_LONGEST_TEXT)
+		return error_set(error, ERROR_INVALID, "Shorten the feedback to %d characters.", SET_LONGEST_TEXT);
+	if (screening.kind == SCREENING_NONE && study->has_blocks && rows_bool(rows, 0, 1))
+		return error_set(error, ERROR_CONFLICT, "This item has no block, so it can only screen.");
+	return db_run(db, error,
+	              "UPDATE item SET screening = $2, feedback = $5,"
+	              "  lowest_right = CASE WHEN $2::text IS NOT NULL THEN $3::int END,"
+	              "  highest_right = CASE WHEN $2 IS NOT NULL THEN $4::int END WHERE id = $1",
+	              db_int(item->id), db_text(screening_name(screening.kind)), db_int(screening.lowest_right),
+	              db_int(screening.highest_right), db_text(feedback));
+}
+
+bool
+item_set_screening(Db *db, int study_id, const char *name, const TypedScreening *typed, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+	bool is_frozen;
+
+	if (item == NULL || !study_ask_frozen(db, study, &is_frozen, error))
+		return false;
+	if (is_frozen)
+		return error_set(error, ERROR_CONFLICT,
+		                 "The item is frozen, because raters have started. You can retire it instead.");
+	return (*typed->kind == '\0' || check_spare(study, item, name, error)) &&
+	       store_screening(db, study, item, typed, error) &&
+	       conclude(db, study, "changed the screening of", name, error) &&
+	       study_deal_again(db, study_id, error);
+}
+
+static bool
 set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 {
 	g_autoptr(Study) study = NULL;
@@ -66,14 +114,12 @@ set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 	if (item == NULL)
 		return false;
 
-	bool is_retired = item >= study->items + study->pool->count;
 	const char *deed = retire ? "retired" : "restored";
 
-	if (retire == is_retired)
+	if (retire == item->is_retired)
 		return true;
-	if (retire && study->pool->count == 1)
-		return error_set(error, ERROR_CONFLICT, "\"%s\" is the last item in use, and a study needs one.",
-		                 name);
+	if (retire && !check_spare(study, item, name, error))
+		return false;
 	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
 	              db_int(item->id), db_int(retire)) &&
 	       study_history_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&

@@ -13,3 +13,10 @@ ItemChange item_retire, item_restore;
 
 /* Only from a draft. */
 ItemChange item_remove;
+
+/* The columns of items.csv that make an item a practice trial or an attention check. */
+typedef struct {
+	const char *kind, *lowest_right, *highest_right, *feedback;
+} TypedScreening;
+
+bool item_set_screening(Db *db, int study_id, const char *name, const TypedScreening *typed, GError **error);

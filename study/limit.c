@@ -16,9 +16,9 @@ limit_reached(Db *db, const Study *study, GError **error)
 	             "SELECT $2 > 0 AND $2 <= (SELECT count(*) FROM rater WHERE study_id = $1"
 	             "    AND number IS NOT NULL AND finished_at IS NOT NULL AND exclusion IS NULL),"
 	             "  $3 > 0 AND NOT EXISTS (SELECT FROM tally WHERE study_id = $1 AND ratings < $3"
-	             "    AND (SELECT retired_at IS NULL FROM item WHERE id = item_id))"
+	             "    AND (SELECT in_pool(item) FROM item WHERE id = item_id))"
 	             "  AND NOT ($4 AND EXISTS (SELECT FROM usable_tally($1, true) WHERE ratings < $3"
-	             "    AND (SELECT retired_at IS NULL FROM item WHERE id = item_id)))",
+	             "    AND (SELECT in_pool(item) FROM item WHERE id = item_id)))",
 	             db_int(study->id), db_int(settings->close_at_raters), db_int(settings->close_at_ratings),
 	             db_int(settings->analysis->exclude_unfinished));
 

@@ -32,7 +32,7 @@ add_text(Zip *zip, const char *path, const char *text, GError **error)
 static bool
 add_texts(Zip *zip, const Settings *settings, const char *consent, const char *instructions, GError **error)
 {
-	g_autofree char *json = settings_print(settings);
+	g_autofree char *json = settings_print_public(settings);
 
 	return add_text(zip, "study.json", json, error) && add_text(zip, "consent.md", consent, error) &&
 	       add_text(zip, "instructions.md", instructions, error);
@@ -103,7 +103,7 @@ select_items(Db *db, const Study *study, GError **error)
 	    "SELECT attributes, current_image AS current, next_image AS next, expected_image AS expected,"
 	    "  next_html, expected_html, name AS item, scenario, origin, application,"
 	    "  CASE WHEN (SELECT blocks_dealt FROM study WHERE id = $1) THEN '' ELSE block END AS block, family,"
-	    "  CASE WHEN retired_at IS NOT NULL THEN 'yes' END AS retired"
+	    "  CASE WHEN retired_at IS NOT NULL THEN 'yes' END AS retired, screening, lowest_right, highest_right, feedback"
 	    " FROM item WHERE study_id = $1 ORDER BY id",
 	    db_int(study->id));
 }

@@ -5,6 +5,24 @@
 
 #define PILOT_CODE "PILOT" /* shorter than any real one */
 
+static const char *const REWARDS[] = { NULL, "declined", "draw", "wanted", "reserved", "missed" };
+
+const char *
+reward_name(Reward reward)
+{
+	return REWARDS[reward];
+}
+
+Reward
+reward_parse(const char *name)
+{
+	for (Reward reward = REWARD_NONE; reward < G_N_ELEMENTS(REWARDS); reward++) {
+		if (g_strcmp0(name, REWARDS[reward]) == 0)
+			return reward;
+	}
+	return REWARD_NONE;
+}
+
 Rater *
 rater_from_row(Db *db, const Rows *rows, int row, GError **error)
 {
@@ -19,7 +37,10 @@ rater_from_row(Db *db, const Rows *rows, int row, GError **error)
 		.study = study,
 		.is_pilot = rows_bool(rows, row, 7),
 		.trials = rows_int(rows, row, 3),
+		.practice = rows_int(rows, row, 8),
 		.answered = rows_int(rows, row, 4),
+		.reward = reward_parse(rows_text(rows, row, 9)),
+		.cents = rows_int(rows, row, 10),
 		.item = study_item(study, rows_int(rows, row, 5)),
 	};
 
@@ -88,6 +109,19 @@ rater_new_pilot(Db *db, int study_id, GError **error)
 	    !journal_add(db, study_id, error, "started a pilot"))
 		return NULL;
 	return g_steal_pointer(&token);
+}
+
+const Item *
+rater_practice_item(Db *db, const Rater *rater, int position, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(
+	    db, error, "SELECT (SELECT items[$2] FROM rater WHERE id = $1 AND $2 <= least(practice, answered))",
+	    db_int(rater->id), db_int(position));
+	const Item *item = rows != NULL ? study_item(rater->study, rows_int(rows, 0, 0)) : NULL;
+
+	if (rows != NULL && item == NULL)
+		error_set(error, ERROR_NOT_FOUND, "The rater has answered no such practice trial.");
+	return item;
 }
 
 GBytes *

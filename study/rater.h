@@ -3,12 +3,28 @@
 
 #include "study/study.h"
 
+typedef enum {
+	REWARD_NONE, /* the study offered none */
+	REWARD_DECLINED,
+	REWARD_DRAW,
+	REWARD_WANTED, /* the payment, which is not reserved: not yet, or no longer */
+	REWARD_RESERVED,
+	REWARD_MISSED, /* the budget ran out, and the rater has yet to read so */
+} Reward;
+
+/* As the database spells them; NULL for REWARD_NONE. */
+const char *reward_name(Reward reward);
+Reward reward_parse(const char *name);
+
 typedef struct {
 	int id;
 	Study *study;
 	bool is_pilot;
-	int trials; /* 0 before the start */
+	int trials;   /* 0 before the start */
+	int practice; /* the first so many of the trials */
 	int answered;
+	Reward reward;
+	int cents;        /* of the payment that they were offered */
 	const Item *item; /* of the current trial; NULL before the start and after the end */
 	char *code;       /* NULL before the end */
 } Rater;
@@ -23,6 +39,9 @@ bool rater_consent(Db *db, const Study *study, const char *token, GError **error
 /* The token of a new pilot, who may walk through the study in any state and leaves nothing in it. */
 char *rater_new_pilot(Db *db, int study_id, GError **error);
 
+/* The item of a practice trial that the rater has answered. */
+const Item *rater_practice_item(Db *db, const Rater *rater, int position, GError **error);
+
 typedef enum {
 	SCREENSHOT_CURRENT,
 	SCREENSHOT_NEXT,
@@ -34,7 +53,7 @@ GBytes *rater_screenshot(Db *db, const char *token, int position, Screenshot whi
 
 /* For statements that return a rater `r` first in their rows. */
 #define RATER_COLUMNS                                                                                        \
-	"r.id, r.study_id, (SELECT revision FROM study WHERE id = r.study_id), cardinality(r.items), r.answered, r.items[r.answered + 1], r.code, r.is_pilot"
-#define RATER_COLUMN_COUNT 8
+	"r.id, r.study_id, (SELECT revision FROM study WHERE id = r.study_id), cardinality(r.items), r.answered, r.items[r.answered + 1], r.code, r.is_pilot, r.practice, r.reward, r.cents"
+#define RATER_COLUMN_COUNT 11
 
 Rater *rater_from_row(Db *db, const Rows *rows, int row, GError **error);

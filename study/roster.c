@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "study/journal.h"
 #include "study/limit.h"
+#include "study/tally.h"
 
 cJSON *
 roster_read(Db *db, const Study *study, int first, int count, GError **error)
@@ -34,18 +35,6 @@ roster_count(Db *db, const Study *study, GError **error)
 	             db_int(study->id)));
 }
 
-/* A statement of its own, so that it sees the answers that committed while we waited for the rater's lock. */
-static bool
-move_tallies(Db *db, int rater_id, int by, GError **error)
-{
-	return db_run(
-	    db, error,
-	    "UPDATE tally SET ratings = ratings + $2 WHERE item_id = ANY (ARRAY("
-	    "  SELECT item_id FROM tally JOIN answer USING (item_id)"
-	    "  WHERE rater_id = $1 AND rating IS NOT NULL ORDER BY item_id FOR NO KEY UPDATE OF tally))",
-	    db_int(rater_id), db_int(by));
-}
-
 /* A NULL reason includes the rater. The study's new revision tells that its results have changed. */
 static bool
 set_exclusion(Db *db, int study_id, int number, const char *reason, GError **error)
@@ -69,8 +58,7 @@ set_exclusion(Db *db, int study_id, int number, const char *reason, GError **err
 	if (g_strcmp0(before, reason) == 0)
 		return true;
 	return db_run(db, error, "UPDATE rater SET exclusion = $2 WHERE id = $1", db_int(id), db_text(reason)) &&
-	       move_tallies(db, id, change, error) &&
-	       db_run(db, error, "UPDATE study SET revision = DEFAULT WHERE id = $1", db_int(study_id)) &&
+	       tally_move(db, id, change, error) && study_revise(db, study_id, error) &&
 	       (reason != NULL ? journal_add(db, study_id, error, "excluded the rater %s: %s", name, reason)
 	                       : journal_add(db, study_id, error, "included the rater %s again", name));
 }

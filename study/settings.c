@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "study/questions.h"
 
 #include <math.h>
 
@@ -13,42 +14,71 @@ static const char *const DESIGNS[] = { "balanced", "blocks", NULL };
 static const char *const SURVEY_OPENINGS[] = { "with_study", "always", "off", NULL };
 static const char *const SURVEY_EMAILS[] = { "ask", "omit", NULL };
 static const char *const DIRECTIONS[] = { "ltr", "rtl", NULL };
+static const char *const PANELS[] = { "none", "prolific", "sona", "connect", "custom", NULL };
 
-/* A whole number in a range, or one of a few words, kept as its index. */
-typedef struct {
+typedef struct Field Field;
+typedef void Apply(Settings *settings, const Field *field, const cJSON *value, Problems *problems);
+
+static Apply apply_number, apply_money, apply_word, apply_string, apply_questions;
+
+struct Field {
 	const char *key;
 	size_t offset;
-	int initial;
-	int least;
-	int most;
-	const char *const *words;
-} Field;
+	Apply *apply;
+	int initial, least, most; /* of a number */
+	const char *const *words; /* of a word, which is kept as its index */
+	const char *text;         /* a string's default */
+	const char *pattern;
+	const char *shape; /* the pattern in words */
+};
 
-#define FIELD(name) #name, offsetof(Settings, name)
+#define FIELD(name, kind) #name, offsetof(Settings, name), apply_##kind
+#define PRIZE .text = "", .pattern = "^.{0,200}\\z", .shape = "one line of up to 200 characters"
 
 static const Field FIELDS[] = {
-	{ FIELD(trials), .initial = 50, .least = 1, .most = 1000 },
-	{ FIELD(design), .words = DESIGNS },
-	{ FIELD(target_ratings), .most = 100000 },
-	{ FIELD(close_at_raters), .most = 100000 },
-	{ FIELD(close_at_ratings), .most = 100000 },
-	{ FIELD(idle_minutes), .initial = 30, .least = 1, .most = 7 * 24 * 60 },
-	{ FIELD(minimum_width), .most = 4000 },
-	{ FIELD(direction), .words = DIRECTIONS },
-	{ FIELD(survey), .words = SURVEY_OPENINGS },
-	{ FIELD(survey_email), .words = SURVEY_EMAILS },
+	{ FIELD(trials, number), .initial = 50, .least = 1, .most = 1000 },
+	{ FIELD(design, word), .words = DESIGNS },
+	{ FIELD(target_ratings, number), .most = 100000 },
+	{ FIELD(close_at_raters, number), .most = 100000 },
+	{ FIELD(close_at_ratings, number), .most = 100000 },
+	{ FIELD(idle_minutes, number), .initial = 30, .least = 1, .most = 7 * 24 * 60 },
+	{ FIELD(minimum_width, number), .most = 4000 },
+	{ FIELD(direction, word), .words = DIRECTIONS },
+	{ FIELD(survey, word), .words = SURVEY_OPENINGS },
+	{ FIELD(survey_email, word), .words = SURVEY_EMAILS },
+	{ FIELD(language, string), .text = "en", .pattern = "^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,4}\\z",
+	  .shape = "a language tag such as \"de\" or \"pt-BR\"" },
+	{ FIELD(questions, questions), .text = "",
+	  .shape = "one text, with a line for each question and choice" },
+	{ FIELD(payment, money), .most = 1000000 },
+	{ FIELD(budget, money), .most = 20000000 },
+	{ FIELD(currency, string), .text = "USD", .pattern = "^\\S.{0,19}\\z",
+	  .shape = "a short name such as \"EUR\"" },
+	{ FIELD(prize, string), PRIZE },
+	{ FIELD(accuracy_prize, string), PRIZE },
+	{ FIELD(panel, word), .words = PANELS },
+	{ FIELD(panel_parameter, string), .text = "", .pattern = "^[a-zA-Z0-9_.-]{0,60}\\z",
+	  .shape = "a parameter's name, such as \"workerId\", or empty" },
+	{ FIELD(return_url, string), .text = "",
+	  .pattern = "^(https?://(?=.{1,2000}\\z)[^\\s/{}]+([^\\s{}]|\\{id\\}|\\{code\\})*)?\\z",
+	  .shape = "an address that starts with https://, whose only placeholders are {id} and {code}" },
 };
 
 #define FIELD_VALUE(settings, field) G_STRUCT_MEMBER(int, settings, (field)->offset)
+#define FIELD_TEXT(settings, field) G_STRUCT_MEMBER(char *, settings, (field)->offset)
+#define END_OF_FIELDS (FIELDS + G_N_ELEMENTS(FIELDS))
 
 Settings *
 settings_new(void)
 {
 	Settings *settings = g_new0(Settings, 1);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(FIELDS); i++)
-		FIELD_VALUE(settings, &FIELDS[i]) = FIELDS[i].initial;
-	settings->language = g_strdup("en");
+	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++) {
+		if (field->text != NULL)
+			FIELD_TEXT(settings, field) = g_strdup(field->text);
+		else
+			FIELD_VALUE(settings, field) = field->initial;
+	}
 	settings->wording = cJSON_Parse(embedded_text("templates/defaults/wording.json"));
 	settings->analysis = analysis_settings_new();
 	return settings;
@@ -59,8 +89,21 @@ settings_free(Settings *settings)
 {
 	analysis_settings_free(settings->analysis);
 	cJSON_Delete(settings->wording);
-	g_free(settings->language);
+	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++) {
+		if (field->text != NULL)
+			g_free(FIELD_TEXT(settings, field));
+	}
 	g_free(settings);
+}
+
+static cJSON *
+field_to_json(const Settings *settings, const Field *field)
+{
+	if (field->text != NULL)
+		return cJSON_CreateString(FIELD_TEXT(settings, field));
+	if (field->words != NULL)
+		return cJSON_CreateString(field->words[FIELD_VALUE(settings, field)]);
+	return cJSON_CreateNumber(FIELD_VALUE(settings, field) / (field->apply == apply_money ? 100.0 : 1));
 }
 
 cJSON *
@@ -68,13 +111,8 @@ settings_to_json(const Settings *settings)
 {
 	cJSON *object = cJSON_CreateObject();
 
-	for (const Field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
-		if (field->words != NULL)
-			cJSON_AddStringToObject(object, field->key, field->words[FIELD_VALUE(settings, field)]);
-		else
-			cJSON_AddNumberToObject(object, field->key, FIELD_VALUE(settings, field));
-	}
-	cJSON_AddStringToObject(object, "language", settings->language);
+	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++)
+		cJSON_AddItemToObject(object, field->key, field_to_json(settings, field));
 	cJSON_AddItemToObject(object, "analysis", analysis_settings_to_json(settings->analysis));
 	cJSON_AddItemToObject(object, "wording", cJSON_Duplicate(settings->wording, true));
 	return object;
@@ -97,6 +135,15 @@ settings_print(const Settings *settings)
 	g_autoptr(cJSON) object = settings_to_json(settings);
 
 	return cJSON_Print(object);
+}
+
+char *
+settings_print_public(const Settings *settings)
+{
+	Settings public = *settings;
+
+	public.return_url = "";
+	return settings_print(&public);
 }
 
 const char *
@@ -149,16 +196,43 @@ apply_word(Settings *settings, const Field *field, const cJSON *value, Problems 
 }
 
 static void
-apply_language(Settings *settings, const cJSON *value, Problems *problems)
+apply_money(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
+{
+	double amount = cJSON_GetNumberValue(value);
+
+	if (amount >= 0 && amount <= field->most && fabs(amount * 100 - round(amount * 100)) < 1e-6)
+		FIELD_VALUE(settings, field) = round(amount * 100);
+	else
+		problems_add(problems, FILE_NAME, 0,
+		             "\"%s\" must be a number from 0 to %d, with at most two decimals.", field->key,
+		             field->most);
+}
+
+static void
+apply_string(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
 {
 	if (!cJSON_IsString(value) ||
-	    !g_regex_match_simple("^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,4}\\z", value->valuestring, 0, 0)) {
-		problems_add(problems, FILE_NAME, 0,
-		             "\"language\" must be a language tag such as \"de\" or \"pt-BR\".");
+	    (field->pattern != NULL && !g_regex_match_simple(field->pattern, value->valuestring, 0, 0))) {
+		problems_add(problems, FILE_NAME, 0, "\"%s\" must be %s.", field->key, field->shape);
 		return;
 	}
-	g_free(settings->language);
-	settings->language = g_strdup(value->valuestring);
+	g_free(FIELD_TEXT(settings, field));
+	FIELD_TEXT(settings, field) = g_strdup(value->valuestring);
+}
+
+static void
+apply_questions(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (cJSON_IsString(value) && strlen(value->valuestring) > LONGEST_TEXT)
+		error_set(&error, ERROR_INVALID, "must be at most %d bytes long", LONGEST_TEXT);
+	else if (cJSON_IsString(value))
+		cJSON_Delete(questions_parse(value->valuestring, &error));
+	if (error != NULL)
+		problems_add(problems, FILE_NAME, 0, "\"%s\" %s.", field->key, error->message);
+	else
+		apply_string(settings, field, value, problems);
 }
 
 static void
@@ -210,15 +284,13 @@ apply_member(Settings *settings, const cJSON *value, Problems *problems)
 {
 	const char *key = value->string;
 
-	for (const Field *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
+	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++) {
 		if (g_str_equal(key, field->key)) {
-			(field->words != NULL ? apply_word : apply_number)(settings, field, value, problems);
+			field->apply(settings, field, value, problems);
 			return;
 		}
 	}
-	if (g_str_equal(key, "language")) {
-		apply_language(settings, value, problems);
-	} else if (g_str_equal(key, "wording")) {
+	if (g_str_equal(key, "wording")) {
 		apply_wording(settings, value, problems);
 	} else if (g_str_equal(key, "analysis")) {
 		apply_analysis(settings->analysis, value, problems);

@@ -20,6 +20,14 @@ typedef enum {
 	SURVEY_EMAIL_OMIT,
 } SurveyEmail;
 
+typedef enum {
+	PANEL_NONE,
+	PANEL_PROLIFIC,
+	PANEL_SONA,
+	PANEL_CONNECT,
+	PANEL_CUSTOM,
+} Panel;
+
 typedef struct {
 	int trials;
 	int design;           /* a Design */
@@ -32,6 +40,15 @@ typedef struct {
 	int survey;       /* a SurveyOpening */
 	int survey_email; /* a SurveyEmail */
 	char *language;
+	char *questions;
+	int payment; /* in cents, as is the budget; 0 for none */
+	int budget;
+	char *currency;
+	char *prize; /* these two name a draw's prize; "" for no such draw */
+	char *accuracy_prize;
+	int panel;             /* a Panel */
+	char *panel_parameter; /* "" for the panel's usual one */
+	char *return_url;
 	cJSON *wording; /* every participant-facing string, by its key */
 	AnalysisSettings *analysis;
 } Settings;
@@ -49,6 +66,9 @@ void settings_parse(Settings *settings, const char *text, Problems *problems);
 /* Everything, defaults included, as a study.json. */
 cJSON *settings_to_json(const Settings *settings);
 char *settings_print(const Settings *settings);
+
+/* The same for a file that is passed on. It lacks the return address, which earns anyone a panel's reward. */
+char *settings_print_public(const Settings *settings);
 
 /* "ltr" or "rtl". */
 const char *settings_direction(const Settings *settings);

@@ -47,8 +47,7 @@ simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError
 {
 	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
 	g_autoptr(Rows) items = db_query(
-	    db, error,
-	    "SELECT origin, application FROM item WHERE study_id = $1 AND retired_at IS NULL ORDER BY id",
+	    db, error, "SELECT origin, application FROM item WHERE study_id = $1 AND in_pool(item) ORDER BY id",
 	    db_int(study->id));
 
 	if (items == NULL)

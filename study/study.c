@@ -1,5 +1,7 @@
 #include "study/study.h"
 
+#include "study/questions.h"
+#include "study/screening.h"
 #include "study/wording.h"
 
 static GMutex memory_lock;
@@ -16,6 +18,7 @@ study_clear(void *data)
 	g_free(study->items);
 	cJSON_Delete(study->simulation);
 	g_free(study->guide_stamp);
+	cJSON_Delete(study->questions);
 	cJSON_Delete(study->wording);
 	settings_free(study->settings);
 	g_free(study->instructions);
@@ -39,13 +42,13 @@ study_unref(Study *study)
 static bool
 load_items(Db *db, Study *study, GError **error)
 {
-	Rows *rows = study->item_rows =
-	    db_query(db, error,
-	             "SELECT i.id, scenario, origin, family, block, c.width, c.height, n.width, n.height,"
-	             "  retired_at IS NULL"
-	             " FROM item i JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
-	             " WHERE study_id = $1 ORDER BY retired_at IS NOT NULL, i.id",
-	             db_int(study->id));
+	Rows *rows = study->item_rows = db_query(
+	    db, error,
+	    "SELECT i.id, scenario, origin, family, block, c.width, c.height, n.width, n.height,"
+	    "  in_pool(i), retired_at IS NOT NULL, coalesce(screening, ''), lowest_right, highest_right, feedback"
+	    " FROM item i JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
+	    " WHERE study_id = $1 ORDER BY NOT in_pool(i), i.id",
+	    db_int(study->id));
 
 	if (rows == NULL)
 		return false;
@@ -63,13 +66,17 @@ load_items(Db *db, Study *study, GError **error)
 			.scenario = rows_text(rows, i, 1),
 			.current = { rows_int(rows, i, 5), rows_int(rows, i, 6) },
 			.next = { rows_int(rows, i, 7), rows_int(rows, i, 8) },
+			.is_retired = rows_bool(rows, i, 10),
+			.feedback = rows_text(rows, i, 14),
 		};
 		g_hash_table_insert(study->item_by_id, GINT_TO_POINTER(study->items[i].id), &study->items[i]);
 		origin_parse(rows_text(rows, i, 2), &labels[i].origin);
+		answer_key_parse(rows_text(rows, i, 11), rows_text(rows, i, 12), rows_text(rows, i, 13),
+		                 labels[i].origin, &study->items[i].screening, NULL);
 		labels[i].scenario = study->items[i].scenario;
 		labels[i].family = rows_text(rows, i, 3);
 		labels[i].block = rows_text(rows, i, 4);
-		study->has_blocks |= *labels[i].block != '\0';
+		study->has_blocks |= *labels[i].block != '\0' && study->items[i].screening.kind == SCREENING_NONE;
 		in_use += rows_bool(rows, i, 9);
 	}
 	study->pool = pool_new(labels, in_use);
@@ -130,7 +137,9 @@ load(Db *db, int id, GError **error)
 	if (!problems_check(problems, error) || !load_items(db, study, error))
 		return NULL;
 	study->trials = count_trials(study);
-	study->wording = wording_new(study->settings, study->trials, study->consent, study->instructions);
+	study->questions = questions_parse(study->settings->questions, NULL);
+	study->wording =
+	    wording_new(study->settings, screening_pairs_shown(study), study->consent, study->instructions);
 	study->guide_stamp = wording_guide_stamp(study->wording);
 	return g_steal_pointer(&study);
 }
@@ -217,6 +226,12 @@ study_lock(Db *db, int id, GError **error)
 	    db, error, "SELECT (SELECT revision FROM study WHERE id = $1 FOR NO KEY UPDATE)", db_int(id));
 
 	return rows != NULL ? study_at_revision(db, id, rows_int(rows, 0, 0), error) : NULL;
+}
+
+bool
+study_revise(Db *db, int id, GError **error)
+{
+	return db_run(db, error, "UPDATE study SET revision = DEFAULT WHERE id = $1", db_int(id));
 }
 
 Study *

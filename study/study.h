@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/answer_key.h"
 #include "study/db.h"
 #include "study/pool.h"
 #include "study/settings.h"
@@ -18,6 +19,9 @@ typedef struct {
 	const char *scenario;
 	Size current;
 	Size next;
+	bool is_retired;
+	AnswerKey screening;
+	const char *feedback;
 } Item;
 
 typedef struct {
@@ -30,13 +34,14 @@ typedef struct {
 	char *consent; /* Markdown, as are the instructions */
 	char *instructions;
 	cJSON *wording;    /* ready for templates */
+	cJSON *questions;  /* of study/questions.h */
 	char *guide_stamp; /* changes with what raters read before they start */
 	cJSON *simulation; /* of a simulated copy; NULL for a real study */
-	Item *items;       /* first the pool's, in its order, and then the retired ones */
+	Item *items;       /* first the pool's, in its order, and then the retired and screening ones */
 	guint item_count;
 	Pool *pool;
 	bool has_blocks;
-	int trials; /* of the longest list that a participant can get */
+	int trials; /* of the longest list that a participant can get, without screening */
 	GHashTable *item_by_id;
 	Rows *item_rows; /* holds the items' strings */
 } Study;
@@ -69,6 +74,9 @@ bool study_is_paused(const Study *study);
 
 /* Within a transaction: makes starts and changes to this study wait, and returns it as it is now. */
 Study *study_lock(Db *db, int id, GError **error);
+
+/* Makes every server read the study again, and drop the results that it has kept. */
+bool study_revise(Db *db, int id, GError **error);
 
 /* Fails for a simulated copy, whose precision and power hold only as it was made. */
 bool study_check_real(const Study *study, GError **error);

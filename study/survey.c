@@ -45,7 +45,8 @@ insert_response(Db *db, const Submission *submission, GError **error)
 	    " SELECT $1, last + 1, $2, $3, $4, unit, level0, level1, level2,"
 	    "  level3, level4, development_months, testing_months, deployment_months, size, size_unit, description"
 	    " FROM json_populate_record(NULL::survey_response, $5),"
-	    "  (SELECT coalesce(max(number), 0) AS last FROM survey_response WHERE study = $1) so_far"
+	    "  (SELECT count(*) + coalesce((SELECT developers FROM withdrawal WHERE study_id = $1), 0) AS last"
+	    "   FROM survey_response WHERE study = $1) so_far"
 	    " WHERE last < $6 RETURNING id, code",
 	    db_int(submission->study_id), db_text(code), db_text(submission->form_hash),
 	    db_text(submission->digest), db_text(submission->answers), db_int(MOST_RESPONSES));

@@ -31,6 +31,17 @@ check_controls(const Pool *pool, cJSON *warnings)
 		    "faulty, and nothing shows how often they see a fault where there is none.");
 }
 
+static void
+check_recruiting(const Settings *settings, cJSON *warnings)
+{
+	if (settings->budget < settings->payment)
+		warn(warnings, "no_budget", "The budget does not cover one payment, so nobody is offered it.");
+	if (settings->panel != PANEL_NONE && settings->panel != PANEL_CUSTOM && *settings->return_url == '\0')
+		warn(warnings, "no_return",
+		     "There is no return address, so the panel will not learn who has finished. Copy the panel's "
+		     "completion link into the settings.");
+}
+
 /* Where the whole study has one application or block, or one origin, nothing can be mistaken for another. */
 static bool
 check_spread(Db *db, const Study *study, cJSON *warnings, GError **error)
@@ -38,7 +49,7 @@ check_spread(Db *db, const Study *study, cJSON *warnings, GError **error)
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
 	    "WITH used AS (SELECT DISTINCT origin, application, lower(block) AS block FROM item"
-	    "  WHERE study_id = $1 AND retired_at IS NULL),"
+	    "  WHERE study_id = $1 AND in_pool(item)),"
 	    " placed AS (SELECT DISTINCT origin, kind, place FROM used,"
 	    "  LATERAL (VALUES ('application', application), ('block', block)) AS places (kind, place))"
 	    " SELECT 'one_' || kind, kind, origin, min(place) FROM placed WHERE kind IN (SELECT kind FROM placed"
@@ -65,7 +76,7 @@ check_pairs(Db *db, const Study *study, cJSON *warnings, GError **error)
 	    db, error,
 	    "SELECT (array_agg(name ORDER BY item.id))[1], (array_agg(name ORDER BY item.id))[2], count(*) - 2"
 	    " FROM item JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
-	    " WHERE study_id = $1 AND retired_at IS NULL"
+	    " WHERE study_id = $1 AND in_pool(item)"
 	    " GROUP BY c.digest, n.digest HAVING count(*) > 1 ORDER BY min(item.id)",
 	    db_int(study->id));
 	if (rows == NULL)
@@ -99,7 +110,7 @@ check_traits(Db *db, const Study *study, cJSON *warnings, GError **error)
 	    "WITH looks AS (SELECT origin, c.media_type AS c_type, n.media_type AS n_type, c.width AS c_width,"
 	    "   n.width AS n_width, count(*) AS items"
 	    "  FROM item JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
-	    "  WHERE study_id = $1 AND retired_at IS NULL GROUP BY 1, 2, 3, 4, 5),"
+	    "  WHERE study_id = $1 AND in_pool(item) GROUP BY 1, 2, 3, 4, 5),"
 	    " cells AS (SELECT kind, page, trait, origin, sum(items) AS hits FROM looks, LATERAL (VALUES"
 	    "   ('format', 'current', upper(substr(c_type, 7))), ('width', 'current', c_width || ' pixels wide'),"
 	    "   ('format', 'next', upper(substr(n_type, 7))), ('width', 'next', n_width || ' pixels wide')"
@@ -133,6 +144,7 @@ study_warnings(Db *db, const Study *study, GError **error)
 	g_autoptr(cJSON) warnings = cJSON_CreateArray();
 
 	check_controls(study->pool, warnings);
+	check_recruiting(study->settings, warnings);
 	if (!check_spread(db, study, warnings, error) || !check_pairs(db, study, warnings, error) ||
 	    !check_traits(db, study, warnings, error))
 		return NULL;

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/markdown.h"
+#include "study/reward.h"
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
 
@@ -26,9 +27,10 @@ wording_is_markdown(const char *key)
 void
 wording_check_consent(const char *consent, const char *place, Problems *problems)
 {
-	if (g_regex_match_simple("\\{(trials|minutes|width)\\}", consent, 0, 0))
+	if (g_regex_match_simple("\\{(trials|minutes|width|idle_minutes|payment|prize|accuracy_prize)\\}",
+	                         consent, 0, 0))
 		problems_add(problems, place, 0,
-		             "this must be free of {trials}, {minutes} and {width}, so that all who agree to one "
+		             "this must be free of {trials} and other placeholders, so that all who agree to one "
 		             "version agree to the same words. Write the number itself.");
 }
 
@@ -37,11 +39,16 @@ wording_render(const char *key, const char *source, const Settings *settings, in
 {
 	g_autoptr(GString) text = g_string_new(source);
 	g_autoptr(GString) html = g_string_new(NULL);
+	g_autofree char *payment = reward_amount(settings, settings->payment);
 
 	if (!g_str_equal(key, "consent")) {
 		wording_fill(text, "{trials}", trials);
 		wording_fill(text, "{minutes}", MAX(2, (trials * SECONDS_PER_TRIAL + 59) / 60));
 		wording_fill(text, "{width}", settings->minimum_width);
+		wording_fill(text, "{idle_minutes}", settings->idle_minutes);
+		g_string_replace(text, "{payment}", payment, 0);
+		g_string_replace(text, "{prize}", settings->prize, 0);
+		g_string_replace(text, "{accuracy_prize}", settings->accuracy_prize, 0);
 	}
 	if (wording_is_markdown(key)) {
 		g_autofree char *rendered = markdown_to_html(text->str);
@@ -74,7 +81,7 @@ wording_guide_stamp(const cJSON *wording)
 
 	for (const cJSON *text = wording->child; text != NULL; text = text->next) {
 		if (g_str_equal(text->string, "instructions") || g_str_has_prefix(text->string, "level") ||
-		    g_str_has_prefix(text->string, "example_"))
+		    g_str_has_prefix(text->string, "example_") || g_str_has_prefix(text->string, "offer_"))
 			g_checksum_update(digest, (const guchar *)text->valuestring, strlen(text->valuestring) + 1);
 	}
 	return g_strdup(g_checksum_get_string(digest));

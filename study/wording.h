@@ -11,7 +11,7 @@ bool wording_is_markdown(const char *key);
 /* Placeholders are not filled in the consent text, where one version must stand for one text. */
 void wording_check_consent(const char *consent, const char *place, Problems *problems);
 
-/* A digest of the instructions, the scale and the example in a wording_new(). */
+/* A digest of the instructions, the scale, the example and the offers in a wording_new(). */
 char *wording_guide_stamp(const cJSON *wording);
 
 /* One text as trusted HTML, with its placeholders filled. */

@@ -15,7 +15,7 @@ typedef struct {
 	const Dataset *data;
 	GPtrArray *findings; /* cJSON, not yet in the tree */
 	cJSON *untested;
-} Screening;
+} AnswerKey;
 
 static int
 compare_labels(const void *first, const void *second)
@@ -119,7 +119,7 @@ difference_in(const cJSON *finding)
 }
 
 static void
-note_untested(Screening *screening, const char *attribute, const char *reason)
+note_untested(AnswerKey *screening, const char *attribute, const char *reason)
 {
 	cJSON *note = append_object(screening->untested);
 
@@ -134,7 +134,7 @@ is_testable(const GArray *labels, guint start, guint end)
 }
 
 static void
-screen_values(Screening *screening, const char *attribute, const GArray *labels, guint value_count)
+screen_values(AnswerKey *screening, const char *attribute, const GArray *labels, guint value_count)
 {
 	for (guint start = 0, end; start < labels->len; start = end) {
 		end = run_end(labels, start);
@@ -154,7 +154,7 @@ screen_values(Screening *screening, const char *attribute, const GArray *labels,
 }
 
 static void
-screen_attribute(Screening *screening, guint attribute)
+screen_attribute(AnswerKey *screening, guint attribute)
 {
 	const char *name = screening->data->ratings->attribute_names[attribute];
 	g_autoptr(GArray) labels = labels_of(screening->data, attribute);
@@ -198,7 +198,7 @@ summary_put_attributes(cJSON *summary, const Dataset *data)
 	cJSON *object = put_object(summary, "attributes"), *ranked = put_array(object, "ranked");
 	g_autoptr(GPtrArray) findings = g_ptr_array_new();
 	g_autoptr(GPtrArray) tests = g_ptr_array_new();
-	Screening screening = { data, findings, put_array(object, "untested") };
+	AnswerKey screening = { data, findings, put_array(object, "untested") };
 
 	for (guint attribute = 0; attribute < data->ratings->attribute_count; attribute++)
 		screen_attribute(&screening, attribute);

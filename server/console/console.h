@@ -24,6 +24,12 @@ Handler raters_get, exclude_post, include_post;
 /* survey.c */
 Handler responses_get, response_exclude_post, response_include_post;
 
+/* rewards.c */
+Handler rewards_get, draw_post, payments_get, erase_post;
+
+/* desk.c */
+Handler desk_get, pay_post, desk_withdraw_post;
+
 /* results.c */
 Handler results_get;
 
@@ -35,7 +41,7 @@ Handler overview_get, open_post, pause_post, close_post, pilot_post, delete_get,
 Handler set_get, template_get;
 
 /* items.c */
-Handler items_get, item_get, item_post, retire_post, restore_post, remove_post, file_get;
+Handler items_get, item_get, item_post, screening_post, retire_post, restore_post, remove_post, file_get;
 
 /* configure.c */
 Handler settings_get, settings_post, texts_get, texts_post;

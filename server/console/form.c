@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "study/amend.h"
 #include "study/history.h"
+#include "study/screening.h"
 #include "study/wording.h"
 
 #include <math.h>
@@ -151,9 +152,9 @@ add_control(cJSON *field, const char *value, const Study *study)
 	if (has_type(field, "choice"))
 		add_choices(field, value);
 	if (has_type(field, "markdown"))
-		cJSON_AddItemToObject(
-		    field, "preview",
-		    wording_render(key_of(json_text(field, "path")), value, study->settings, study->trials));
+		cJSON_AddItemToObject(field, "preview",
+		                      wording_render(key_of(json_text(field, "path")), value, study->settings,
+		                                     screening_pairs_shown(study)));
 }
 
 static void

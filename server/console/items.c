@@ -7,6 +7,8 @@
 #define PAGE_LENGTH 24
 
 static const char *const FILTER_FIELDS[] = { "origin", "application", "attribute", "status", "search", NULL };
+static const char *const SCREENING_FIELDS[] = { "screening", "lowest_right", "highest_right", "feedback",
+	                                            NULL };
 
 static char *
 item_path(const char *name)
@@ -145,6 +147,35 @@ item_post(Request *request, GError **error)
 
 	g_autoptr(cJSON) context = item_context(request, NULL);
 	return context != NULL ? console_refusal(request, "item.html", context, error) : NULL;
+}
+
+static bool
+commit_screening(Request *request, GError **error)
+{
+	TypedScreening typed = { form_text(request, "screening"), form_text(request, "lowest_right"),
+		                     form_text(request, "highest_right"), form_text(request, "feedback") };
+	g_autoptr(Transaction) transaction = db_begin(request->db, error);
+
+	return transaction != NULL &&
+	       item_set_screening(request->db, request->study->id, request_param(request, "item"), &typed,
+	                          error) &&
+	       db_commit(transaction, error);
+}
+
+/* POST /admin/studies/:study/items/:item/screening */
+Response *
+screening_post(Request *request, GError **error)
+{
+	if (commit_screening(request, error))
+		return back_to_item(request, "The item's use is saved.");
+
+	g_autoptr(cJSON) context = item_context(request, NULL);
+	if (context == NULL)
+		return NULL;
+	for (const char *const *field = SCREENING_FIELDS; *field != NULL; field++)
+		cJSON_ReplaceItemInObject(json_get(context, "item"), *field,
+		                          cJSON_CreateString(form_text(request, *field)));
+	return console_refusal(request, "item.html", context, error);
 }
 
 static bool

@@ -4,7 +4,9 @@
 #include "study/history.h"
 #include "study/lifecycle.h"
 #include "study/pack.h"
+#include "study/panel.h"
 #include "study/rater.h"
+#include "study/screening.h"
 #include "study/warnings.h"
 
 static void
@@ -12,9 +14,13 @@ add_readiness(cJSON *context, const Study *study)
 {
 	bool has_contact = study_has_contact(study->settings);
 	bool has_ethics = study_has_ethics(study->settings);
+	guint practice = screening_count(study, SCREENING_PRACTICE);
+	guint checks = screening_count(study, SCREENING_CHECK);
 
 	cJSON_AddNumberToObject(context, "in_use", study->pool->count);
-	cJSON_AddNumberToObject(context, "retired", study->item_count - study->pool->count);
+	cJSON_AddNumberToObject(context, "practice", practice);
+	cJSON_AddNumberToObject(context, "checks", checks);
+	cJSON_AddNumberToObject(context, "retired", study->item_count - study->pool->count - practice - checks);
 	cJSON_AddBoolToObject(context, "has_contact", has_contact);
 	cJSON_AddBoolToObject(context, "has_ethics", has_ethics);
 	cJSON_AddBoolToObject(context, "is_ready", has_contact && has_ethics && study->pool->count > 0);
@@ -38,6 +44,7 @@ overview_get(Request *request, GError **error)
 {
 	const Study *study = request->study;
 	g_autoptr(cJSON) context = console_context(request, "Overview", "");
+	g_autofree char *query = panel_query(study->settings);
 	bool is_frozen;
 
 	if (!context_add(context, "census", gallery_census(request->db, study, error)) ||
@@ -46,6 +53,7 @@ overview_get(Request *request, GError **error)
 	    !study_ask_frozen(request->db, study, &is_frozen, error))
 		return NULL;
 	add_readiness(context, study);
+	cJSON_AddStringToObject(context, "panel_query", query);
 	cJSON_AddBoolToObject(context, "is_frozen", is_frozen);
 	cJSON_AddNumberToObject(context, "longest_list", study->trials);
 	cJSON_AddItemToObject(context, "settings", settings_to_json(study->settings));

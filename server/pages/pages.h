@@ -6,8 +6,14 @@
 /* welcome.c */
 Handler welcome_get, consent_post, declined_get, pilot_get;
 
+/* start.c */
+Handler start_post;
+
+/* finish.c */
+Handler withdraw_get, withdraw_post, withdrawn_get;
+
 /* step.c */
-Handler step_get, instructions_get, start_post, screenshot_get, answer_post;
+Handler step_get, instructions_get, unpaid_post, feedback_get, screenshot_get, answer_post;
 BatchHandler answers_commit;
 
 /* survey.c */

@@ -1,5 +1,7 @@
 #include "server/pages/participant.h"
 
+#include "study/reward.h"
+
 static void *
 load_defaults(G_GNUC_UNUSED void *data)
 {
@@ -31,7 +33,7 @@ cJSON *
 rater_context(const Rater *rater, const char *token)
 {
 	cJSON *context = participant_context(rater->study);
-	g_autofree char *address = rater_address(rater->study, token);
+	g_autofree char *address = token != NULL ? rater_address(rater->study, token) : g_strdup("");
 
 	cJSON_AddStringToObject(context, "address", address);
 	if (rater->is_pilot)
@@ -44,6 +46,7 @@ notice_add(cJSON *context, const char *heading, const char *text)
 {
 	cJSON_AddItemReferenceToObject(context, "heading", json_get(json_get(context, "say"), heading));
 	cJSON_AddItemReferenceToObject(context, "text", json_get(json_get(context, "say"), text));
+	cJSON_AddFalseToObject(context, "from_panel");
 }
 
 cJSON *
@@ -56,18 +59,58 @@ notice_context(const Study *study, const char *heading, const char *text)
 }
 
 Response *
+farewell_response(const Study *study, const char *heading, const char *text, int status)
+{
+	g_autoptr(cJSON) context = notice_context(study, heading, text);
+
+	cJSON_ReplaceItemInObject(context, "from_panel", cJSON_CreateBool(study->settings->panel != PANEL_NONE));
+	return response_page(status, "participant/notice.html", context);
+}
+
+Response *
 refusal_response(const Study *study, Admission admission, int status)
 {
 	if (admission == ADMISSION_FAILED)
 		return NULL;
 
 	const char *reason = admission == ADMISSION_FULL ? "full" : study_is_paused(study) ? "paused" : "closed";
-	g_autoptr(cJSON) context = notice_context(study, "closed_heading", reason);
-	return response_page(status, "participant/notice.html", context);
+	return farewell_response(study, "closed_heading", reason, status);
 }
 
 char *
 rater_address(const Study *study, const char *token)
 {
 	return g_strconcat("/s/", study->name, "/r/", token, NULL);
+}
+
+Response *
+redirect_to_step(const Rater *rater, const char *token)
+{
+	g_autofree char *address = rater_address(rater->study, token);
+
+	return response_redirect("%s", address);
+}
+
+Rater *
+request_rater(const Request *request, GError **error)
+{
+	return rater_find(request->db, request_param(request, "token"), error);
+}
+
+bool
+offers_add(cJSON *context, Db *db, const Study *study, GError **error)
+{
+	const Settings *settings = study->settings;
+	bool is_payment_left;
+
+	if (!reward_ask_payment_left(db, study, &is_payment_left, error))
+		return false;
+	if (!is_payment_left && *settings->prize == '\0' && *settings->accuracy_prize == '\0')
+		return cJSON_AddNullToObject(context, "offers") != NULL;
+
+	cJSON *offers = cJSON_AddObjectToObject(context, "offers");
+	cJSON_AddBoolToObject(offers, "payment", is_payment_left);
+	cJSON_AddBoolToObject(offers, "prize", *settings->prize != '\0');
+	cJSON_AddBoolToObject(offers, "accuracy_prize", *settings->accuracy_prize != '\0');
+	return true;
 }

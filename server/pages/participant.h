@@ -14,8 +14,24 @@ cJSON *rater_context(const Rater *rater, const char *token);
 cJSON *notice_context(const Study *study, const char *heading, const char *text);
 void notice_add(cJSON *context, const char *heading, const char *text);
 
+/* Such a page for someone who ends without a code. It tells a panel's participant what to do there. */
+Response *farewell_response(const Study *study, const char *heading, const char *text, int status);
+
 /* Tells a newcomer why they cannot start. NULL for ADMISSION_FAILED, whose error is set already. */
 Response *refusal_response(const Study *study, Admission admission, int status);
 
 /* The address that always leads a rater to their current step. */
 char *rater_address(const Study *study, const char *token);
+Response *redirect_to_step(const Rater *rater, const char *token);
+
+/* The rater whose token is in the request's address. */
+Rater *request_rater(const Request *request, GError **error);
+
+/* Adds `offers`: null, or which of { payment, prize, accuracy_prize } a newcomer can have now. */
+bool offers_add(cJSON *context, Db *db, const Study *study, GError **error);
+
+/* start.c */
+Response *start_page(const Request *request, const Rater *rater, GError **error);
+
+/* finish.c. Without a token, the page does not lead to the rater's own address. */
+Response *finished_page(const Request *request, const Rater *rater, const char *token, GError **error);

@@ -1,9 +1,7 @@
-/* A rater's own address: the instructions, each trial, and the closing page. */
+/* A rater's own address: each trial, and the way to whichever step they have reached. */
 #include "server/pages/participant.h"
-#include "server/throttle.h"
 #include "study/answer.h"
-#include "study/crowd.h"
-#include "study/token.h"
+#include "study/reward.h"
 #include "study/wording.h"
 
 #define WIDEST_VIEWPORT 100000
@@ -22,14 +20,18 @@ static void
 add_trial(cJSON *context, const Rater *rater)
 {
 	int position = rater->answered + 1;
-	g_autoptr(GString) progress = g_string_new(json_get(rater->study->wording, "progress")->valuestring);
+	bool is_practice = position <= rater->practice;
+	int done = is_practice ? rater->answered : rater->answered - rater->practice;
+	int total = is_practice ? rater->practice : rater->trials - rater->practice;
+	const cJSON *words = json_get(rater->study->wording, is_practice ? "practice_progress" : "progress");
+	g_autoptr(GString) progress = g_string_new(words->valuestring);
 
-	wording_fill(progress, "{position}", position);
-	wording_fill(progress, "{total}", rater->trials);
+	wording_fill(progress, "{position}", done + 1);
+	wording_fill(progress, "{total}", total);
 	cJSON_AddRawToObject(context, "progress", progress->str);
-	cJSON_AddNumberToObject(context, "answered", rater->answered);
+	cJSON_AddNumberToObject(context, "answered", done);
 	cJSON_AddNumberToObject(context, "position", position);
-	cJSON_AddNumberToObject(context, "total", rater->trials);
+	cJSON_AddNumberToObject(context, "total", total);
 	cJSON_AddItemToObject(context, "following",
 	                      position < rater->trials ? cJSON_CreateNumber(position + 1) : cJSON_CreateNull());
 	cJSON_AddStringToObject(context, "scenario", rater->item->scenario);
@@ -37,55 +39,43 @@ add_trial(cJSON *context, const Rater *rater)
 	add_size(context, "next", rater->item->next);
 }
 
-/* Status 422 asks for a rating on the scale, and 409 to read the instructions again. */
+/* Status 422 asks for a rating on the scale. */
 static Response *
-step_page(const Request *request, const Rater *rater, int status)
+step_page(const Request *request, Rater *rater, int status, GError **error)
 {
-	g_autoptr(cJSON) context = rater_context(rater, request_param(request, "token"));
+	const char *token = request_param(request, "token");
 
-	if (rater->code != NULL) {
-		cJSON_AddStringToObject(context, "code", rater->code);
-		return response_page(status, "participant/finished.html", context);
-	}
-	if (rater->item == NULL) {
-		cJSON_AddStringToObject(context, "stamp", rater->study->guide_stamp);
-		cJSON_AddBoolToObject(context, "changed", status == 409);
-		return response_page(status, "participant/start.html", context);
-	}
+	if (!reward_settle(request->db, rater, error))
+		return NULL;
+	if (rater->code != NULL)
+		return finished_page(request, rater, token, error);
+	if (rater->item == NULL)
+		return start_page(request, rater, error);
 
+	g_autoptr(cJSON) context = rater_context(rater, token);
+	if (rater->reward == REWARD_MISSED) {
+		cJSON_AddBoolToObject(context, "in_draw", *rater->study->settings->prize != '\0');
+		return response_page(200, "participant/missed.html", context);
+	}
 	add_trial(context, rater);
 	cJSON_AddBoolToObject(context, "refused", status == 422);
 	return response_page(status, "participant/trial.html", context);
-}
-
-static Response *
-redirect_to_step(const Request *request, const Rater *rater)
-{
-	g_autofree char *address = rater_address(rater->study, request_param(request, "token"));
-
-	return response_redirect("%s", address);
-}
-
-static Rater *
-find_rater(Request *request, GError **error)
-{
-	return rater_find(request->db, request_param(request, "token"), error);
 }
 
 /* GET /s/:study/r/:token */
 Response *
 step_get(Request *request, GError **error)
 {
-	g_autoptr(Rater) rater = find_rater(request, error);
+	g_autoptr(Rater) rater = request_rater(request, error);
 
-	return rater != NULL ? step_page(request, rater, 200) : NULL;
+	return rater != NULL ? step_page(request, rater, 200, error) : NULL;
 }
 
 /* GET /s/:study/r/:token/instructions */
 Response *
 instructions_get(Request *request, GError **error)
 {
-	g_autoptr(Rater) rater = find_rater(request, error);
+	g_autoptr(Rater) rater = request_rater(request, error);
 	if (rater == NULL)
 		return NULL;
 
@@ -93,33 +83,50 @@ instructions_get(Request *request, GError **error)
 	return response_page(200, "participant/instructions.html", context);
 }
 
-static bool
-count_start(Request *request, const Rater *rater, GError **error)
+/* POST /s/:study/r/:token/unpaid */
+Response *
+unpaid_post(Request *request, GError **error)
 {
-	bool is_crowd = throttle_is_crowd(request, THROTTLE_START);
+	g_autoptr(Rater) rater = request_rater(request, error);
 
-	return throttle_take(request, THROTTLE_START, error) &&
-	       (!is_crowd || crowd_join(request->db, rater, error));
+	return rater != NULL && reward_acknowledge(request->db, rater, error)
+	           ? redirect_to_step(rater, request_param(request, "token"))
+	           : NULL;
 }
 
-/* POST /s/:study/r/:token/start */
+/* GET /s/:study/r/:token/:position/feedback. The rating is in the query, because a pilot's is not stored. */
 Response *
-start_post(Request *request, GError **error)
+feedback_get(Request *request, GError **error)
 {
-	g_autoptr(Rater) rater = find_rater(request, error);
-	if (rater == NULL)
+	int position = whole_number(request_param(request, "position"), G_MAXINT);
+	int rating = whole_number(request_field(request, "rating"), HIGHEST_RATING);
+	g_autoptr(Rater) rater = request_rater(request, error);
+	const Item *item = rater != NULL ? rater_practice_item(request->db, rater, position, error) : NULL;
+
+	if (item == NULL)
 		return NULL;
 
-	const char *stamp = request_field(request, "stamp");
-	if (rater->trials == 0 && stamp != NULL && !g_str_equal(stamp, rater->study->guide_stamp))
-		return step_page(request, rater, 409);
-	if (rater->trials == 0 && !count_start(request, rater, error))
-		return NULL;
+	g_autoptr(cJSON) context = rater_context(rater, request_param(request, "token"));
+	cJSON *levels = cJSON_AddArrayToObject(context, "levels");
+	const AnswerKey *key = &item->screening;
 
-	g_autoptr(GRand) random = unpredictable_random();
-	Admission admission = admission_start(request->db, rater, random, error);
-	return admission == ADMISSION_GRANTED ? redirect_to_step(request, rater)
-	                                      : refusal_response(rater->study, admission, 409);
+	for (int number = 0; number <= HIGHEST_RATING; number++) {
+		g_autofree char *name = g_strdup_printf("level%d", number);
+		cJSON *level = cJSON_CreateObject();
+
+		cJSON_AddNumberToObject(level, "number", number);
+		cJSON_AddItemReferenceToObject(level, "label", json_get(rater->study->wording, name));
+		cJSON_AddBoolToObject(level, "fits", number >= key->lowest_right && number <= key->highest_right);
+		cJSON_AddBoolToObject(level, "is_chosen", number == rating);
+		cJSON_AddItemToArray(levels, level);
+	}
+	cJSON_AddBoolToObject(context, "is_right", rating >= key->lowest_right && rating <= key->highest_right);
+	cJSON_AddBoolToObject(context, "is_last", position == rater->practice);
+	cJSON_AddNumberToObject(context, "position", position);
+	cJSON_AddStringToObject(context, "scenario", item->scenario);
+	cJSON_AddStringToObject(context, "feedback", item->feedback);
+	add_size(context, "next", item->next);
+	return response_page(200, "participant/feedback.html", context);
 }
 
 /* GET /s/:study/r/:token/:position/:screenshot */
@@ -195,14 +202,29 @@ answers_commit(Request **requests, guint count, Db *db)
 	}
 }
 
+static Response *
+redirect_to_feedback(const Request *request, Rater *rater, GError **error)
+{
+	g_autofree char *address = rater_address(rater->study, request_param(request, "token"));
+	Answer answer = read_answer(request);
+
+	if (!reward_settle(request->db, rater, error))
+		return NULL;
+	if (answer.position != rater->answered)
+		return response_redirect("%s", address);
+	return response_redirect("%s/%d/feedback?rating=%d", address, answer.position, answer.rating);
+}
+
 /* POST /s/:study/r/:token */
 Response *
-answer_post(Request *request, G_GNUC_UNUSED GError **error)
+answer_post(Request *request, GError **error)
 {
 	g_autoptr(Rater) rater = g_steal_pointer(&request->outcome);
 
 	if (!is_valid(request))
-		return step_page(request, rater, 422);
+		return step_page(request, rater, 422, error);
+	if (rater->answered > 0 && rater->answered <= rater->practice)
+		return redirect_to_feedback(request, rater, error);
 
 	/*
 	 * Browsers send this header when they submit a form themselves. A redirect keeps the POST out of their
@@ -210,6 +232,6 @@ answer_post(Request *request, G_GNUC_UNUSED GError **error)
 	 * once.
 	 */
 	if (request_header(request, "upgrade-insecure-requests") != NULL)
-		return redirect_to_step(request, rater);
-	return step_page(request, rater, 200);
+		return redirect_to_step(rater, request_param(request, "token"));
+	return step_page(request, rater, 200, error);
 }

@@ -8,6 +8,18 @@ export const DOKUWIKI = path.join(ROOT, "study-sets/dokuwiki");
 /** The paper's design: 900 items. */
 export const PROTOCOL = { real: 400, manual: 200, mutant: 200, none: 100 };
 
+const SCREENING = {
+  0: { screening: "practice", lowest_right: 3, feedback: "The <b>total</b> is wrong." },
+  1: { screening: "check", scenario: "Check" },
+  6: { screening: "Practice" },
+};
+
+/** Four rated items, two practice trials and a check. */
+export const SCREENED = {
+  origins: { real: 5, none: 2 },
+  columns: (i) => ({ screening: "", lowest_right: "", feedback: "", ...SCREENING[i] }),
+};
+
 export function toCsv(rows) {
   const columns = Object.keys(rows[0]);
   const line = (cells) => cells.map((cell) => `"${String(cell).replaceAll('"', '""')}"`).join(",") + "\n";

@@ -65,9 +65,9 @@ export class Visitor {
   }
 
   /** From the public link to the first trial. */
-  async start(link) {
+  async start(link, fields) {
     await this.consent(link);
-    await this.submit();
+    await this.submit(fields);
     assert.equal(this.position, 1, this.page.text);
     return this;
   }
@@ -80,6 +80,11 @@ export class Visitor {
       assert.ok(this.position === position + 1 || this.code, this.page.text);
     }
     return this;
+  }
+
+  async withdraw() {
+    await this.send(`${/^.*\/r\/\w+/.exec(this.page.address)[0]}/withdraw`);
+    assert.match((await this.submit()).text, /You have withdrawn/);
   }
 
   get position() {

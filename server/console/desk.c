@@ -1,0 +1,73 @@
+/* The desk: a participant gives their code, to be paid or to withdraw. */
+#include "study/desk.h"
+
+#include "server/console/frame.h"
+#include "study/withdrawal.h"
+
+/* Shows `error` if there is one, and else what the code leads to. */
+static Response *
+desk_page(const Request *request, GError **error)
+{
+	g_autoptr(cJSON) context = console_context(request, "Desk", "desk");
+	g_autofree char *code = desk_spell_code(form_text(request, "code"));
+	cJSON *holder =
+	    *code != '\0' ? desk_look_up(request->db, request->study, code, *error == NULL ? error : NULL) : NULL;
+
+	cJSON_AddStringToObject(context, "typed_code", holder != NULL ? "" : form_text(request, "code"));
+	cJSON_AddItemToObject(context, "holder", holder != NULL ? holder : cJSON_CreateNull());
+	return *error != NULL ? console_refusal(request, "desk.html", context, error)
+	                      : console_page(request, "desk.html", context);
+}
+
+/* GET /admin/studies/:study/desk */
+Response *
+desk_get(Request *request, GError **error)
+{
+	return desk_page(request, error);
+}
+
+static bool
+commit_payment(Request *request, const char *code, GError **error)
+{
+	int draw = whole_number(request_field(request, "draw"), G_MAXINT);
+	g_autoptr(Transaction) transaction = db_begin(request->db, error);
+
+	return transaction != NULL && desk_pay(request->db, request->study, code, MAX(draw, 0), error) &&
+	       db_commit(transaction, error);
+}
+
+/* POST /admin/studies/:study/desk/pay */
+Response *
+pay_post(Request *request, GError **error)
+{
+	g_autofree char *code = desk_spell_code(form_text(request, "code"));
+	g_autofree char *path = g_strconcat("/desk?code=", code, NULL);
+
+	return commit_payment(request, code, error)
+	           ? console_redirect(request, path, "Marked as paid. Pay it now.")
+	           : desk_page(request, error);
+}
+
+static bool
+commit_withdrawal(Request *request, GError **error)
+{
+	g_autofree char *code = desk_spell_code(form_text(request, "code"));
+	g_autoptr(cJSON) holder = desk_look_up(request->db, request->study, code, error);
+
+	if (holder == NULL)
+		return false;
+	if (request_field(request, "confirm") == NULL)
+		return error_set(error, ERROR_INVALID, "Nothing was erased. Tick the box to confirm.");
+	if (cJSON_IsNull(json_get(holder, "rater_id")))
+		return withdrawal_commit_response(request->db, request->study->id, code, error);
+	return withdrawal_commit(request->db, request->study->id, json_get(holder, "rater_id")->valueint, error);
+}
+
+/* POST /admin/studies/:study/desk/withdraw */
+Response *
+desk_withdraw_post(Request *request, GError **error)
+{
+	return commit_withdrawal(request, error)
+	           ? console_redirect(request, "/desk", "Their answers are erased. Only a count remains.")
+	           : desk_page(request, error);
+}

@@ -1,0 +1,90 @@
+/* The budget, the prize draws, and erasing addresses and ids. */
+#include "server/console/frame.h"
+#include "study/desk.h"
+#include "study/identity.h"
+#include "study/lifecycle.h"
+#include "study/prize.h"
+#include "study/reward.h"
+
+static cJSON *
+rewards_context(const Request *request, GError **error)
+{
+	const Study *study = request->study;
+	g_autoptr(cJSON) context = console_context(request, "Rewards", "rewards");
+	g_autofree char *payment = reward_amount(study->settings, study->settings->payment);
+	bool has_accuracy_draw = *study->settings->accuracy_prize != '\0';
+
+	cJSON_AddStringToObject(context, "payment", study->settings->payment > 0 ? payment : "");
+	cJSON_AddBoolToObject(context, "is_running", study_is_open(study) || study_is_paused(study));
+	cJSON_AddStringToObject(context, "typed_reason", form_text(request, "reason"));
+	if (!context_add(context, "ledger", reward_ledger(request->db, study, error)) ||
+	    !context_add(context, "prizes", prizes_list(request->db, study, error)) ||
+	    !context_add(context, "accurate",
+	                 has_accuracy_draw ? prize_accurate_raters(request->db, study, error)
+	                                   : cJSON_CreateArray()) ||
+	    !context_add(context, "identities", identities_count(request->db, study, error)))
+		return NULL;
+	return g_steal_pointer(&context);
+}
+
+static Response *
+refuse(const Request *request, GError **error)
+{
+	g_autoptr(cJSON) context = rewards_context(request, NULL);
+
+	return context != NULL ? console_refusal(request, "rewards.html", context, error) : NULL;
+}
+
+/* GET /admin/studies/:study/rewards */
+Response *
+rewards_get(Request *request, GError **error)
+{
+	g_autoptr(cJSON) context = rewards_context(request, error);
+
+	return context != NULL ? console_page(request, "rewards.html", context) : NULL;
+}
+
+static bool
+commit_draw(Request *request, GError **error)
+{
+	PrizeDraw draw = {
+		.kind = form_text(request, "kind"),
+		.round = whole_number(request_field(request, "round"), G_MAXINT),
+		.winners = whole_number(request_field(request, "winners"), G_MAXINT),
+		.reason = form_text(request, "reason"),
+	};
+	g_autoptr(Transaction) transaction = db_begin(request->db, error);
+
+	return transaction != NULL && prize_draw(request->db, request->study->id, &draw, error) &&
+	       db_commit(transaction, error);
+}
+
+/* POST /admin/studies/:study/rewards/draw */
+Response *
+draw_post(Request *request, GError **error)
+{
+	return commit_draw(request, error)
+	           ? console_redirect(request, "/rewards", "The draw is made, and on record.")
+	           : refuse(request, error);
+}
+
+/* GET /admin/studies/:study/rewards/payments.csv */
+Response *
+payments_get(Request *request, GError **error)
+{
+	g_autofree char *name = study_file_name(request->study, "payments.csv");
+	GBytes *table = desk_payments_csv(request->db, request->study, error);
+
+	return table != NULL ? response_download(name, table) : NULL;
+}
+
+/* POST /admin/studies/:study/rewards/erase */
+Response *
+erase_post(Request *request, GError **error)
+{
+	if (request_field(request, "confirm") == NULL)
+		error_set(error, ERROR_INVALID, "Nothing was erased. Tick the box to confirm.");
+	else if (study_commit_change(request->db, request->study->id, identities_erase, error))
+		return console_redirect(request, "/rewards", "All e-mail addresses and panel ids are erased.");
+	return refuse(request, error);
+}

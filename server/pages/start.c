@@ -1,0 +1,163 @@
+/* The page before the first trial: the instructions, the choice of reward, and the background questions. */
+#include "server/pages/participant.h"
+#include "server/throttle.h"
+#include "study/crowd.h"
+#include "study/email.h"
+#include "study/questions.h"
+#include "study/reward.h"
+#include "study/token.h"
+
+/* The form as it was filled in, both for the page and for the database. */
+typedef struct {
+	cJSON *context;
+	Enrolment enrolment;
+	int status;
+} StartForm;
+
+static void
+start_form_clear(StartForm *form)
+{
+	cJSON_Delete(form->context);
+	enrolment_clear(&form->enrolment);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StartForm, start_form_clear)
+
+static char *
+typed_text(const Request *request, const char *name)
+{
+	const char *text = request->method == METHOD_POST ? request_field(request, name) : NULL;
+
+	return g_strstrip(g_strdup(text != NULL ? text : ""));
+}
+
+/* Sets the flag under which the page says what is wrong. */
+static void
+refuse_if(StartForm *form, cJSON *object, const char *flag, bool is_wrong, int status)
+{
+	cJSON_AddBoolToObject(object, flag, is_wrong);
+	if (is_wrong)
+		form->status = status;
+}
+
+static void
+read_reward(StartForm *form, const Request *request, const Settings *settings)
+{
+	g_autofree char *choice = typed_text(request, "reward");
+	g_autofree char *email = typed_text(request, "email");
+	bool is_left = cJSON_IsTrue(json_get(json_get(form->context, "offers"), "payment"));
+	bool asks_payment = g_str_equal(choice, "payment");
+	Enrolment *enrolment = &form->enrolment;
+
+	if (reward_is_offered(settings)) {
+		enrolment->reward = g_str_equal(choice, "none")               ? REWARD_DECLINED
+		                    : is_left && !g_str_equal(choice, "draw") ? REWARD_WANTED
+		                                                              : REWARD_DRAW;
+		enrolment->email = email_parse(email);
+	}
+	cJSON_AddStringToObject(form->context, "reward", reward_name(MAX(enrolment->reward, REWARD_DECLINED)));
+	cJSON_AddStringToObject(form->context, "email", email);
+	refuse_if(form, form->context, "payment_gone", asks_payment && !is_left, 409);
+	refuse_if(form, form->context, "email_refused",
+	          reward_is_offered(settings) && *email != '\0' && enrolment->email == NULL, 422);
+}
+
+static void
+read_question(StartForm *form, const Request *request, cJSON *question)
+{
+	g_autofree char *field = g_strconcat("background_", json_text(question, "name"), NULL);
+	g_autofree char *answer = typed_text(request, field);
+	cJSON *options = cJSON_AddArrayToObject(question, "options");
+
+	for (const cJSON *choice = json_get(question, "choices")->child; choice != NULL; choice = choice->next) {
+		cJSON *option = cJSON_CreateObject();
+
+		cJSON_AddStringToObject(option, "label", choice->valuestring);
+		cJSON_AddBoolToObject(option, "is_chosen", g_str_equal(choice->valuestring, answer));
+		cJSON_AddItemToArray(options, option);
+	}
+	cJSON_AddStringToObject(question, "field", field);
+	cJSON_AddStringToObject(question, "answer", answer);
+	refuse_if(form, question, "refused", *answer != '\0' && !question_accepts(question, answer), 422);
+	if (*answer != '\0')
+		cJSON_AddStringToObject(form->enrolment.background, json_text(question, "name"), answer);
+}
+
+static bool
+read_form(StartForm *form, const Request *request, const Rater *rater, GError **error)
+{
+	const Study *study = rater->study;
+	cJSON *questions = cJSON_Duplicate(study->questions, true);
+
+	*form = (StartForm){ rater_context(rater, request_param(request, "token")), .status = 200 };
+	form->enrolment.background = cJSON_CreateObject();
+	cJSON_AddItemToObject(form->context, "questions", questions);
+	if (!offers_add(form->context, request->db, study, error))
+		return false;
+	cJSON_AddStringToObject(form->context, "stamp", study->guide_stamp);
+	cJSON_AddNumberToObject(form->context, "longest_answer", LONGEST_BACKGROUND_ANSWER);
+	cJSON_AddFalseToObject(form->context, "changed");
+	read_reward(form, request, study->settings);
+	for (cJSON *question = questions->child; question != NULL; question = question->next)
+		read_question(form, request, question);
+	return true;
+}
+
+Response *
+start_page(const Request *request, const Rater *rater, GError **error)
+{
+	g_auto(StartForm) form = { 0 };
+
+	return read_form(&form, request, rater, error)
+	           ? response_page(200, "participant/start.html", form.context)
+	           : NULL;
+}
+
+static Response *
+ask_to_read_again(const Request *request, GError **error)
+{
+	g_autoptr(Rater) rater = request_rater(request, error);
+	g_auto(StartForm) form = { 0 };
+
+	if (rater == NULL || !read_form(&form, request, rater, error))
+		return NULL;
+	cJSON_ReplaceItemInObject(form.context, "changed", cJSON_CreateTrue());
+	return response_page(409, "participant/start.html", form.context);
+}
+
+static bool
+count_start(Request *request, const Rater *rater, GError **error)
+{
+	bool is_crowd = throttle_is_crowd(request, THROTTLE_START);
+
+	return throttle_take(request, THROTTLE_START, error) &&
+	       (!is_crowd || crowd_join(request->db, rater, error));
+}
+
+/* POST /s/:study/r/:token/start */
+Response *
+start_post(Request *request, GError **error)
+{
+	g_autoptr(Rater) rater = request_rater(request, error);
+	g_auto(StartForm) form = { 0 };
+
+	if (rater == NULL)
+		return NULL;
+	if (rater->trials > 0)
+		return redirect_to_step(rater, request_param(request, "token"));
+	if (!read_form(&form, request, rater, error))
+		return NULL;
+	if (form.status != 200)
+		return response_page(form.status, "participant/start.html", form.context);
+	if (!count_start(request, rater, error))
+		return NULL;
+
+	g_autoptr(GRand) random = unpredictable_random();
+	Start start = { rater, &form.enrolment, request_field(request, "stamp"), random };
+	Admission admission = admission_start(request->db, &start, error);
+
+	if (admission == ADMISSION_OUTDATED)
+		return ask_to_read_again(request, error);
+	return admission == ADMISSION_GRANTED ? redirect_to_step(rater, request_param(request, "token"))
+	                                      : refusal_response(rater->study, admission, 409);
+}
