@@ -3,7 +3,7 @@
 MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
-BENCHES ?= ratings console analysis compare severity
+BENCHES ?= ratings console analysis compare severity design
 
 .PHONY: all run test bench lint format clean install uninstall deb test-package
 

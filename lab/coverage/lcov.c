@@ -62,6 +62,27 @@ compare_files(const void *a, const void *b)
 	return strcmp((*(CoveredFile *const *)a)->path, (*(CoveredFile *const *)b)->path);
 }
 
+static void
+add_up(LineHits *sum, LineHits more)
+{
+	if (!g_uint64_checked_add(&sum->hits, sum->hits, more.hits))
+		sum->hits = G_MAXUINT64;
+}
+
+/* Records of one file mostly list the same lines. Only those that do not are appended, to be sorted later. */
+static void
+join_lines(GArray *lines, const GArray *more)
+{
+	LineHits *own = (LineHits *)lines->data;
+	const LineHits *added = (const LineHits *)more->data;
+	guint same = 0;
+
+	for (; same < MIN(lines->len, more->len) && own[same].line == added[same].line; same++)
+		add_up(&own[same], added[same]);
+	if (same < more->len)
+		g_array_append_vals(lines, added + same, more->len - same);
+}
+
 /* Sorts the lines, and adds up those that stand twice. */
 static void
 tidy_lines(GArray *array)
@@ -78,8 +99,8 @@ tidy_lines(GArray *array)
 	for (guint i = 1; i < array->len; i++) {
 		if (lines[i].line != lines[kept - 1].line)
 			lines[kept++] = lines[i];
-		else if (!g_uint64_checked_add(&lines[kept - 1].hits, lines[kept - 1].hits, lines[i].hits))
-			lines[kept - 1].hits = G_MAXUINT64;
+		else
+			add_up(&lines[kept - 1], lines[i]);
 	}
 	g_array_set_size(array, kept);
 }
@@ -97,7 +118,7 @@ tidy(Coverage *coverage)
 		CoveredFile *record = records->pdata[i];
 
 		if (file != NULL && file->path == record->path) {
-			g_array_append_vals(file->lines, record->lines->data, record->lines->len);
+			join_lines(file->lines, record->lines);
 		} else {
 			file = g_memdup2(&(CoveredFile){ record->path, g_array_ref(record->lines) }, sizeof *file);
 			g_ptr_array_add(coverage->files, file);
@@ -111,6 +132,7 @@ Coverage *
 coverage_sum(const GPtrArray *coverages)
 {
 	Coverage *sum = coverage_new("");
+	g_autoptr(GHashTable) by_path = g_hash_table_new(NULL, NULL);
 
 	for (guint i = 0; i < coverages->len; i++) {
 		const GPtrArray *files = ((Coverage *)coverages->pdata[i])->files;
@@ -118,7 +140,9 @@ coverage_sum(const GPtrArray *coverages)
 		for (guint k = 0; k < files->len; k++) {
 			const CoveredFile *file = files->pdata[k];
 
-			g_array_append_vals(add_file(sum, file->path)->lines, file->lines->data, file->lines->len);
+			if (!g_hash_table_contains(by_path, file->path))
+				g_hash_table_insert(by_path, (char *)file->path, add_file(sum, file->path)->lines);
+			join_lines(g_hash_table_lookup(by_path, file->path), file->lines);
 		}
 	}
 	tidy(sum);

@@ -61,6 +61,22 @@ add_arc(StateGraph *states, guint from, guint to, gint64 cost, bool is_required)
 	g_array_append_vals(states->arcs, &(FlowArc){ from, to, cost, is_required }, 1);
 }
 
+static bool
+refuse_endless(const EventGraph *graph, const guint *ways_in, GError **error)
+{
+	g_autofree char *example = NULL;
+
+	for (guint i = FIRST_EVENT; i < graph->events->len && example == NULL; i++) {
+		if (ways_in[i] != NO_EVENT && event_at(graph, i)->followers->len == 0)
+			example = g_strdup_printf(": nothing follows \"%s\"", event_at(graph, i)->name);
+	}
+	return error_set(
+	    error, ERROR_INVALID,
+	    "No test can finish%s. Each event that may come last needs an arc to ], unless you choose "
+	    "--method event-flow.",
+	    example != NULL ? example : "");
+}
+
 /* For length 1, the arcs that first reach each event are enough. Counts the sequences into the suite. */
 static bool
 unfold(StateGraph *states, const EventGraph *graph, guint length, Suite *suite, GError **error)
@@ -70,9 +86,7 @@ unfold(StateGraph *states, const EventGraph *graph, guint length, Suite *suite, 
 	guint memory = MAX(length - 1, 1);
 
 	if (ways_out[EVENT_START] == NO_EVENT)
-		return error_set(error, ERROR_INVALID,
-		                 "No test can finish. For each event that may come last, add an arc from it to ]. "
-		                 "Or use --method event-flow, which needs no finish.");
+		return refuse_endless(graph, ways_in, error);
 	state_after(states, &(State){ 0 }, EVENT_START, memory);
 	state_after(states, &(State){ 0 }, EVENT_FINISH, memory);
 	for (guint from = 0; from < states->states->len; from++) {

@@ -203,6 +203,38 @@ read_rows(Reader *reader)
 		    reader->table->headings[reader->columns[COUNT]]);
 }
 
+/* Evenly spaced times beside whole numbers that go up and down are periods, with counts under another name.
+ */
+static void
+check_for_counts(Reader *reader)
+{
+	const Table *table = reader->table;
+	const Failures *all = &reader->log->all;
+	bool is_even = !all->is_grouped && all->length > 3 && all->length == table->rows;
+
+	for (guint i = 2; is_even && i < all->length; i++)
+		is_even = fabs((all->observations[i].time - all->observations[i - 1].time) /
+		                   (all->observations[1].time - all->observations[0].time) -
+		               1) < 1e-6;
+	for (int column = 0; is_even && column < (int)table->columns; column++) {
+		double before = 0, number = 0;
+		bool is_whole = true, falls = false;
+
+		for (int known = 0; known < COLUMNS; known++)
+			is_whole &= reader->columns[known] != column;
+		for (guint row = 0; is_whole && row < table->rows; row++, before = number) {
+			is_whole = table_number(table, row, column, &number, NULL) && number == round(number);
+			falls |= number < before;
+		}
+		if (is_whole && falls)
+			problems_add(
+			    reader->problems, table->name, 0,
+			    "the times are evenly spaced, like periods. If \"%s\" counts their failures, name it "
+			    "\"failures\". If not, remove it.",
+			    table->headings[column]);
+	}
+}
+
 /* Testing that went on after the last period is one more period. A period that the end cuts is left out. */
 static void
 finish(Failures *failures, double end, bool is_cut)
@@ -297,6 +329,7 @@ failure_log_read(const FailureSource *source, GError **error)
 	log->all.observations = g_new0(Observation, table->rows + 1);
 	log->severe.observations = g_new0(Observation, table->rows + 1);
 	read_rows(&reader);
+	check_for_counts(&reader);
 	if (problems->count == 0 && log->all.total == 0)
 		problems_add(problems, source->path, 0, "there is no failure%s, so there is nothing to fit.",
 		             log->after_end > 0 ? " before --end" : "");

@@ -176,7 +176,7 @@ const REFUSED = [
   [{ "g.csv": "source,to\na,b\n" }, /no column "from"/],
   [{ "g.csv": "from,to\n[,a\na,\n],a\na,[\n" }, /3 problems.*row 3: an arc needs.*row 4: nothing can follow.*row 5: \[ marks/s],
   [{ "g.csv": paths("a b ]") }, /there is no start/],
-  [{ "g.csv": paths("[ a b") }, /No test can finish/],
+  [{ "g.csv": paths("[ a b") }, /No test can finish: nothing follows "b"/],
   [{ "g.csv": paths("[ h.csv ]"), "h.csv": paths("[ g.csv ]") }, /g.csv contains itself/],
   [{ "g.csv": paths("[ h.csv ]") }, /g.csv, event "h.csv": h.csv cannot be read/],
   [{ "g.csv": paths("[ search ]"), "g-events.csv": "event,url\nserach,/\n" }, /row 2: .*Did you mean "search"/],

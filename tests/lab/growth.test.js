@@ -222,6 +222,7 @@ const REFUSED = [
   ["week,failures\n1,4\n2,3\nTotal,7\n", /row 4: this row seems to sum up/],
   ["failures\n2.5\n", /row 2: the column "failures" needs a whole number/],
   ["failures,time\n1,3\n2,9\n3,14\n4,40\n5,90\n", /runs 1, 2, 3/],
+  ["time,bugs\n7,9\n14,4\n21,5\n28,1\n", /If "bugs" counts their failures/],
   [column("interval", Array(100001).fill(1)), /limit of 100000/],
   ["time\n3\n", /--holdout is a share/, "--holdout", "33"],
   ["time\n3\n", /no failure before --end/, "--end", "2"],
