@@ -7,12 +7,13 @@
 #include <math.h>
 
 #define MOST_HOLDOUT 0.9
+#define SEVERE_FROM (SEVERE_LEVEL - 0.5) /* a mean rating counts as the level that it rounds to */
 #define MOST_TIME 1e30
 
 static struct {
 	FailureSource source;
 	double holdout, span;
-} options = { { .severe_from = SEVERE_LEVEL, .end = NAN }, .holdout = 1.0 / 3, .span = NAN };
+} options = { { .severe_from = SEVERE_FROM, .end = NAN }, .holdout = 1.0 / 3, .span = NAN };
 
 static const GOptionEntry OPTIONS[] = {
 	{ "end", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.end, "When testing ended (at the last failure)",
@@ -22,9 +23,9 @@ static const GOptionEntry OPTIONS[] = {
 	{ "span", 0, 0, G_OPTION_ARG_DOUBLE, &options.span,
 	  "Give the reliability over this much time (the mean time between failures)", "T" },
 	{ "severities", 0, 0, G_OPTION_ARG_FILENAME, &options.source.severities_path,
-	  "A table with the columns fault and severity", "FILE" },
+	  "A table with the columns fault and severity, or an export's items.csv", "FILE" },
 	{ "severe-from", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.severe_from,
-	  "The lowest severity that is severe (" G_STRINGIFY(SEVERE_LEVEL) ")", "NUMBER" },
+	  "The lowest severity that is severe (2.5, so levels 3 and 4)", "NUMBER" },
 	{ 0 },
 };
 

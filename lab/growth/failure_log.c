@@ -1,5 +1,6 @@
 /* Reads failure times, intervals or counts per period from a table. */
 #include "base/table.h"
+#include "lab/fault_severities.h"
 #include "lab/growth/failures.h"
 
 #include <math.h>
@@ -244,31 +245,6 @@ finish(Failures *failures, double end, bool is_cut)
 	failures->end = failures->is_grouped ? failures->observations[failures->length - 1].time : end;
 }
 
-static GHashTable *
-read_severities(const char *path, bool *simulated, GError **error)
-{
-	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(Table) table = table_load(path, (const char *[]){ "fault", "severity", NULL }, problems, error);
-	g_autoptr(GHashTable) severities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-
-	if (table == NULL)
-		return NULL;
-
-	int fault = table_require(table, "fault", problems),
-	    severity = table_require(table, "severity", problems);
-	int stamp = table_column(table, "simulated");
-	for (guint row = 0; row < table->rows && fault != NO_COLUMN; row++) {
-		double *number = g_new(double, 1);
-
-		table_number(table, row, severity, number, problems);
-		*simulated |= table_flag(table, row, stamp, problems);
-		if (!g_hash_table_insert(severities, g_strdup(table_cell(table, row, fault)), number))
-			table_problem(table, row, problems, "the fault \"%s\" stands twice.",
-			              table_cell(table, row, fault));
-	}
-	return problems_check(problems, error) ? g_steal_pointer(&severities) : NULL;
-}
-
 static Table *
 load_table(const char *path, Problems *problems, GError **error)
 {
@@ -319,7 +295,7 @@ failure_log_read(const FailureSource *source, GError **error)
 	g_autoptr(Table) table = load_table(source->path, problems, error);
 	bool wants_severities = table != NULL && source->severities_path != NULL;
 	g_autoptr(GHashTable) severities =
-	    wants_severities ? read_severities(source->severities_path, &log->simulated, error) : NULL;
+	    wants_severities ? fault_severities_load(source->severities_path, &log->simulated, error) : NULL;
 	Reader reader = {
 		.source = source, .table = table, .severities = severities, .problems = problems, .log = log
 	};

@@ -208,6 +208,8 @@ test("the severe faults are fitted alone, from a column or from a table of fault
   assert.deepEqual((await labJson(["growth", "f.csv", "--severities", "s.csv", ...args], folder)).severe.models, severe.models);
   assert.match(await labWords(["growth", "f.csv", "--severities", "s.csv"], folder), /^SIMULATED.*no severity \(1\)/);
   assert.match(await labWords(["growth", "inline.csv", "--severe-from", "9", "--out", "out"], folder), /alone: 0 failures/);
+  const exported = within({ "f.csv": "time,fault\n1,a\n2,b\n3,c\n", "items.csv": "item,fault,mean\ni1,a,1\ni2,a,2.6\ni3,b,2.4\nc,,4\n" });
+  assert.equal((await labJson(["growth", "f.csv", "--severities", "items.csv"], exported)).severe.failures, 2);
   assert.equal((await growthOf("failures,severe\n9,4\n5,2\n2,0\n")).severe.failures, 6);
 });
 
