@@ -20,6 +20,13 @@ variance_of(const double *values, guint count)
 	return ratio(ss, count - 1.0);
 }
 
+double
+median_of(double *values, guint count)
+{
+	qsort(values, count, sizeof *values, compare_doubles);
+	return count == 0 ? NAN : (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 int
 compare_doubles(const void *a, const void *b)
 {

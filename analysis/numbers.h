@@ -37,6 +37,9 @@ double mean_of(const double *values, guint count);
 /* The sample variance; NAN for fewer than two values. */
 double variance_of(const double *values, guint count);
 
+/* Sorts the values. NAN if there are none. */
+double median_of(double *values, guint count);
+
 /* For qsort. */
 int compare_doubles(const void *a, const void *b);
 

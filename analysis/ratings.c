@@ -21,6 +21,7 @@ struct RatingsBuilder {
 	Names attributes, item_names, rater_names;
 	GArray *items;     /* RatedItem */
 	GArray *standings; /* RaterStanding, by rater */
+	GArray *logs;      /* ConductLog, by rater */
 	GArray *entries;
 	guint first_row_past_limit;
 	bool too_many, simulated;
@@ -97,6 +98,7 @@ ratings_free(Ratings *ratings)
 	g_free(ratings->rows);
 	g_free(ratings->items);
 	g_free(ratings->raters);
+	g_free(ratings->conduct);
 	g_free(ratings->attribute_names);
 	g_clear_pointer(&ratings->text, g_string_chunk_free);
 	g_free(ratings);
@@ -120,9 +122,11 @@ ratings_builder_new(const char *const *attribute_names)
 		.rater_names = names_new(),
 		.items = g_array_new(false, true, sizeof(RatedItem)),
 		.standings = g_array_new(false, true, sizeof(RaterStanding)),
+		.logs = g_array_new(false, true, sizeof(ConductLog)),
 		.entries = g_array_new(false, false, sizeof(Entry)),
 	};
 	g_array_set_clear_func(builder->items, item_clear);
+	g_array_set_clear_func(builder->logs, conduct_log_clear);
 	for (; attribute_names != NULL && *attribute_names != NULL; attribute_names++)
 		g_ptr_array_add(builder->attributes.names, g_string_chunk_insert(builder->text, *attribute_names));
 	return builder;
@@ -137,6 +141,7 @@ ratings_builder_free(RatingsBuilder *builder)
 	names_clear(&builder->rater_names);
 	g_array_unref(builder->items);
 	g_array_unref(builder->standings);
+	g_array_unref(builder->logs);
 	g_array_unref(builder->entries);
 	g_free(builder);
 }
@@ -160,9 +165,17 @@ ratings_builder_rater(RatingsBuilder *builder, const char *name)
 {
 	guint rater = names_number(&builder->rater_names, builder->text, name);
 
-	if (rater == builder->standings->len)
+	if (rater == builder->standings->len) {
 		g_array_set_size(builder->standings, rater + 1);
+		g_array_set_size(builder->logs, rater + 1);
+	}
 	return rater;
+}
+
+ConductLog *
+ratings_builder_log(RatingsBuilder *builder, guint rater)
+{
+	return &g_array_index(builder->logs, ConductLog, rater);
 }
 
 static const char *
@@ -229,7 +242,9 @@ drop_left_out(RatingsBuilder *builder, bool *item_used, bool *rater_used)
 			left_out.unfinished_rows++;
 		} else if (isnan(entries[i].value)) {
 			left_out.skips++;
+			ratings_builder_log(builder, entries[i].rater)->counts.skips++;
 		} else {
+			ratings_builder_log(builder, entries[i].rater)->counts.ratings++;
 			item_used[entries[i].item] = rater_used[entries[i].rater] = true;
 			entries[kept++] = entries[i];
 		}
@@ -321,6 +336,29 @@ place_items(const RatingsBuilder *builder, const guint *item_places, Ratings *ra
 	}
 }
 
+static void
+place_conduct(RatingsBuilder *builder, const guint *rater_places, Ratings *ratings)
+{
+	const Names *names = &builder->rater_names;
+	g_autofree bool *only_skipped = g_new0(bool, names->names->len + 1);
+	guint skipper_count;
+
+	for (guint rater = 0; rater < names->names->len; rater++)
+		only_skipped[rater] =
+		    rater_places[rater] == UNUSED_NAME && ratings_builder_log(builder, rater)->counts.skips > 0;
+	g_autofree guint *later_places = names_places(names, only_skipped, &skipper_count);
+
+	ratings->conduct_count = ratings->rater_count + skipper_count;
+	ratings->conduct = g_new(Conduct, ratings->conduct_count + 1);
+	for (guint rater = 0; rater < names->names->len; rater++) {
+		guint place = only_skipped[rater] ? ratings->rater_count + later_places[rater] : rater_places[rater];
+
+		if (place != UNUSED_NAME)
+			ratings->conduct[place] =
+			    conduct_of(ratings_builder_log(builder, rater), names->names->pdata[rater]);
+	}
+}
+
 Ratings *
 ratings_builder_finish(RatingsBuilder *builder, GError **error)
 {
@@ -344,6 +382,7 @@ ratings_builder_finish(RatingsBuilder *builder, GError **error)
 
 	ratings->raters = names_sorted(&builder->rater_names, rater_places, ratings->rater_count);
 	place_items(builder, item_places, ratings);
+	place_conduct(builder, rater_places, ratings);
 	if (!place_rows(builder, item_places, rater_places, ratings, error))
 		return NULL;
 	ratings->text = g_steal_pointer(&builder->text);

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/conduct.h"
 #include "base/error.h"
 
 /* Larger tables are refused. */
@@ -36,6 +37,8 @@ typedef struct {
 	RatedItem *items;
 	const char **raters;
 	const char **attribute_names; /* sorted */
+	Conduct *conduct;             /* of `raters`, and then by name of those who count but only skipped */
+	guint conduct_count;
 	LeftOut left_out;
 	guint unfinished_count; /* of the raters here, those known not to have finished */
 	bool simulated;
@@ -66,6 +69,9 @@ void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *o
 
 /* A value of NAN is a skip. `row` is the place that a message about this rating names. */
 void ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double value, guint row);
+
+/* For the rater's times and checks; ratings and skips are counted for it. Valid until a rater is added. */
+ConductLog *ratings_builder_log(RatingsBuilder *builder, guint rater);
 
 /* The last two leave out all of the rater's rows, whether they are added before or after. */
 typedef enum {

@@ -7,7 +7,6 @@
 
 #include "analysis/numbers.h"
 
-#define LAST_STEP 5e-4 /* it leaves an error near its square, so a variance is right to 5e-7 */
 #define LONGEST_STEP 1.0
 #define MAX_STEPS 200
 #define LOWEST_START 0.2 /* x = 0 is always level, so a search from there would never leave */
@@ -22,7 +21,8 @@ typedef struct {
 
 typedef struct {
 	Solver *solver;
-	Point sizes; /* the mean number of ratings in a level */
+	Point sizes;      /* the mean number of ratings in a level */
+	double last_step; /* it leaves an error near its square */
 } Search;
 
 typedef struct {
@@ -118,7 +118,7 @@ descend(const Search *search, Point start)
 		while (!(next.fit.deviance < now.fit.deviance)) {
 			Point x = { now.x.outer + step.outer, now.x.inner + step.inner };
 
-			if (hypot(step.outer, step.inner) < LAST_STEP)
+			if (hypot(step.outer, step.inner) < search->last_step)
 				return probe(search, snap_to_zero(x.outer), snap_to_zero(x.inner));
 			next = probe(search, x.outer, x.inner);
 			step = (Point){ step.outer / 2, step.inner / 2 };
@@ -161,12 +161,14 @@ search_corners(const Search *search, Probe best)
 }
 
 Variances
-reml_fit(Solver *solver, const Layout *layout, Variances start)
+reml_fit(Solver *solver, const Layout *layout, Variances start, double precision)
 {
 	double count = layout->cell_starts[layout->outer_count];
 	double residual_df = count - layout->outer_count - layout->inner_count + layout->component_count;
 	bool items_first = layout->items_are_outer;
-	Search search = { solver, { count / layout->outer_count, count / layout->inner_count } };
+	Search search = { solver,
+		              { count / layout->outer_count, count / layout->inner_count },
+		              sqrt(precision / 2) };
 	Probe best = descend(
 	    &search,
 	    (Point){ start_at((items_first ? start.item : start.rater) / start.residual, search.sizes.outer),

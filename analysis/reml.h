@@ -9,6 +9,6 @@ typedef struct {
 
 /*
  * Searches from `start`, whose residual must be positive, and leaves the solver at the optimum.
- * All are NAN if it finds no single optimum.
+ * `precision` is the relative error that a variance may have. All are NAN if it finds no single optimum.
  */
-Variances reml_fit(Solver *solver, const Layout *layout, Variances start);
+Variances reml_fit(Solver *solver, const Layout *layout, Variances start, double precision);

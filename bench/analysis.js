@@ -69,7 +69,8 @@ function speedUp(fits, seconds) {
  */
 function compare(file, runs) {
   const flinch = measureFlinch(file, 4 * runs + 1);
-  const r = measure(["Rscript", path.join(ROOT, "bench/lmer.R"), file, String(runs)]);
+  const flagged = JSON.parse(flinch.output).screening.flagged.map((/** @type {{rater: string}} */ row) => row.rater);
+  const r = measure(["Rscript", path.join(ROOT, "bench/lmer.R"), file, String(runs), ...flagged]);
   const fits = r.output.trim().split("\n").map((line) => line.split(" "));
   const headline = fits.filter(([name]) => name === "all" || name === "faulty");
 

@@ -2,6 +2,7 @@
 
 #include "analysis/report/tree.h"
 #include "analysis/summary.h"
+#include "study/study_ratings.h"
 
 #define LONGEST_WAIT (40 * G_TIME_SPAN_MILLISECOND)
 #define REST_FACTOR 4 /* so that watching a large study takes at most a fifth of a core from its raters */
@@ -21,32 +22,6 @@ static GHashTable *watched_by_id;
 static GAsyncQueue *queue; /* of Watched */
 static GThread *thread;
 static Watched stop_sign;
-
-static Ratings *
-read_ratings(Db *db, const Study *study, GError **error)
-{
-	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
-	g_autoptr(Rows) rows =
-	    db_query(db, error,
-	             "SELECT number, name, origin, rating"
-	             " FROM rater JOIN counted_answer ON rater_id = rater.id JOIN item ON item.id = item_id"
-	             " WHERE rater.study_id = $1 AND exclusion IS NULL AND rating IS NOT NULL"
-	             " AND (finished_at IS NOT NULL OR NOT $2)",
-	             db_int(study->id), db_int(study->settings->analysis->exclude_unfinished));
-	guint described = 0;
-
-	if (rows == NULL)
-		return NULL;
-	for (int i = 0; i < rows_count(rows); i++) {
-		guint rater = ratings_builder_rater(builder, rows_text(rows, i, 0));
-		guint item = ratings_builder_item(builder, rows_text(rows, i, 1));
-
-		if (item == described)
-			ratings_builder_describe(builder, described++, rows_text(rows, i, 2), NULL, NULL);
-		ratings_builder_add(builder, rater, item, rows_int(rows, i, 3), i);
-	}
-	return ratings_builder_finish(builder, error);
-}
 
 /* Without a summary, every figure is null. */
 static cJSON *
@@ -77,7 +52,7 @@ result_new(const cJSON *summary, const char *reason)
 static cJSON *
 fit(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Ratings) ratings = db_connect(db, error) ? read_ratings(db, study, error) : NULL;
+	g_autoptr(Ratings) ratings = db_connect(db, error) ? study_ratings(db, study, error) : NULL;
 	if (ratings == NULL)
 		return NULL;
 

@@ -4,6 +4,7 @@
 #include "base/csv.h"
 #include "study/history.h"
 #include "study/simulate.h"
+#include "study/study_ratings.h"
 
 #define SIMULATED_NOTICE "> This study is simulated. No participant saw this text.\n\n"
 
@@ -85,7 +86,7 @@ select_ratings(Db *db, const Study *study, GError **error)
 	    "SELECT rater_name(number) AS rater, name AS item, rating, origin, application, position, response_ms,"
 	    "  enlarged::int, viewport_width, iso_8601(answered_at) AS answered_at,"
 	    "  (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
-	    "  is_simulated::int AS simulated, block, family"
+	    "  is_simulated::int AS simulated, block, family, checks_shown, checks_failed"
 	    " FROM rater JOIN answer ON rater_id = rater.id JOIN item ON item.id = item_id"
 	    " WHERE rater.study_id = $1 ORDER BY number, position",
 	    db_int(study->id));
@@ -109,15 +110,22 @@ select_items(Db *db, const Study *study, GError **error)
 static Rows *
 select_raters(Db *db, const Study *study, GError **error)
 {
+	g_autoptr(cJSON) flags = study_flags(db, study, error);
+	if (flags == NULL)
+		return NULL;
+
+	g_autofree char *flags_json = cJSON_PrintUnformatted(flags);
 	return db_query(
 	    db, error,
 	    "SELECT rater_name(number) AS rater, iso_8601(started_at) AS started_at,"
 	    "  iso_8601(finished_at) AS finished_at, cardinality(items) AS trials, rated,"
 	    "  answered - rated AS skipped, (exclusion IS NOT NULL)::int AS excluded,"
-	    "  exclusion AS exclusion_reason, consent_version, is_simulated::int AS simulated"
+	    "  exclusion AS exclusion_reason, consent_version, is_simulated::int AS simulated,"
+	    "  checks_shown, checks_failed, (SELECT string_agg(flag, ' ')"
+	    "    FROM jsonb_array_elements_text($2::jsonb -> rater_name(number)) flag) AS flags"
 	    " FROM rater, LATERAL (SELECT count(rating) AS rated FROM answer WHERE rater_id = rater.id) answers"
 	    " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
-	    db_int(study->id));
+	    db_int(study->id), db_text(flags_json));
 }
 
 static Rows *

@@ -4,24 +4,46 @@
 #include "study/journal.h"
 #include "study/limit.h"
 #include "study/tally.h"
+#include "study/study_ratings.h"
 
-cJSON *
-roster_read(Db *db, const Study *study, int first, int count, GError **error)
+#define STARTED_AT SQL_MINUTE("started_at")
+
+static cJSON *
+list_page(Db *db, const Study *study, const char *flags, int first, int count, GError **error)
 {
 	return db_list(
 	    db, error,
 	    "SELECT number, rater_name(number) AS name, rater_status(rater, $2) AS status,"
 	    "  CASE WHEN NOT is_simulated THEN extract(epoch FROM finished_at - started_at) / 60 END AS minutes,"
-	    " cardinality(items) AS trials,"
-	    "  answered, answered - rated AS skipped, mean, control_mean, median_seconds, exclusion,"
-	    "  " SQL_MINUTE(
-	        "started_at") " AS started_at FROM rater, LATERAL ("
-	                      "  SELECT count(rating) AS rated, avg(rating) AS mean, avg(rating) FILTER (WHERE item_id IN"
-	                      "      (SELECT id FROM item WHERE study_id = $1 AND origin = 'none')) AS control_mean,"
-	                      "    percentile_cont(0.5) WITHIN GROUP (ORDER BY response_ms) / 1000 AS median_seconds"
-	                      "  FROM answer WHERE rater_id = rater.id) answers"
-	                      " WHERE study_id = $1 AND number >= $3 ORDER BY number LIMIT $4",
-	    db_int(study->id), db_int(study->settings->idle_minutes), db_int(first), db_int(count));
+	    "  cardinality(items) AS trials, answered, answered - rated AS skipped, mean, control_mean,"
+	    "  median_seconds, checks_shown, checks_failed, $5::jsonb -> rater_name(number) AS flags, exclusion,"
+	    "  " STARTED_AT " AS started_at FROM rater, LATERAL ("
+	    "  SELECT count(rating) AS rated, avg(rating) AS mean, avg(rating) FILTER (WHERE item_id IN"
+	    "      (SELECT id FROM item WHERE study_id = $1 AND origin = 'none')) AS control_mean,"
+	    "    percentile_cont(0.5) WITHIN GROUP (ORDER BY response_ms) / 1000 AS median_seconds"
+	    "  FROM answer WHERE rater_id = rater.id) answers"
+	    " WHERE study_id = $1 AND number >= $3 AND number < $3::int8 + $4 ORDER BY number",
+	    db_int(study->id), db_int(study->settings->idle_minutes), db_int(first), db_int(count),
+	    db_text(flags));
+}
+
+static cJSON *
+list_flagged(Db *db, const Study *study, const char *flags, GError **error)
+{
+	return db_list(db, error,
+	               "SELECT number, rater_name(number) AS name FROM rater"
+	               " WHERE study_id = $1 AND $2::jsonb ? rater_name(number) ORDER BY number",
+	               db_int(study->id), db_text(flags));
+}
+
+cJSON *
+roster_read(Db *db, const Study *study, int first, int count, cJSON **flagged, GError **error)
+{
+	g_autoptr(cJSON) flags = study_flags(db, study, error);
+	g_autofree char *json = flags != NULL ? cJSON_PrintUnformatted(flags) : NULL;
+
+	*flagged = json != NULL ? list_flagged(db, study, json, error) : NULL;
+	return *flagged != NULL ? list_page(db, study, json, first, count, error) : NULL;
 }
 
 cJSON *

@@ -6,10 +6,11 @@
 #define LONGEST_REASON 500 /* characters */
 
 /*
- * Up to `count` raters from the number `first` on, each { number, name, status, started_at, minutes, trials,
- * answered, skipped, mean, control_mean, median_seconds, exclusion }.
+ * The raters with the `count` numbers from `first` on, each { number, name, status, started_at, minutes,
+ * trials, answered, skipped, mean, control_mean, median_seconds, checks_shown, checks_failed, flags,
+ * exclusion }. `flagged` gets { number, name } of all the study's flagged raters, or NULL.
  */
-cJSON *roster_read(Db *db, const Study *study, int first, int count, GError **error);
+cJSON *roster_read(Db *db, const Study *study, int first, int count, cJSON **flagged, GError **error);
 
 /* { started, excluded, last_number } */
 cJSON *roster_count(Db *db, const Study *study, GError **error);

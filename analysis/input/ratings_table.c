@@ -1,5 +1,6 @@
 #include "analysis/input/ratings_table.h"
 
+#include "analysis/input/conduct_columns.h"
 #include "analysis/input/export_columns.h"
 #include "analysis/input/item_facts.h"
 
@@ -196,9 +197,10 @@ read_standing(const Reader *reader, guint row)
 }
 
 static void
-read_long(const Reader *reader, const guint *items, RatingsBuilder *builder)
+read_long(const Reader *reader, const guint *items, bool simulated, RatingsBuilder *builder)
 {
 	const Table *table = reader->table;
+	ConductColumns conduct = conduct_columns_find(table, simulated);
 	g_autofree RaterStanding *standings = g_new0(RaterStanding, table->rows);
 	guint raters_seen = 0;
 
@@ -216,6 +218,7 @@ read_long(const Reader *reader, const guint *items, RatingsBuilder *builder)
 		raters_seen = MAX(raters_seen, rater + 1);
 		ratings_builder_set_standing(builder, rater, standings[rater]);
 		read_rating(reader, builder, row, reader->rating, rater, items[row]);
+		conduct_columns_read(&conduct, table, row, ratings_builder_log(builder, rater), reader->problems);
 	}
 }
 
@@ -263,7 +266,7 @@ read_rows(const Reader *reader, GStrvBuilder *unused)
 	if (reader->wide)
 		read_wide(reader, items, builder);
 	else
-		read_long(reader, items, builder);
+		read_long(reader, items, simulated, builder);
 	return builder;
 }
 

@@ -215,3 +215,37 @@ rows_of_application_comparisons(const cJSON *view, cJSON *rows)
 {
 	add_for_each_application(view, "comparisons", rows);
 }
+
+static void
+add_with_and_without(const cJSON *with, const cJSON *without, cJSON *rows)
+{
+	if (with == NULL || without == NULL)
+		return;
+	tree_set_text(tree_append(rows, with), "raters_used", "all");
+	tree_set_text(tree_append(rows, without), "raters_used", "unflagged");
+}
+
+void
+rows_of_screened_agreement(const cJSON *view, cJSON *rows)
+{
+	add_with_and_without(tree_at(view, "faulty"), tree_at(view, "screening.without_flagged.faulty"), rows);
+}
+
+void
+rows_of_screened_groups(const cJSON *view, cJSON *rows)
+{
+	g_autoptr(cJSON) with = cJSON_CreateArray();
+	g_autoptr(cJSON) without = cJSON_CreateArray();
+	const cJSON *group;
+
+	rows_of_groups(view, with);
+	rows_of_groups(tree_at(view, "screening.without_flagged"), without);
+	cJSON_ArrayForEach(group, with)
+		add_with_and_without(group, tree_find(without, "origin", tree_text(group, "origin")), rows);
+}
+
+void
+rows_of_screened_comparison(const cJSON *view, cJSON *rows)
+{
+	add_with_and_without(tree_at(view, "main"), tree_at(view, "unflagged_main"), rows);
+}

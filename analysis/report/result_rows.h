@@ -23,3 +23,6 @@ GatherRows rows_of_contrasts;
 
 /* These have `application`. */
 GatherRows rows_of_application_groups, rows_of_application_comparisons;
+
+/* The headline figures with and without the flagged raters, if there are any. These have `raters_used`. */
+GatherRows rows_of_screened_agreement, rows_of_screened_groups, rows_of_screened_comparison;

@@ -16,6 +16,7 @@
 
 #define P_HOLM(path) NUMBER("p (Holm)", "p_holm", path, FORMAT_P)
 #define ITEMS_USED TEXT("Items used", "items_used", "items_used")
+#define RATERS_USED TEXT("Raters used", "raters_used", "raters_used")
 #define ORIGIN TEXT("Origin", "origin", "origin")
 #define APPLICATION TEXT("Application", "application", "application")
 #define PAIR TEXT("A", "a", "a"), TEXT("B", "b", "b")
@@ -225,9 +226,46 @@ const ResultTable RESULT_TABLES[] = {
 
 	{ "strict-raters", "Strict raters", RATERS_NOTE, COLUMNS(RATER, P_HOLM("p_holm")), "raters.strict", NULL, 10 },
 	{ "lenient-raters", "Lenient raters", RATERS_NOTE, COLUMNS(RATER, P_HOLM("p_holm")), "raters.lenient", NULL, 10 },
-	{ "out-of-line-raters", "Raters who are out of line with the others", RATERS_NOTE,
-	  COLUMNS(RATER, P_HOLM("p_holm")),
-	  "raters.out_of_line", NULL, USUAL_ROWS },
+
+	{ "flagged-raters", "Flagged raters",
+	  "Seconds are those of a typical answer, and the correlation is with the other raters’ means.",
+	  COLUMNS(TEXT("Rater", "rater", "rater"),
+	          TEXT("Flags", "flags", "flags"),
+	          COUNT("Ratings", "ratings", "ratings"),
+	          COUNT("Skips", "skips", "skips"),
+	          NUMBER("Seconds", "seconds", "seconds", FORMAT_ONE),
+	          COUNT("Checks", "checks_shown", "checks_shown"),
+	          COUNT("Failed", "checks_failed", "checks_failed"),
+	          NUMBER("Correlation", "correlation", "correlation", FORMAT_TWO)),
+	  "screening.flagged", NULL, USUAL_ROWS },
+
+	{ "flagged-agreement", "Agreement with and without the flagged raters", CI95,
+	  COLUMNS(RATERS_USED,
+	          COUNT("Raters", "raters", "counts.raters"),
+	          COUNT("Ratings", "ratings", "counts.ratings"),
+	          SUFFIXED("ICC(A,1)", "icc_single", "reml.icc_single", FORMAT_THREE),
+	          SUFFIXED("ICC(A,k)", "icc_average", "reml.icc_average", FORMAT_THREE),
+	          NUMBER("Alpha", "alpha", "alpha_ordinal", FORMAT_THREE)),
+	  NULL, rows_of_screened_agreement, USUAL_ROWS },
+
+	{ "flagged-origins", "Ratings by origin with and without the flagged raters", CI95 " " SEVERE,
+	  COLUMNS(ORIGIN, RATERS_USED,
+	          COUNT("Items", "items", "items"),
+	          ESTIMATE("Mean rating", "mean", "mean", IN_RATINGS),
+	          ESTIMATE("Severe share", "severe", "severe", FORMAT_PERCENT)),
+	  NULL, rows_of_screened_groups, USUAL_ROWS },
+
+	{ "flagged-comparison", "The main comparison with and without the flagged raters",
+	  "Differences are A minus B, by the headline method. " CI95 " D and p are from the Kolmogorov–Smirnov test.",
+	  COLUMNS(RATERS_USED, PAIR,
+	          ESTIMATE("Difference in mean", "difference", "contrast.mean", IN_RATINGS),
+	          ESTIMATE("Severe share (points)", "severe", "contrast.severe", FORMAT_POINTS),
+	          NUMBER("D", "d", "ks.d", FORMAT_THREE),
+	          NUMBER("p", "p", "ks.p", FORMAT_P),
+	          TEXT("Shown to differ", "different", "different"),
+	          TEXT("Shown equivalent", "equivalent", "contrast.equivalent"),
+	          TEXT("As large a severe share", "at_least_as_severe", "contrast.at_least_as_severe")),
+	  NULL, rows_of_screened_comparison, USUAL_ROWS },
 
 	{ "application-origins", "Ratings by application and origin", CI95 " " SEVERE,
 	  COLUMNS(APPLICATION, GROUP),

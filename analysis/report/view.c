@@ -150,6 +150,27 @@ pick_firsts(cJSON *view)
 	tree_set(view, "disputed_item", cJSON_Duplicate(tree_at(view, "items.disputed.0"), true));
 }
 
+/* Without the flagged raters an origin may be gone, and the main comparison be another. */
+static void
+pick_unflagged_main(cJSON *view)
+{
+	static const char *const VERDICTS[] = { "different", "contrast.equivalent",
+		                                    "contrast.at_least_as_severe" };
+	const cJSON *with = tree_at(view, "main"),
+	            *without = tree_at(view, "screening.without_flagged.comparisons.0");
+	bool is_same = with != NULL && g_str_equal(tree_text(with, "a"), tree_text(without, "a")) &&
+	               g_str_equal(tree_text(with, "b"), tree_text(without, "b"));
+	bool differs = false;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(VERDICTS); i++) {
+		const cJSON *before = tree_at(with, VERDICTS[i]), *after = tree_at(without, VERDICTS[i]);
+
+		differs |= before != after && !cJSON_Compare(before, after, true);
+	}
+	tree_set(view, "unflagged_main", is_same ? cJSON_Duplicate(without, true) : NULL);
+	cJSON_AddBoolToObject(view, "do_flags_matter", is_same && differs);
+}
+
 /* What a sentence may claim, where that takes more than one number. */
 static void
 add_verdicts(cJSON *view)
@@ -186,8 +207,10 @@ spell_out(const cJSON *view, cJSON *object)
 static void
 spell_out_ratings(cJSON *view)
 {
-	static const char *const PATHS[] = { "main.contrast.mean", "seeded.constant", "top_attribute.difference",
-		                                 "worst_item", "disputed_item" };
+	static const char *const PATHS[] = {
+		"main.contrast.mean", "seeded.constant", "top_attribute.difference",
+		"worst_item",         "disputed_item",   "unflagged_main.contrast.mean"
+	};
 	const cJSON *comparison;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++)
@@ -245,10 +268,13 @@ report_view_new(const Analysis *analysis)
 	pick_comparisons(view);
 	pick_attribute(view);
 	pick_firsts(view);
+	pick_unflagged_main(view);
 	add_verdicts(view);
 	spell_out_ratings(view);
 	g_autofree char *size = prose_of(view, "report/size.txt");
 	tree_set_text(view, "size_in_words", size);
+	g_autofree char *flagged = prose_of(view, "report/flagged.txt");
+	tree_set_text(view, "flags_in_words", flagged);
 	add_findings(view);
 	return view;
 }

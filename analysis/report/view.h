@@ -8,6 +8,7 @@
  *   has_controls                 whether `faulty` differs from the whole
  *   main, others                 the main comparison or null, and the other ones against the reference
  *   differing_pairs              how many comparisons show a difference
+ *   unflagged_main               `main` without the flagged raters; do_flags_matter if its verdicts differ
  *   survey_main, survey_others   the same for the comparisons with the survey
  *   seeded                       the group that question 4 is about
  *   top_attribute                the largest rise that stands after correction, or else the largest

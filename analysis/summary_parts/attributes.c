@@ -15,7 +15,7 @@ typedef struct {
 	const Dataset *data;
 	GPtrArray *findings; /* cJSON, not yet in the tree */
 	cJSON *untested;
-} AnswerKey;
+} Ranking;
 
 static int
 compare_labels(const void *first, const void *second)
@@ -119,9 +119,9 @@ difference_in(const cJSON *finding)
 }
 
 static void
-note_untested(AnswerKey *screening, const char *attribute, const char *reason)
+note_untested(Ranking *ranking, const char *attribute, const char *reason)
 {
-	cJSON *note = append_object(screening->untested);
+	cJSON *note = append_object(ranking->untested);
 
 	put_text(note, "attribute", attribute);
 	put_text(note, "reason", reason);
@@ -134,30 +134,30 @@ is_testable(const GArray *labels, guint start, guint end)
 }
 
 static void
-screen_values(AnswerKey *screening, const char *attribute, const GArray *labels, guint value_count)
+screen_values(Ranking *ranking, const char *attribute, const GArray *labels, guint value_count)
 {
 	for (guint start = 0, end; start < labels->len; start = end) {
 		end = run_end(labels, start);
 		if (!is_testable(labels, start, end))
 			continue;
-		cJSON *finding = finding_new(screening->data, attribute, labels, start, end);
+		cJSON *finding = finding_new(ranking->data, attribute, labels, start, end);
 
 		/* Two values make one comparison, which is told from the more severe side. */
 		if (value_count == 2 && start == 0 && difference_in(finding) < 0) {
 			cJSON_Delete(finding);
 			continue;
 		}
-		g_ptr_array_add(screening->findings, finding);
+		g_ptr_array_add(ranking->findings, finding);
 		if (value_count == 2)
 			return;
 	}
 }
 
 static void
-screen_attribute(AnswerKey *screening, guint attribute)
+screen_attribute(Ranking *ranking, guint attribute)
 {
-	const char *name = screening->data->ratings->attribute_names[attribute];
-	g_autoptr(GArray) labels = labels_of(screening->data, attribute);
+	const char *name = ranking->data->ratings->attribute_names[attribute];
+	g_autoptr(GArray) labels = labels_of(ranking->data, attribute);
 	g_autoptr(GStringChunk) text = g_string_chunk_new(64);
 	g_autofree char *reason = NULL;
 	guint values = 0, testable = 0;
@@ -177,9 +177,9 @@ screen_attribute(AnswerKey *screening, guint attribute)
 		                    "%u of its %u values.",
 		                    FEWEST_ITEMS, FEWEST_ITEMS, values - testable, values);
 	if (reason != NULL)
-		note_untested(screening, name, reason);
+		note_untested(ranking, name, reason);
 	if (testable <= MOST_VALUES)
-		screen_values(screening, name, labels, values);
+		screen_values(ranking, name, labels, values);
 }
 
 static int
@@ -198,10 +198,10 @@ summary_put_attributes(cJSON *summary, const Dataset *data)
 	cJSON *object = put_object(summary, "attributes"), *ranked = put_array(object, "ranked");
 	g_autoptr(GPtrArray) findings = g_ptr_array_new();
 	g_autoptr(GPtrArray) tests = g_ptr_array_new();
-	AnswerKey screening = { data, findings, put_array(object, "untested") };
+	Ranking ranking = { data, findings, put_array(object, "untested") };
 
 	for (guint attribute = 0; attribute < data->ratings->attribute_count; attribute++)
-		screen_attribute(&screening, attribute);
+		screen_attribute(&ranking, attribute);
 	g_ptr_array_sort(findings, compare_findings);
 	for (guint i = 0; i < findings->len; i++)
 		g_ptr_array_add(tests, json_get(findings->pdata[i], "difference"));

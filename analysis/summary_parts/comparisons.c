@@ -234,10 +234,9 @@ put_ks_table(cJSON *summary, const cJSON *comparisons, const Dataset *data)
 		cJSON_AddItemToArray(table, rows->pdata[i]);
 }
 
-void
-summary_put_comparisons(cJSON *summary, cJSON *applications, const Dataset *data)
+static cJSON *
+put_pairs(cJSON *summary, const Dataset *data, const GArray *pairs)
 {
-	g_autoptr(GArray) pairs = list_pairs(data);
 	cJSON *list = put_array(summary, "comparisons");
 	Families families = families_new();
 
@@ -249,6 +248,25 @@ summary_put_comparisons(cJSON *summary, cJSON *applications, const Dataset *data
 		families_add(&families, pair, comparison);
 	}
 	families_finish(&families);
-	put_ks_table(summary, list, data);
+	return list;
+}
+
+void
+summary_put_comparisons(cJSON *summary, cJSON *applications, const Dataset *data)
+{
+	g_autoptr(GArray) pairs = list_pairs(data);
+
+	put_ks_table(summary, put_pairs(summary, data, pairs), data);
 	compare_within_applications(applications, data, pairs);
+}
+
+/* It is a family of its own in any case. */
+void
+summary_put_main_comparison(cJSON *object, const Dataset *data)
+{
+	g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(Pair));
+
+	if (data->main_a != NULL)
+		add_pair(pairs, data, data->main_a, data->main_b);
+	put_pairs(object, data, pairs);
 }

@@ -87,17 +87,23 @@ put_uniform(cJSON *object, const Dataset *data, const Group *group)
 	put_gaps(put_object(object, "uniform"), gaps, data->level_count - 1);
 }
 
+static void
+put_means(cJSON *object, const Dataset *data, const Group *group)
+{
+	summary_put_origin_and_role(object, group);
+	put_count(object, "items", group->count);
+	put_estimate(object, "mean", estimate_mean(data, group, SCORE_RATING));
+	put_estimate(object, "severe", estimate_mean(data, group, SCORE_SEVERE));
+}
+
 /* Controls have no model. */
 static void
 describe(cJSON *object, const Dataset *data, const Group *group, const Sample *sample, const Model *model)
 {
-	summary_put_origin_and_role(object, group);
-	put_count(object, "items", group->count);
+	put_means(object, data, group);
 	put_count(object, "ratings", sample->count);
 	put_count(object, "raters", sample->rater_count);
 	put_number(object, "ratings_per_item", sample_harmonic_size(sample), "There are no such items.");
-	put_estimate(object, "mean", estimate_mean(data, group, SCORE_RATING));
-	put_estimate(object, "severe", estimate_mean(data, group, SCORE_SEVERE));
 	put_shares(object, data, group);
 	if (model != NULL) {
 		put_constant(object, sample, model);
@@ -171,4 +177,14 @@ summary_put_groups(cJSON *summary, const Dataset *data, const Sample *faulty, co
 		put_curve(append_group(origins, data, dataset_origin(data, i), FIT_REML), data,
 		          dataset_origin(data, i));
 	return put_applications(summary, data);
+}
+
+void
+summary_put_group_means(cJSON *object, const Dataset *data)
+{
+	put_means(put_object(object, "overall"), data, &data->faulty);
+
+	cJSON *origins = put_array(object, "origins");
+	for (guint i = 0; i < data->origins->len; i++)
+		put_means(append_object(origins), data, dataset_origin(data, i));
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/distributions.h"
 #include "analysis/item_group.h"
+#include "analysis/screening.h"
 #include "analysis/summary_parts/json_values.h"
 #include "analysis/survey.h"
 
@@ -28,6 +29,19 @@ void summary_put_origin_tests(cJSON *summary, const Dataset *data);
 void summary_put_survey(cJSON *summary, const Dataset *data, const Survey *survey);
 void summary_put_attributes(cJSON *summary, const Dataset *data);
 void summary_put_items(cJSON *summary, const Dataset *data, const Model *model);
-void summary_put_raters(cJSON *summary, const Dataset *data);
+void summary_put_raters(cJSON *summary, const Dataset *data, const RaterFit *raters);
+
+/*
+ * The flags. The figures without the flagged raters take another fit, which runs on a thread of its own
+ * between these two calls. The model is that of the faulty items.
+ */
+typedef struct ScreeningJob ScreeningJob;
+
+ScreeningJob *summary_begin_screening(const Dataset *data, const RaterFit *fits, const Model *model);
+void summary_put_screening(cJSON *summary, ScreeningJob *taken);
+
+/* The headlines of question 3 alone: `overall` and `origins`, and `comparisons` with only the main one. */
+void summary_put_group_means(cJSON *object, const Dataset *data);
+void summary_put_main_comparison(cJSON *object, const Dataset *data);
 
 void summary_put_origin_and_role(cJSON *object, const Group *group);

@@ -5,8 +5,12 @@
 static bool
 add_raters(cJSON *context, const Request *request, int first, GError **error)
 {
-	return context_add(context, "counts", roster_count(request->db, request->study, error)) &&
-	       context_add(context, "rows", roster_read(request->db, request->study, first, PAGE_LENGTH, error));
+	cJSON *flagged = NULL;
+	bool is_read = context_add(context, "rows",
+	                           roster_read(request->db, request->study, first, PAGE_LENGTH, &flagged, error));
+
+	context_add(context, "flagged", flagged);
+	return is_read && context_add(context, "counts", roster_count(request->db, request->study, error));
 }
 
 static const Excludable RATERS = {

@@ -174,7 +174,7 @@ test_overlapping_lists(void)
 		             sqrt(AGREEMENT * variance_of_levels(shares))));
 		tally(&experiment, "any attribute",
 		      any_below_alpha(value_at(summary, "attributes.ranked"), "difference.p_holm"));
-		tally(&experiment, "any rater out of line", value_at(summary, "raters.out_of_line")->child != NULL);
+		tally(&experiment, "any rater flagged", value_at(summary, "screening.flagged")->child != NULL);
 	}
 	/* A test that never rejects would pass the upper bound too. */
 	g_assert_cmpfloat(rate_of(&experiment, "comparisons.0.ks.p"), >, 0.015);

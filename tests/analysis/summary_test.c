@@ -322,9 +322,9 @@ test_planted_items_and_raters(void)
 	assert_text(summary, "items.controls.mistaken.0.item", "i000009");
 	assert_text(summary, "raters.strict.0.rater", "r000002");
 	assert_text(summary, "raters.lenient.0.rater", "r000003");
-	assert_length(summary, "raters.out_of_line", 2);
-	g_assert_cmpstr(value_at(summary, "raters.out_of_line.0.rater")->valuestring, <, "r000002");
-	g_assert_cmpstr(value_at(summary, "raters.out_of_line.1.rater")->valuestring, <, "r000002");
+	assert_length(summary, "screening.flagged", 2);
+	g_assert_cmpstr(value_at(summary, "screening.flagged.0.rater")->valuestring, <, "r000002");
+	g_assert_cmpstr(value_at(summary, "screening.flagged.1.rater")->valuestring, <, "r000002");
 }
 
 static void

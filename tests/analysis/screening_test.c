@@ -1,0 +1,227 @@
+/*
+ * The flags, tried on simulated honest and careless raters. With "-m slow" this takes more runs and prints
+ * the rates that docs/screening.md gives.
+ */
+#include "analysis/screening.h"
+#include "tests/analysis/designs.h"
+
+#define RUNS (g_test_slow() ? 400U : 12U)
+#define CHECKS 3
+#define SLIP 0.02 /* an attentive rater's chance of failing a check */
+
+typedef struct {
+	const char *name;
+	double seconds; /* typical of the kind */
+	double guessing, skipping;
+	bool is_stuck; /* on one answer */
+} Kind;
+
+enum {
+	CLICKER,
+	STUCK,
+	SKIPPER,
+	GUESSER,
+	HALF_GUESSER,
+	HONEST,
+	KINDS
+};
+
+static const Kind KIND[KINDS] = {
+	[CLICKER] = { "clicks at random", 1.2, .guessing = 1 },
+	[STUCK] = { "one answer", 6, .guessing = 1, .is_stuck = true },
+	[SKIPPER] = { "skips 70%", 6, .skipping = 0.7 },
+	[GUESSER] = { "guesses slowly", 12, .guessing = 1 },
+	[HALF_GUESSER] = { "guesses half", 12, .guessing = 0.5 },
+	[HONEST] = { "honest", 12, .skipping = 0.1 },
+};
+
+/* One rater in eight is careless. */
+static int
+kind_of(guint rater)
+{
+	return MIN(rater % 40, HONEST);
+}
+
+static void
+add_checks(ConductLog *log, const Kind *kind, GRand *random)
+{
+	log->counts.checks_shown = CHECKS;
+	for (int check = 0; check < CHECKS; check++)
+		log->counts.checks_failed +=
+		    g_rand_double(random) < (g_rand_double(random) < kind->guessing ? 0.8 : SLIP);
+}
+
+/* What becomes of honest ratings in the hands of each kind. */
+static Ratings *
+act_out(const Ratings *honest, GRand *random)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+	g_autofree double *paces = g_new0(double, honest->rater_count);
+
+	for (guint rater = 0; rater < honest->rater_count; rater++) {
+		ratings_builder_rater(builder, honest->raters[rater]);
+		add_checks(ratings_builder_log(builder, rater), &KIND[kind_of(rater)], random);
+		paces[rater] = KIND[kind_of(rater)].seconds * exp(0.45 * simulation_normal(random));
+	}
+	for (const RatedItem *item = honest->items; item < honest->items + honest->item_count; item++)
+		ratings_builder_describe(builder, ratings_builder_item(builder, item->name), item->origin, NULL,
+		                         NULL);
+	for (const Rating *row = honest->rows; row < honest->rows + honest->count; row++) {
+		const Kind *kind = &KIND[kind_of(row->rater)];
+		double guess = kind->is_stuck ? 2 : g_rand_int_range(random, 0, LEVELS);
+		double value = g_rand_double(random) < kind->guessing ? guess : row->value;
+
+		ratings_builder_add(builder, row->rater, row->item,
+		                    g_rand_double(random) < kind->skipping ? NAN : value, 0);
+		conduct_log_time(ratings_builder_log(builder, row->rater),
+		                 1000 * paces[row->rater] * exp(0.6 * simulation_normal(random)));
+	}
+	return ratings_builder_finish(builder, NULL);
+}
+
+/* The share of each kind that gets each flag, and at [FLAGS] any. */
+typedef struct {
+	double of[KINDS][FLAGS + 1];
+} Rates;
+
+static void
+tally(const Ratings *ratings, Rates *rates, double *raters)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
+	g_autofree RaterFit *fits = rater_fits_new(data);
+	g_autoptr(Screening) screening = screening_new(data, fits);
+
+	for (guint rater = 0; rater < ratings->conduct_count; rater++) {
+		int kind = kind_of(g_ascii_strtoull(ratings->conduct[rater].rater + 1, NULL, 10));
+
+		raters[kind]++;
+		rates->of[kind][FLAGS] += screening->flags[rater] != 0;
+		for (Flag flag = 0; flag < FLAGS; flag++)
+			rates->of[kind][flag] += screening->flags[rater] >> flag & 1;
+	}
+}
+
+static Rates
+measure(Design design, double agreement)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	g_autoptr(Ratings) honest = design_new(design, random);
+	Simulation simulation;
+	Rates rates = { 0 };
+	double raters[KINDS] = { 0 };
+
+	g_assert_true(simulation_calibrate(&simulation, honest, agreement, 0, NULL));
+	for (guint run = 0; run < RUNS; run++) {
+		simulation_draw(&simulation, honest, random);
+		g_autoptr(Ratings) ratings = act_out(honest, random);
+
+		tally(ratings, &rates, raters);
+	}
+	for (int kind = 0; kind < KINDS; kind++) {
+		g_autoptr(GString) line = g_string_new(KIND[kind].name);
+
+		for (Flag flag = 0; flag <= FLAGS; flag++) {
+			rates.of[kind][flag] /= raters[kind];
+			g_string_append_printf(line, " | %s %.2f%%", flag < FLAGS ? FLAG_NAMES[flag] : "any",
+			                       100 * rates.of[kind][flag]);
+		}
+		if (g_test_slow())
+			g_test_message("%s", line->str);
+	}
+	return rates;
+}
+
+static void
+assert_spares_the_honest(const Rates *rates)
+{
+	for (Flag flag = 0; flag < FLAGS; flag++)
+		g_assert_cmpfloat(rates->of[HONEST][flag], <, 0.005);
+	g_assert_cmpfloat(rates->of[HONEST][FLAGS], <, 0.01);
+}
+
+static void
+test_protocol(void)
+{
+	Rates rates = measure((Design){ 900, 400, 50, .controls = true }, 0.5);
+
+	assert_spares_the_honest(&rates);
+	g_assert_cmpfloat(rates.of[CLICKER][FLAG_SPEEDER], >, 0.8);
+	g_assert_cmpfloat(rates.of[STUCK][FLAG_ONE_ANSWER], ==, 1);
+	g_assert_cmpfloat(rates.of[SKIPPER][FLAG_MOSTLY_SKIPPED], >, 0.95);
+	g_assert_cmpfloat(rates.of[GUESSER][FLAG_FAILED_CHECKS], >, 0.8);
+	g_assert_cmpfloat(rates.of[GUESSER][FLAG_LOW_AGREEMENT], >, 0.6);
+}
+
+static void
+test_poor_agreement(void)
+{
+	Rates rates = measure((Design){ 900, 400, 50, .controls = true }, 0.25);
+
+	assert_spares_the_honest(&rates);
+}
+
+static void
+test_short_lists(void)
+{
+	Rates rates = measure((Design){ 100, 120, 20, .controls = true }, 0.5);
+
+	assert_spares_the_honest(&rates);
+}
+
+/* The same ratings with the flagged raters excluded. */
+static Ratings *
+exclude_flagged(const Ratings *ratings, const cJSON *flagged)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+
+	for (const RatedItem *item = ratings->items; item < ratings->items + ratings->item_count; item++)
+		ratings_builder_describe(builder, ratings_builder_item(builder, item->name), item->origin, NULL,
+		                         NULL);
+	for (const Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
+		ratings_builder_add(builder, ratings_builder_rater(builder, ratings->raters[row->rater]), row->item,
+		                    row->value, 0);
+	for (const cJSON *row = flagged->child; row != NULL; row = row->next)
+		ratings_builder_set_standing(builder, ratings_builder_rater(builder, json_text(row, "rater")),
+		                             RATER_EXCLUDED);
+	return ratings_builder_finish(builder, NULL);
+}
+
+static void
+test_without_is_excluding(void)
+{
+	static const char *const PATHS[] = {
+		"faulty.counts.ratings",   "faulty.reml.icc_single",  "faulty.reml.icc_average_lower",
+		"overall.mean.value",      "origins.1.severe.upper",  "comparisons.0.pooled.mean.lower",
+		"comparisons.0.ks.p_holm", "comparisons.0.different",
+	};
+	g_autoptr(GRand) random = g_rand_new_with_seed(2);
+
+	for (int run = 0; run < 10; run++) {
+		g_autoptr(Ratings) honest = design_new((Design){ 80, 20 + 4 * run, 30, .controls = run % 2 }, random);
+
+		design_fill(honest, 0.1 + 0.08 * run, 0.3, random);
+		g_autoptr(Ratings) ratings = act_out(honest, random);
+		g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
+		g_autoptr(Ratings) rest = exclude_flagged(ratings, value_at(summary, "screening.flagged"));
+		g_autoptr(cJSON) expected = summarize(rest, NULL, NULL);
+
+		g_assert_cmpfloat(number_at(summary, "counts.ratings"), ==, ratings->count);
+		g_assert_cmpuint(rest->count, <, ratings->count);
+		for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++)
+			g_assert_cmpfloat_with_epsilon(
+			    number_at(value_at(summary, "screening.without_flagged"), PATHS[i]),
+			    number_at(expected, PATHS[i]), 1e-5);
+	}
+}
+
+int
+main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/screening/protocol", test_protocol);
+	g_test_add_func("/screening/poor-agreement", test_poor_agreement);
+	g_test_add_func("/screening/short-lists", test_short_lists);
+	g_test_add_func("/screening/without-is-excluding", test_without_is_excluding);
+	return g_test_run();
+}
