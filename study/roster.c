@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "study/journal.h"
 #include "study/limit.h"
-#include "study/tally.h"
 #include "study/study_ratings.h"
+#include "study/tally.h"
 
 #define STARTED_AT SQL_MINUTE("started_at")
 

@@ -76,14 +76,15 @@ study_ratings(Db *db, const Study *study, GError **error)
 	g_autoptr(Rows) answers = NULL;
 
 	if ((items = db_query(db, error, "SELECT id, name, origin FROM item WHERE study_id = $1", id)) == NULL ||
-	    (raters = db_query(db, error,
-	                       "SELECT id, rater_name(number), checks_shown, checks_failed FROM rater"
-	                       " WHERE " COUNTED " AND EXISTS (SELECT FROM answer WHERE rater_id = rater.id)",
-	                       id, only_finished)) == NULL ||
+	    (raters =
+	         db_query(db, error,
+	                  "SELECT id, rater_name(number), checks_shown, checks_failed FROM rater"
+	                  " WHERE " COUNTED " AND EXISTS (SELECT FROM counted_answer WHERE rater_id = rater.id)",
+	                  id, only_finished)) == NULL ||
 	    (answers = db_query(db, error,
 	                        "SELECT rater_id, item_id, rating, response_ms, CASE WHEN response_ms IS NULL"
 	                        "  AND NOT is_simulated THEN floor(date_part('epoch', answered_at))::int8 END"
-	                        " FROM rater JOIN answer ON rater_id = rater.id WHERE " COUNTED,
+	                        " FROM rater JOIN counted_answer ON rater_id = rater.id WHERE " COUNTED,
 	                        id, only_finished)) == NULL)
 		return NULL;
 

@@ -247,5 +247,7 @@ rows_of_screened_groups(const cJSON *view, cJSON *rows)
 void
 rows_of_screened_comparison(const cJSON *view, cJSON *rows)
 {
-	add_with_and_without(tree_at(view, "main"), tree_at(view, "unflagged_main"), rows);
+	if (tree_at(view, "unflagged_main") != NULL)
+		add_with_and_without(tree_at(view, "comparisons.0"),
+		                     tree_at(view, "screening.without_flagged.comparisons.0"), rows);
 }

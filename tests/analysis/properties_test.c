@@ -202,6 +202,8 @@ test_names_of_items_and_raters(void)
 			cJSON_DeleteItemFromObjectCaseSensitive(before, *key);
 			cJSON_DeleteItemFromObjectCaseSensitive(after, *key);
 		}
+		cJSON_DeleteItemFromObjectCaseSensitive(json_get(before, "screening"), "flagged");
+		cJSON_DeleteItemFromObjectCaseSensitive(json_get(after, "screening"), "flagged");
 		assert_close(before, after, 1e-5);
 	}
 }
