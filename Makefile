@@ -4,8 +4,12 @@ MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
 BENCHES ?= ratings console analysis compare severity design
+SURVIVAL ?= $(wildcard tests/survival/*.test.js)
+THREAD_TESTS ?= $(wildcard tests/server/*.test.js tests/console/*.test.js) tests/survival/starts.test.js
+FUZZERS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
+FUZZ_SECONDS ?= 60
 
-.PHONY: all run test bench lint format clean install uninstall deb test-package
+.PHONY: all run test survive fuzz threads bench lint format clean install uninstall deb test-package
 
 all:
 	@tools/install-packages run
@@ -19,6 +23,23 @@ test:
 	@$(MAKE) node_modules/.package-lock.json
 	@$(COMPILE) SANITIZE=1 programs unit-tests
 	node --test --test-reporter=spec $(TESTS)
+
+survive: all
+	@tools/install-packages node test
+	@$(MAKE) node_modules/.package-lock.json
+	@for test in $(SURVIVAL); do SURVIVE=long FLINCH_BUILD=build node --test --test-reporter=spec $$test || exit 1; done
+
+fuzz:
+	@tools/install-packages run fuzz
+	@$(COMPILE) OUT=build/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' build/fuzz/fuzzer
+	@tools/fuzz $(FUZZ_SECONDS) $(FUZZERS)
+
+threads: all
+	@tools/install-packages node test
+	@$(MAKE) node_modules/.package-lock.json
+	@$(COMPILE) OUT=build/threads CFLAGS='-O1 -g -fsanitize=thread' build/threads/flinch-server.so build/threads/glib-order.so
+	@cp build/flinch build/flinch-study build/threads/
+	PATH="$(CURDIR)/tests/survival/threads:$$PATH" FLINCH_BUILD=build/threads node --test --test-reporter=spec $(THREAD_TESTS)
 
 bench: all
 	@tools/install-packages lab node test bench

@@ -1,6 +1,7 @@
 #include "base/fault_set.h"
 
 #include "base/fault_set_items.h"
+#include "base/markdown.h"
 #include "base/set_source.h"
 #include "base/text.h"
 
@@ -37,7 +38,11 @@ read_optional_text(SetSource *source, const char *name, Problems *problems)
 		problems_add(problems, name, 0, "%s", error->message);
 		return NULL;
 	}
-	return text_from_bytes(text);
+
+	char *string = text_from_bytes(text);
+	if (g_str_has_suffix(name, ".md"))
+		markdown_check(string, name, problems);
+	return string;
 }
 
 static bool

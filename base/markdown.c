@@ -1,7 +1,52 @@
 #include "base/markdown.h"
 
 #include <cmark-gfm.h>
-#include <glib.h>
+
+enum {
+	DEEPEST_INDENT = 100,
+	MOST_LINK_BYTES = 16 << 20,
+};
+
+/* Each "[" can repeat a link's address that is as long as the text, and can make cmark search all of it. */
+static bool
+has_too_many_links(const char *markdown)
+{
+	size_t brackets = 0;
+
+	for (const char *c = markdown; *c != '\0'; c++)
+		brackets += *c == '[';
+	return brackets * strlen(markdown) > MOST_LINK_BYTES;
+}
+
+/* cmark walks through all open lists and quotes for each line. Each takes a space or a ">" at a line's start.
+ */
+static bool
+nests_too_deeply(const char *markdown)
+{
+	for (const char *line = markdown; *line != '\0'; line += strcspn(line, "\r\n")) {
+		int indent = 0;
+
+		line += strspn(line, "\r\n");
+		if (strspn(line, " \t") == strcspn(line, "\r\n"))
+			continue;
+		for (; *line != '\0' && strchr(" \t>-+*.)0123456789", *line) != NULL; line++)
+			indent += *line == '\t' ? 4 : *line == ' ' || *line == '>';
+		if (indent > DEEPEST_INDENT)
+			return true;
+	}
+	return false;
+}
+
+void
+markdown_check(const char *markdown, const char *place, Problems *problems)
+{
+	if (has_too_many_links(markdown))
+		problems_add(problems, place, 0,
+		             "a text of this length has a limit of %zu links, or other \"[\". Shorten it.",
+		             MOST_LINK_BYTES / strlen(markdown));
+	else if (nests_too_deeply(markdown))
+		problems_add(problems, place, 0, "a line is indented past the limit of %d spaces.", DEEPEST_INDENT);
+}
 
 /* cmark would drop raw HTML, and with it words such as "<your name>". */
 static void
@@ -23,6 +68,9 @@ turn_into_text(cmark_node *html)
 char *
 markdown_to_html(const char *markdown)
 {
+	if (has_too_many_links(markdown) || nests_too_deeply(markdown))
+		return g_markup_printf_escaped("<p>%s</p>\n", markdown);
+
 	cmark_node *document = cmark_parse_document(markdown, strlen(markdown), CMARK_OPT_DEFAULT);
 	cmark_iter *walk = cmark_iter_new(document);
 

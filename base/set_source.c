@@ -71,6 +71,9 @@ add_entry(SetSource *source, SetEntry entry, GError **error)
 	if (entry.path == NULL)
 		return error_set(error, ERROR_INVALID, "holds \"%s\", a path that leads out of it. Remove that file.",
 		                 entry.stored_path);
+	if (strlen(entry.stored_path) > SET_LONGEST_PATH)
+		return error_set(error, ERROR_TOO_LARGE, "holds a path that is longer than the limit of %d bytes.",
+		                 SET_LONGEST_PATH);
 	if (source->entries->len > SET_MOST_ENTRIES)
 		return error_set(error, ERROR_TOO_LARGE, "holds more files than the limit of %d.", SET_MOST_ENTRIES);
 	return true;

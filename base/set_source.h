@@ -7,6 +7,7 @@
 #include "base/error.h"
 
 #define SET_MOST_ENTRIES 200000
+#define SET_LONGEST_PATH 1000 /* bytes */
 
 typedef enum {
 	ENTRY_FILE,

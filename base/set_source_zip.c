@@ -9,13 +9,43 @@
 #include <unistd.h>
 
 #define BLOCK_SIZE (16 << 10)
+#define LARGEST_LIST_MB 64
+#define MOST_FAULTS 20 /* each makes libarchive start over */
 
 struct ZipReader {
 	int file;
 	struct archive *archive;
 	guint passed; /* the headers read so far */
+	guint faults;
+	guint64 list_size; /* what was read before the first header */
 	locale_t utf8;
+	char block[BLOCK_SIZE];
 };
+
+/* libarchive takes a zip's whole list of files into memory before it gives the first. */
+static la_ssize_t
+read_block(struct archive *archive, void *data, const void **block)
+{
+	ZipReader *zip = data;
+
+	*block = zip->block;
+	zip->list_size += zip->passed == 0 ? BLOCK_SIZE : 0;
+	if (zip->list_size > LARGEST_LIST_MB << 20)
+		return ARCHIVE_FATAL;
+
+	ssize_t size = read(zip->file, zip->block, BLOCK_SIZE);
+	if (size < 0)
+		archive_set_error(archive, errno, "%s", g_strerror(errno));
+	return size;
+}
+
+static la_int64_t
+seek(G_GNUC_UNUSED struct archive *archive, void *data, la_int64_t offset, int whence)
+{
+	off_t position = lseek(((ZipReader *)data)->file, offset, whence);
+
+	return position >= 0 ? position : ARCHIVE_FATAL;
+}
 
 static const char *
 zip_cause(ZipReader *zip)
@@ -31,9 +61,11 @@ start(ZipReader *zip)
 	archive_read_free(zip->archive);
 	zip->archive = archive_read_new();
 	zip->passed = 0;
+	zip->list_size = 0;
+	archive_read_set_seek_callback(zip->archive, seek);
 	archive_read_support_format_zip_seekable(zip->archive);
 	return lseek(zip->file, 0, SEEK_SET) == 0 &&
-	       archive_read_open_fd(zip->archive, zip->file, BLOCK_SIZE) == ARCHIVE_OK;
+	       archive_read_open(zip->archive, zip, NULL, read_block, NULL) == ARCHIVE_OK;
 }
 
 ZipReader *
@@ -104,6 +136,9 @@ zip_next(ZipReader *zip, SetEntry *entry, GError **error)
 		if (entry->stored_path != NULL)
 			return true;
 	}
+	if (zip->list_size > LARGEST_LIST_MB << 20)
+		return error_set(error, ERROR_TOO_LARGE,
+		                 "has a list of files that is larger than the limit of %d MB.", LARGEST_LIST_MB);
 	return status != ARCHIVE_EOF &&
 	       error_set(error, ERROR_INVALID, "is a damaged zip file (%s). Make it again.", zip_cause(zip));
 }
@@ -111,6 +146,11 @@ zip_next(ZipReader *zip, SetEntry *entry, GError **error)
 GBytes *
 zip_read(ZipReader *zip, const SetEntry *entry, GError **error)
 {
+	if (zip->faults == MOST_FAULTS) {
+		error_set(error, ERROR_INVALID, "was not unpacked, since so much of the zip is damaged.");
+		return NULL;
+	}
+
 	struct archive_entry *header = NULL;
 	bool found = zip->passed < entry->position || start(zip);
 
@@ -128,6 +168,7 @@ zip_read(ZipReader *zip, const SetEntry *entry, GError **error)
 
 	g_autofree char *cause = g_strchomp(g_strdup(zip_cause(zip)));
 	error_set(error, ERROR_INVALID, "cannot be unpacked (%s). Make the zip again.", cause);
+	zip->faults++;
 	zip->passed = G_MAXUINT; /* libarchive cannot go on after a fault */
 	return NULL;
 }

@@ -36,7 +36,7 @@ allowance_of(const Request *request, Throttled what)
 static bool
 spend(Allowance *allowance)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 	gint64 now = g_get_monotonic_time();
 	gint64 whole_again = MAX(allowance->whole_again, now) + INTERVAL;
 
@@ -66,7 +66,7 @@ bool
 throttle_is_crowd(const Request *request, Throttled what)
 {
 	const Allowance *allowance = allowance_of(request, what);
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
 	return allowance->alone_again > g_get_monotonic_time();
 }

@@ -1,5 +1,6 @@
 #include "study/amend.h"
 
+#include "base/markdown.h"
 #include "base/text.h"
 #include "study/history.h"
 #include "study/journal.h"
@@ -39,6 +40,8 @@ take_text(cJSON *changes, const char *key, const char *present, Problems *proble
 
 	if (given != NULL && (text == NULL || text_is_blank(text)))
 		problems_add(problems, key, 0, "this must be a text that is not empty.");
+	else if (given != NULL)
+		markdown_check(text, key, problems);
 	return g_strdup(text != NULL ? text : present);
 }
 

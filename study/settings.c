@@ -1,6 +1,7 @@
 #include "study/settings.h"
 
 #include "base/embedded.h"
+#include "base/markdown.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "study/questions.h"
@@ -9,6 +10,7 @@
 
 #define FILE_NAME "study.json"
 #define LONGEST_TEXT 20000
+#define MOST_VALUES 2000
 
 static const char *const DESIGNS[] = { "balanced", "blocks", NULL };
 static const char *const SURVEY_OPENINGS[] = { "with_study", "always", "off", NULL };
@@ -248,6 +250,8 @@ apply_text(Settings *settings, const cJSON *value, Problems *problems)
 		             value->string, LONGEST_TEXT);
 	else
 		cJSON_ReplaceItemInObjectCaseSensitive(settings->wording, value->string, cJSON_CreateString(text));
+	if (text != NULL)
+		markdown_check(text, FILE_NAME, problems);
 }
 
 static void
@@ -304,11 +308,25 @@ apply_member(Settings *settings, const cJSON *value, Problems *problems)
 	}
 }
 
+static guint
+count_values(const cJSON *json)
+{
+	guint count = 0;
+
+	for (const cJSON *value = json->child; value != NULL; value = value->next)
+		count += 1 + count_values(value);
+	return count;
+}
+
 void
 settings_apply(Settings *settings, const cJSON *object, Problems *problems)
 {
 	if (!cJSON_IsObject(object)) {
 		problems_add(problems, FILE_NAME, 0, "this must be an object, as in {\"trials\": 30}.");
+		return;
+	}
+	if (count_values(object) > MOST_VALUES) {
+		problems_add(problems, FILE_NAME, 0, "there are more values than the limit of %d.", MOST_VALUES);
 		return;
 	}
 	for (const cJSON *value = object->child; value != NULL; value = value->next) {

@@ -50,8 +50,14 @@ $(OUT)/bench/%: $(OUT)/obj/bench/%.o $(CORE)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
+$(OUT)/fuzzer: $(call objects,tests/fuzz/engine/main.c) $(OUT)/libtests.a $(CORE)
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(OUT)/glib-order.so: $(call objects,tests/survival/threads/glib_order.c)
+	@$(CC) $(CFLAGS) -shared -o $@ $^ $(LDLIBS)
+
 $(OUT)/libflinch.a: $(call objects,$(filter base/% analysis/% study/% lab/%,$(C_FILES)))
-$(OUT)/libtests.a: $(TEST_HELPERS)
+$(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/*.c)
 $(OUT)/%.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
