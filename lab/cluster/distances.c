@@ -5,14 +5,16 @@
 #include "lab/cluster/distances.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
+#define LARGE_PAGE (2 << 20)
 #define LANES 4
 #define PANEL (2 * LANES) /* rows whose values are interleaved, feature by feature */
 #define TILE 4            /* rows that meet a panel at once: their sums fill half of the registers */
 #define BAND (4 * PANEL)  /* rows that stay in the cache while all later ones pass by */
 
 #ifdef __x86_64__
-#define FOR_EACH_PROCESSOR __attribute__((target_clones("avx2", "default")))
+#define FOR_EACH_PROCESSOR __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define FOR_EACH_PROCESSOR
 #endif
@@ -72,34 +74,65 @@ sum_tile(Metric metric, const double *tile, const double *panel, size_t width, d
 		sum_tile_by(METRIC_MANHATTAN, tile, panel, width, sums);
 }
 
+typedef struct {
+	const Profiles *profiles;
+	const double *packed;
+	Metric metric;
+	double *distances;
+} Work;
+
 static void
-fill_tile(const Profiles *profiles, const double *packed, Metric metric, guint tile, guint panel,
-          double *distances)
+fill_tile(const Work *work, guint tile, guint panel)
 {
+	guint count = work->profiles->count, width = work->profiles->width;
 	double sums[TILE][PANEL];
 
-	sum_tile(metric, packed + packed_start(tile, profiles->width),
-	         packed + packed_start(panel, profiles->width), profiles->width, sums);
+	sum_tile(work->metric, work->packed + packed_start(tile, width),
+	         work->packed + packed_start(panel, width), width, sums);
 	for (guint a = tile; a < tile + TILE; a++) {
-		for (guint b = MAX(panel, a + 1); b < MIN(panel + PANEL, profiles->count); b++) {
+		for (guint b = MAX(panel, a + 1); b < MIN(panel + PANEL, count); b++) {
 			double sum = sums[a - tile][b - panel];
 
-			distances[distance_index(profiles->count, a, b)] = metric == METRIC_EUCLIDEAN ? sqrt(sum) : sum;
+			work->distances[distance_index(count, a, b)] = work->metric == METRIC_EUCLIDEAN ? sqrt(sum) : sum;
 		}
 	}
+}
+
+/* A band is named by its end, since a thread pool takes no NULL. */
+static void
+fill_band(void *end, void *data)
+{
+	const Work *work = data;
+	guint band = GPOINTER_TO_UINT(end) - BAND;
+
+	for (guint panel = band; panel < work->profiles->count; panel += PANEL) {
+		for (guint tile = band; tile < MIN(band + BAND, panel + PANEL); tile += TILE)
+			fill_tile(work, tile, panel);
+	}
+}
+
+/* Walking down a column touches a page for each row, so large pages save most of the time. */
+double *
+distances_new(guint rows)
+{
+	size_t pages = distances_count(rows) * sizeof(double) / LARGE_PAGE + 1;
+	double *distances = aligned_alloc(LARGE_PAGE, pages * LARGE_PAGE);
+
+	if (distances == NULL)
+		g_error("There is no memory for the distances of %u profiles.", rows);
+	madvise(distances, pages * LARGE_PAGE, MADV_HUGEPAGE);
+	return distances;
 }
 
 double *
 distances_between(const Profiles *profiles, Metric metric)
 {
 	g_autofree double *packed = pack(profiles);
-	double *distances = g_new(double, distances_count(profiles->count) + 1);
+	Work work = { profiles, packed, metric, distances_new(profiles->count) };
+	GThreadPool *pool = g_thread_pool_new(fill_band, &work, g_get_num_processors(), true, NULL);
 
-	for (guint band = 0; band < profiles->count; band += BAND) {
-		for (guint panel = band; panel < profiles->count; panel += PANEL) {
-			for (guint tile = band; tile < MIN(band + BAND, panel + PANEL); tile += TILE)
-				fill_tile(profiles, packed, metric, tile, panel, distances);
-		}
-	}
-	return distances;
+	for (guint band = 0; band < profiles->count; band += BAND)
+		g_thread_pool_push(pool, GUINT_TO_POINTER(band + BAND), NULL);
+	g_thread_pool_free(pool, false, true);
+	return work.distances;
 }

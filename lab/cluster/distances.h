@@ -11,6 +11,9 @@ typedef enum {
 /* The upper triangle, row by row. Time O(rows² × features). */
 double *distances_between(const Profiles *profiles, Metric metric);
 
+/* Room for them, with no values yet. */
+double *distances_new(guint rows);
+
 static inline size_t
 distances_count(size_t rows)
 {

@@ -53,7 +53,8 @@ join_slots(Slots *slots, guint gone, guint kept)
 static void
 find_joins(guint leaves, const double *distances, guint (*pairs)[2], double *heights)
 {
-	g_autofree double *working = g_memdup2(distances, distances_count(leaves) * sizeof *distances);
+	g_autofree double *working =
+	    memcpy(distances_new(leaves), distances, distances_count(leaves) * sizeof *distances);
 	g_autofree guint *sizes = g_new(guint, leaves), *live = g_new(guint, leaves),
 	                 *chain = g_new(guint, leaves);
 	Slots slots = { leaves, working, sizes, live, leaves };
