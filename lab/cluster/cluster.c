@@ -163,7 +163,7 @@ describe_clusters(const Clustering *clustering, const GArray *clusters)
 		cJSON_AddItemToObject(
 		    cluster, "most_dissimilar",
 		    strings_of((char *[]){ ids[node->ends[0]], node->size > 1 ? ids[node->ends[1]] : NULL, NULL }));
-		cJSON_AddNumberToObject(cluster, "distance", node->diameter);
+		cJSON_AddNumberToObject(cluster, "distance", node->size > 1 ? node->diameter : NAN);
 		if (clustering->causes != NULL) {
 			MainCause main = causes_main(clustering->causes, number);
 
@@ -265,6 +265,7 @@ describe(cJSON *json, const Clustering *clustering, const ClusterRequest *reques
 	                                    : NULL);
 	cJSON_AddItemToObject(json, "leaves", strings_of(clustering->failures->ids));
 	cJSON_AddItemToObject(json, "linkage", describe_linkage(linkage));
+	result_add_aside(result, "has_no_peak", cJSON_CreateBool(count == most_clusters(linkage)));
 	if (request->draws) {
 		add_dendrogram(result, clustering, clusters, json_get(json, "clusters"));
 		add_index_chart(result, index, MIN(most_clusters(linkage), 4 * count + 20));

@@ -5,7 +5,7 @@
 #define LABEL_HEIGHT 15
 #define CLUSTER_GAP 4
 #define SHARED_HEIGHT 900 /* that the leaves share, where they have no names */
-#define THINNEST 9        /* subtree that is still drawn in full */
+#define THINNEST 32       /* subtree that is still drawn in full */
 #define WIDEST_ID 120
 #define WIDEST_LABEL 230
 
@@ -64,7 +64,7 @@ place_nodes(Drawing *drawing)
 
 		if (place->colour == NULL)
 			continue;
-		place->is_wedge = height < THINNEST || (height < 2 * THINNEST && join->size > 2);
+		place->is_wedge = !drawing->names_leaves && height < THINNEST;
 		places[join->left] = (Place){ place->top, parting, .colour = place->colour,
 			                          .is_hidden = place->is_hidden || place->is_wedge };
 		places[join->right] = places[join->left];

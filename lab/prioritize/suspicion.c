@@ -13,14 +13,19 @@ share_executing(const guint64 *set, guint size, const guint64 *block, guint word
 	return size > 0 ? (double)count / size : 0;
 }
 
-static double *
+/* Tarantula's hue and brightness. */
+typedef struct {
+	double suspiciousness, confidence;
+} Colour;
+
+static Colour *
 tarantula(const RatedSuite *suite, guint fault)
 {
 	const Relation *executes = suite->executes;
 	const guint64 *failing = relation_set(suite->exposes, fault);
 	g_autofree guint64 *passing = g_new0(guint64, executes->words);
 	guint failures = suite->exposes->by_target[fault].count, tried = 0;
-	double *suspiciousness = g_new0(double, executes->targets);
+	Colour *colours = g_new0(Colour, executes->targets);
 
 	for (guint test = 0; test < executes->tests; test++) {
 		tried += suite->is_tried[test];
@@ -33,31 +38,39 @@ tarantula(const RatedSuite *suite, guint fault)
 		const guint64 *tests = relation_set(executes, block);
 		double failed = share_executing(failing, failures, tests, executes->words);
 
-		if (failed > 0)
-			suspiciousness[block] =
-			    failed / (failed + share_executing(passing, tried - failures, tests, executes->words));
+		if (failed == 0)
+			continue;
+
+		double passed = share_executing(passing, tried - failures, tests, executes->words);
+		colours[block] = (Colour){ failed / (failed + passed), MAX(failed, passed) };
 	}
-	return suspiciousness;
+	return colours;
 }
 
 static double
-sum_above(const RatedSuite *suite, const double *suspiciousness, double level)
+blame_of(const RatedSuite *suite, const Colour *colours, guint block, double level)
+{
+	return suite->block_sizes[block] * colours[block].confidence *
+	       MAX(colours[block].suspiciousness - level, 0);
+}
+
+static double
+all_blame(const RatedSuite *suite, const Colour *colours, double level)
 {
 	double sum = 0;
 
 	for (guint block = 0; block < suite->executes->targets; block++)
-		sum += suite->block_sizes[block] * MAX(suspiciousness[block] - level, 0);
+		sum += blame_of(suite, colours, block, level);
 	return sum;
 }
 
 void
 suspicion_add(const RatedSuite *suite, guint fault, double *weights)
 {
-	g_autofree double *suspiciousness = tarantula(suite, fault);
-	double level = sum_above(suite, suspiciousness, NEUTRAL) > 0 ? NEUTRAL : 0;
-	double sum = sum_above(suite, suspiciousness, level);
+	g_autofree Colour *colours = tarantula(suite, fault);
+	double level = all_blame(suite, colours, NEUTRAL) > 0 ? NEUTRAL : 0;
+	double sum = all_blame(suite, colours, level);
 
 	for (guint block = 0; sum > 0 && block < suite->executes->targets; block++)
-		weights[block] += suite->severities[fault] * suite->block_sizes[block] *
-		                  MAX(suspiciousness[block] - level, 0) / sum;
+		weights[block] += suite->severities[fault] * blame_of(suite, colours, block, level) / sum;
 }

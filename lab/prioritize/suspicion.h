@@ -4,9 +4,9 @@
 #include "lab/prioritize/rated_suite.h"
 
 /*
- * Adds to `weights`, by block, a fault's severity. Its lines share that in proportion to Tarantula's
- * suspiciousness (Jones, Harrold and Stasko 2002) above one half, which is that of a line that every test
- * runs. If no line is above it, they share it by their suspiciousness itself. Tests that were not tried are
- * left out.
+ * Adds a fault's severity to `weights`, by block. Lines share it in proportion to Tarantula's suspiciousness
+ * (Jones, Harrold and Stasko 2002) above one half, which is that of a line that every test runs, times
+ * Tarantula's confidence. If no line is above one half, all suspiciousness counts. Tests that were not tried
+ * are left out.
  */
 void suspicion_add(const RatedSuite *suite, guint fault, double *weights);

@@ -1,4 +1,5 @@
 // Simulated inputs with a known truth, for the tests and the benchmark.
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { flinch, scratch } from "../support/command.js";
@@ -7,6 +8,10 @@ import { seededRandom } from "../support/random.js";
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 export const csv = (rows) => rows.map((row) => `${row}\n`).join("");
 export const lab = async (...args) => JSON.parse(await flinch(["lab", ...args, "--json"]));
+
+export function near(actual, expected, tolerance) {
+  assert.ok(typeof actual === "number" && Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
+}
 
 /** Writes a scratch file, and returns its path. */
 export function file(name, content) {
@@ -38,7 +43,7 @@ export function simulatedItems(count, seed = 1) {
 
 /**
  * Each test runs a few modules, and exposes most faults that lie in them. Faults in the first tenth of the modules
- * are severe. Returns the arguments for `flinch lab prioritize`, with --coverage last.
+ * are severe. Returns the arguments for `flinch lab prioritize`.
  */
 export function simulatedSuite({ tests, faults, modules, seed = 1 }) {
   const random = seededRandom(seed);
@@ -53,7 +58,6 @@ export function simulatedSuite({ tests, faults, modules, seed = 1 }) {
   const coverage = runs.map((run, test) => `TN:t${test}\n${["shared", ...run].map(record).join("")}`).join("");
   const severities = homes.map((home, fault) => `f${fault},${home < modules / 10 ? 4 : 0.1}`);
   return {
-    coverage,
     args: [
       file("exposures.csv", csv(["test,fault", ...exposures])),
       file("severities.csv", csv(["fault,severity", ...severities])),
