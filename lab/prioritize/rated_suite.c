@@ -1,14 +1,14 @@
 #include "lab/prioritize/rated_suite.h"
 
-#include "analysis/numbers.h"
-#include "base/origin.h"
 #include "base/table.h"
 #include "lab/coverage/lcov.h"
+#include "lab/fault_severities.h"
 #include "lab/prioritize/blocks.h"
 
-/* What the files say, before names have numbers. Keys are borrowed from the tables. */
+/* What the files say, before names have numbers. */
 typedef struct {
-	Table *exposures, *severities, *costs;
+	const SuiteFiles *files;
+	Table *exposures, *costs;
 	int test, fault; /* the exposures' columns */
 	GPtrArray *coverages;
 	GHashTable *severity_of, *cost_of; /* from a name to a double */
@@ -19,25 +19,25 @@ static void
 sources_clear(Sources *sources)
 {
 	g_clear_pointer(&sources->exposures, table_free);
-	g_clear_pointer(&sources->severities, table_free);
 	g_clear_pointer(&sources->costs, table_free);
 	g_clear_pointer(&sources->coverages, g_ptr_array_unref);
-	g_hash_table_unref(sources->severity_of);
+	g_clear_pointer(&sources->severity_of, g_hash_table_unref);
 	g_hash_table_unref(sources->cost_of);
 	problems_free(sources->problems);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sources, sources_clear)
 
 static bool
-load_sources(Sources *sources, const SuiteFiles *files, GError **error)
+load_sources(Sources *sources, bool *simulated, GError **error)
 {
-	static const char *const NAMES[] = { "test", "fault", "item", "severity", "mean", "cost", NULL };
+	static const char *const NAMES[] = { "test", "fault", "cost", NULL };
+	const SuiteFiles *files = sources->files;
 
 	sources->exposures = table_load(files->exposures, NAMES, sources->problems, error);
 	if (sources->exposures == NULL)
 		return false;
-	sources->severities = table_load(files->severities, NAMES, sources->problems, error);
-	if (sources->severities == NULL)
+	sources->severity_of = fault_severities_load(files->severities, simulated, error);
+	if (sources->severity_of == NULL)
 		return false;
 	if (files->costs != NULL &&
 	    (sources->costs = table_load(files->costs, NAMES, sources->problems, error)) == NULL)
@@ -58,52 +58,6 @@ check_exposures(Sources *sources)
 	}
 }
 
-/* A column of either name; the first is the one that is asked for. */
-static int
-require_either(const Table *table, const char *name, const char *other, Problems *problems)
-{
-	bool has_only_other = table_column(table, name) == NO_COLUMN && table_column(table, other) != NO_COLUMN;
-
-	return table_require(table, has_only_other ? other : name, problems);
-}
-
-static void
-keep_highest(GHashTable *values, const char *name, double value)
-{
-	const double *known = g_hash_table_lookup(values, name);
-
-	if (*name != '\0' && (known == NULL || *known < value))
-		g_hash_table_insert(values, (char *)name, g_memdup2(&value, sizeof value));
-}
-
-/* Takes an export's items.csv too. A fault that several items show is as bad as the worst of them. */
-static void
-read_severities(Sources *sources, RatedSuite *suite)
-{
-	const Table *table = sources->severities;
-	int fault = require_either(table, "fault", "item", sources->problems), item = table_column(table, "item");
-	int severity = require_either(table, "severity", "mean", sources->problems);
-	int simulated = table_column(table, "simulated"), origin = table_column(table, "origin");
-
-	for (guint row = 0; row < table->rows; row++) {
-		const char *name = table_cell(
-		    table, row, *table_value(table, row, fault) != '\0' || item == NO_COLUMN ? fault : item);
-		double value;
-
-		suite->simulated |= table_flag(table, row, simulated, sources->problems);
-		if (!table_number(table, row, severity, &value, sources->problems) || isnan(value) ||
-		    g_ascii_strcasecmp(table_cell(table, row, origin), origin_name(ORIGIN_NONE)) == 0)
-			continue;
-		if (value < 0 || value > SUITE_MOST_MAGNITUDE)
-			table_problem(table, row, sources->problems, "a severity lies from 0 to %g, and %g does not.",
-			              SUITE_MOST_MAGNITUDE, value);
-		else if (item == NO_COLUMN && g_hash_table_contains(sources->severity_of, name))
-			table_problem(table, row, sources->problems,
-			              "the fault \"%s\" has a severity on an earlier row too.", name);
-		keep_highest(sources->severity_of, name, value);
-	}
-}
-
 static void
 read_costs(Sources *sources)
 {
@@ -117,9 +71,9 @@ read_costs(Sources *sources)
 
 		if (!table_number(table, row, cost, &value, sources->problems))
 			continue;
-		if (!(value > 0 && value <= SUITE_MOST_MAGNITUDE))
+		if (!(value > 0 && value <= SUITE_MOST_COST))
 			table_problem(table, row, sources->problems, "the cost must be above 0, and at most %g.",
-			              SUITE_MOST_MAGNITUDE);
+			              SUITE_MOST_COST);
 		else if (*name == '\0')
 			table_problem(table, row, sources->problems, "the test is missing.");
 		else if (g_hash_table_contains(sources->cost_of, name))
@@ -128,7 +82,7 @@ read_costs(Sources *sources)
 		else if (row + 1 == table->rows && table_is_margin(name))
 			table_problem(table, row, sources->problems,
 			              "\"%s\" seems to sum up the other rows. Remove or rename it.", name);
-		keep_highest(sources->cost_of, name, value);
+		g_hash_table_insert(sources->cost_of, (char *)name, g_memdup2(&value, sizeof value));
 	}
 }
 
@@ -211,7 +165,7 @@ add_exposures(const Sources *sources, RatedSuite *suite, GHashTable *tests, GHas
 		return error_set(
 		    error, ERROR_INVALID,
 		    "No fault in %s has a severity above 0 in %s. Both must call a fault by the same name.",
-		    sources->exposures->name, sources->severities->name);
+		    sources->exposures->name, sources->files->severities);
 	return true;
 }
 
@@ -264,17 +218,16 @@ add_coverage(const Sources *sources, RatedSuite *suite, GHashTable *tests, GErro
 RatedSuite *
 rated_suite_load(const SuiteFiles *files, GError **error)
 {
-	g_auto(Sources) sources = { .severity_of = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+	g_auto(Sources) sources = { .files = files,
 		                        .cost_of = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
 		                        .problems = problems_new() };
 	g_autoptr(GHashTable) tests = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) faults = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(RatedSuite) suite = g_new0(RatedSuite, 1);
 
-	if (!load_sources(&sources, files, error))
+	if (!load_sources(&sources, &suite->simulated, error))
 		return NULL;
 	check_exposures(&sources);
-	read_severities(&sources, suite);
 	if (sources.costs != NULL)
 		read_costs(&sources);
 	if (!problems_check(sources.problems, error))

@@ -6,8 +6,8 @@
 
 #define SUITE_MOST_TESTS 10000
 #define SUITE_MOST_FAULTS 50000
-#define SUITE_MOST_LINES 500000   /* that some test executes */
-#define SUITE_MOST_MAGNITUDE 1e15 /* of a cost or a severity */
+#define SUITE_MOST_LINES 500000 /* that some test executes */
+#define SUITE_MOST_COST 1e15
 
 typedef struct {
 	const char *exposures, *severities;
