@@ -1,4 +1,4 @@
--- What developers report of their own projects, and how raters did on attention checks.
+-- What developers report of their own projects.
 
 CREATE DOMAIN quantity AS float8 CHECK (VALUE >= 0 AND VALUE < 'infinity');
 
@@ -40,7 +40,3 @@ CREATE TABLE survey_contact (
 CREATE FUNCTION respondent_name(number integer) RETURNS text LANGUAGE sql IMMUTABLE AS $$
     SELECT 'd' || substr(rater_name(number), 2)
 $$;
-
-ALTER TABLE rater
-    ADD checks_shown  smallint NOT NULL DEFAULT 0,
-    ADD checks_failed smallint NOT NULL DEFAULT 0;

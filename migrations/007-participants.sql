@@ -23,6 +23,14 @@ CREATE VIEW screening_answer AS
         rating BETWEEN lowest_right AND highest_right AS is_right
     FROM item JOIN answer ON item_id = item.id WHERE screening IS NOT NULL;
 
+-- A skipped check counts neither way.
+CREATE FUNCTION rater_checks(study integer) RETURNS TABLE (id integer, checks_shown bigint, checks_failed bigint)
+LANGUAGE sql STABLE AS $$
+    SELECT rater.id, count(is_right), count(*) FILTER (WHERE NOT is_right)
+    FROM rater LEFT JOIN screening_answer a ON rater_id = rater.id AND screening = 'check' AND a.study_id = study
+    WHERE rater.study_id = study GROUP BY rater.id
+$$;
+
 CREATE OR REPLACE VIEW study_overview AS
 SELECT id, name, state, simulation IS NOT NULL AS simulated, items, started, finished, ratings
 FROM study,

@@ -75,12 +75,10 @@ desk_payments_csv(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
-	    "SELECT code, email, panel_id, rater_status(rater, $2) AS status,"
-	    "  (SELECT count(*) FROM screening_answer a WHERE a.rater_id = rater.id AND screening = 'check'"
-	    "    AND NOT is_right) AS checks_failed,"
+	    "SELECT code, email, panel_id, rater_status(rater, $2) AS status, checks_failed,"
 	    "  CASE WHEN code IS NOT NULL AND reward = 'reserved' THEN (cents / 100.0)::numeric(12, 2) END AS payment,"
 	    "  iso_8601(paid_at) AS paid_at"
-	    " FROM rater LEFT JOIN identity ON rater_id = rater.id"
+	    " FROM rater JOIN rater_checks($1) USING (id) LEFT JOIN identity ON rater_id = rater.id"
 	    " WHERE rater.study_id = $1 AND number IS NOT NULL AND num_nonnulls(code, panel_id) > 0"
 	    " ORDER BY code, panel_id",
 	    db_int(study->id), db_int(study->settings->idle_minutes));

@@ -5,13 +5,15 @@
 #include "study/history.h"
 #include "study/simulate.h"
 #include "study/study_ratings.h"
+#include "study/withdrawal.h"
 
 #define SIMULATED_NOTICE "> This study is simulated. No participant saw this text.\n\n"
 
-/* The attribute columns of a study's items. */
+/* Columns that differ from study to study: its items' attributes, or its background questions. */
 typedef struct {
 	GPtrArray *names;   /* in the order in which they first appear */
-	GHashTable *values; /* item name -> cJSON object */
+	GHashTable *values; /* a cJSON object for each item or rater, by name */
+	char *(*heading)(const char *name);
 } Attributes;
 
 static void
@@ -23,11 +25,11 @@ attributes_clear(Attributes *attributes)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attributes, attributes_clear)
 
+/* Takes over rows of a name and a JSON object. */
 static bool
-load_attributes(Db *db, const Study *study, Attributes *attributes, GError **error)
+load_attributes(Attributes *attributes, Rows *taken)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error, "SELECT name, attributes FROM item WHERE study_id = $1 ORDER BY id", db_int(study->id));
+	g_autoptr(Rows) rows = taken;
 
 	attributes->names = g_ptr_array_new();
 	attributes->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
@@ -43,10 +45,36 @@ load_attributes(Db *db, const Study *study, Attributes *attributes, GError **err
 	return rows != NULL;
 }
 
-/* Takes over the rows. With `attributes`, each row also gets those of the item that it names in
- * `item_column`. */
+static Rows *
+select_attributes(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error, "SELECT name, attributes FROM item WHERE study_id = $1 ORDER BY id",
+	                db_int(study->id));
+}
+
+/* Every rater gets every question, in the study's order, so that an unanswered one has its column too. */
+static Rows *
+select_background(Db *db, const Study *study, GError **error)
+{
+	g_autofree char *questions = cJSON_PrintUnformatted(study->questions);
+
+	return db_query(db, error,
+	                "SELECT rater_name(number), json_object_agg(asked ->> 'name', answer ORDER BY place)"
+	                " FROM rater CROSS JOIN json_array_elements($2) WITH ORDINALITY AS q (asked, place)"
+	                " LEFT JOIN background ON rater_id = id AND question = asked ->> 'name'"
+	                " WHERE study_id = $1 AND number IS NOT NULL GROUP BY number",
+	                db_int(study->id), db_text(questions));
+}
+
+static char *
+background_column(const char *question)
+{
+	return g_strconcat("background_", question, NULL);
+}
+
+/* Takes over the rows. With `attributes`, each row also gets those of what it names in `name_column`. */
 static bool
-add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes, int item_column)
+add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes, int name_column)
 {
 	g_autoptr(Rows) rows = taken;
 	if (rows == NULL)
@@ -58,7 +86,7 @@ add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *att
 	for (int column = 0; column < rows_width(rows); column++)
 		csv_add_text(csv, rows_column_name(rows, column));
 	for (guint i = 0; i < extra; i++) {
-		g_autofree char *heading = export_attribute_column(attributes->names->pdata[i]);
+		g_autofree char *heading = attributes->heading(attributes->names->pdata[i]);
 
 		csv_add_text(csv, heading);
 	}
@@ -66,7 +94,7 @@ add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *att
 
 	for (int row = 0; row < rows_count(rows); row++) {
 		const cJSON *values =
-		    extra > 0 ? g_hash_table_lookup(attributes->values, rows_text(rows, row, item_column)) : NULL;
+		    extra > 0 ? g_hash_table_lookup(attributes->values, rows_text(rows, row, name_column)) : NULL;
 
 		for (int column = 0; column < rows_width(rows); column++)
 			csv_add_text(csv, rows_text(rows, row, column));
@@ -87,8 +115,8 @@ select_ratings(Db *db, const Study *study, GError **error)
 	    "  enlarged::int, viewport_width, iso_8601(answered_at) AS answered_at,"
 	    "  (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
 	    "  is_simulated::int AS simulated, block, family, checks_shown, checks_failed"
-	    " FROM rater JOIN answer ON rater_id = rater.id JOIN item ON item.id = item_id"
-	    " WHERE rater.study_id = $1 ORDER BY number, position",
+	    " FROM rater JOIN rater_checks($1) USING (id) JOIN answer ON rater_id = rater.id"
+	    " JOIN item ON item.id = item_id WHERE rater.study_id = $1 AND screening IS NULL ORDER BY number, position",
 	    db_int(study->id));
 }
 
@@ -102,7 +130,7 @@ select_items(Db *db, const Study *study, GError **error)
 	                "   avg(rating)::float8 AS mean FROM answer WHERE item_id = item.id AND rater_id NOT IN"
 	                "   (SELECT id FROM rater WHERE study_id = $1"
 	                "     AND (exclusion IS NOT NULL OR ($3 AND finished_at IS NULL)))) answers"
-	                " WHERE study_id = $1 ORDER BY id",
+	                " WHERE study_id = $1 AND screening IS NULL ORDER BY id",
 	                db_int(study->id), db_int(study->simulation != NULL),
 	                db_int(study->settings->analysis->exclude_unfinished));
 }
@@ -118,14 +146,28 @@ select_raters(Db *db, const Study *study, GError **error)
 	return db_query(
 	    db, error,
 	    "SELECT rater_name(number) AS rater, iso_8601(started_at) AS started_at,"
-	    "  iso_8601(finished_at) AS finished_at, cardinality(items) AS trials, rated,"
-	    "  answered - rated AS skipped, (exclusion IS NOT NULL)::int AS excluded,"
+	    "  iso_8601(finished_at) AS finished_at, "
+	    "  (SELECT count(*) FROM unnest(items) listed"
+	    "    WHERE listed NOT IN (SELECT id FROM item WHERE screening IS NOT NULL)) AS trials,"
+	    "  rated, skipped, (exclusion IS NOT NULL)::int AS excluded,"
 	    "  exclusion AS exclusion_reason, consent_version, is_simulated::int AS simulated,"
 	    "  checks_shown, checks_failed, (SELECT string_agg(flag, ' ')"
 	    "    FROM jsonb_array_elements_text($2::jsonb -> rater_name(number)) flag) AS flags"
-	    " FROM rater, LATERAL (SELECT count(rating) AS rated FROM answer WHERE rater_id = rater.id) answers"
+	    " FROM rater JOIN rater_checks($1) USING (id), LATERAL (SELECT count(rating) AS rated,"
+	    "   count(*) - count(rating) AS skipped FROM counted_answer WHERE rater_id = rater.id) answers"
 	    " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
 	    db_int(study->id), db_text(flags_json));
+}
+
+static Rows *
+select_screening(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error,
+	                "SELECT rater_name(number) AS rater, name AS item, screening, position, rating,"
+	                "  is_right::int AS right, response_ms, is_simulated::int AS simulated"
+	                " FROM screening_answer a JOIN rater ON id = rater_id WHERE a.study_id = $1"
+	                " ORDER BY number, position",
+	                db_int(study->id));
 }
 
 static Rows *
@@ -196,12 +238,15 @@ Outputs *
 export_data_read(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(Outputs) outputs = outputs_new();
-	g_auto(Attributes) attributes = { 0 };
+	g_auto(Attributes) attributes = { .heading = export_attribute_column };
+	g_auto(Attributes) background = { .heading = background_column };
 
-	if (!load_attributes(db, study, &attributes, error) ||
+	if (!load_attributes(&attributes, select_attributes(db, study, error)) ||
+	    !load_attributes(&background, select_background(db, study, error)) ||
 	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes, 1) ||
 	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes, 0) ||
-	    !add_table(outputs, "raters.csv", select_raters(db, study, error), NULL, 0) ||
+	    !add_table(outputs, "raters.csv", select_raters(db, study, error), &background, 0) ||
+	    !add_table(outputs, "screening.csv", select_screening(db, study, error), NULL, 0) ||
 	    !add_table(outputs, "survey.csv", select_survey(db, study, error), NULL, 0))
 		return NULL;
 	add_settings(outputs, study);
@@ -228,7 +273,8 @@ export_notes_read(Db *db, const Study *study, GError **error)
 
 	if (findings != NULL)
 		g_strv_builder_addv(notes, (const char **)findings);
-	if (exclusions == NULL || !study_history_notes(db, study, notes, error))
+	if (exclusions == NULL || !study_history_notes(db, study, notes, error) ||
+	    !withdrawal_note(db, study, notes, error))
 		return NULL;
 	for (int i = 0; i < rows_count(exclusions); i++)
 		g_strv_builder_add(notes, rows_text(exclusions, i, 0));

@@ -15,13 +15,13 @@ list_page(Db *db, const Study *study, const char *flags, int first, int count, G
 	    db, error,
 	    "SELECT number, rater_name(number) AS name, rater_status(rater, $2) AS status,"
 	    "  CASE WHEN NOT is_simulated THEN extract(epoch FROM finished_at - started_at) / 60 END AS minutes,"
-	    "  cardinality(items) AS trials, answered, answered - rated AS skipped, mean, control_mean,"
+	    "  cardinality(items) AS trials, answered, skipped, mean, control_mean,"
 	    "  median_seconds, checks_shown, checks_failed, $5::jsonb -> rater_name(number) AS flags, exclusion,"
-	    "  " STARTED_AT " AS started_at FROM rater, LATERAL ("
-	    "  SELECT count(rating) AS rated, avg(rating) AS mean, avg(rating) FILTER (WHERE item_id IN"
+	    "  " STARTED_AT " AS started_at FROM rater JOIN rater_checks($1) USING (id), LATERAL ("
+	    "  SELECT count(*) - count(rating) AS skipped, avg(rating) AS mean, avg(rating) FILTER (WHERE item_id IN"
 	    "      (SELECT id FROM item WHERE study_id = $1 AND origin = 'none')) AS control_mean,"
 	    "    percentile_cont(0.5) WITHIN GROUP (ORDER BY response_ms) / 1000 AS median_seconds"
-	    "  FROM answer WHERE rater_id = rater.id) answers"
+	    "  FROM counted_answer WHERE rater_id = rater.id) answers"
 	    " WHERE study_id = $1 AND number >= $3 AND number < $3::int8 + $4 ORDER BY number",
 	    db_int(study->id), db_int(study->settings->idle_minutes), db_int(first), db_int(count),
 	    db_text(flags));

@@ -237,12 +237,12 @@ study_revise(Db *db, int id, GError **error)
 Study *
 study_with_progress(Db *db, int id, int64_t *progress, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error,
-	    "SELECT (SELECT revision FROM study WHERE id = $1), coalesce(sum(answered + checks_shown + 1), 0)"
-	    "  + (SELECT count(*) FROM survey_response WHERE study = $1)"
-	    " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
-	    db_int(id));
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT (SELECT revision FROM study WHERE id = $1), coalesce(sum(answered + 1), 0)"
+	             "  + (SELECT count(*) FROM survey_response WHERE study = $1)"
+	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	             db_int(id));
 
 	if (rows == NULL)
 		return NULL;

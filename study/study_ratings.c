@@ -75,10 +75,13 @@ study_ratings(Db *db, const Study *study, GError **error)
 	g_autoptr(Rows) raters = NULL;
 	g_autoptr(Rows) answers = NULL;
 
-	if ((items = db_query(db, error, "SELECT id, name, origin FROM item WHERE study_id = $1", id)) == NULL ||
+	if ((items = db_query(db, error,
+	                      "SELECT id, name, origin FROM item WHERE study_id = $1 AND screening IS NULL",
+	                      id)) == NULL ||
 	    (raters =
 	         db_query(db, error,
 	                  "SELECT id, rater_name(number), checks_shown, checks_failed FROM rater"
+	                  " JOIN rater_checks($1) USING (id)"
 	                  " WHERE " COUNTED " AND EXISTS (SELECT FROM counted_answer WHERE rater_id = rater.id)",
 	                  id, only_finished)) == NULL ||
 	    (answers = db_query(db, error,

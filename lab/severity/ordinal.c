@@ -4,8 +4,9 @@
 #include "analysis/numbers.h"
 
 #define PRIOR_RATINGS 0.1
-#define RIDGE_PER_RATING 0.1 /* of an item: its ratings repeat each other, so many must not drown the prior  \
-	                          */
+#define RIDGE_PER_RATING                                                                                     \
+	0.1 /* of an item: its ratings repeat each other, so many must not drown the prior                       \
+	     */
 #define MOST_STEPS 100
 #define MOST_HALVINGS 40
 #define SETTLED 1e-12 /* a gain in the log-likelihood, as a share of it */

@@ -36,7 +36,7 @@ finished_page(const Request *request, const Rater *rater, const char *token, GEr
 	g_autoptr(cJSON) context = rater_context(rater, token);
 	g_autofree char *way_back = panel_return_address(settings, panel_id, rater->code);
 
-	cJSON_AddStringToObject(context, "code", rater->code);
+	cJSON_AddStringToObject(context, "code", token != NULL || way_back == NULL ? rater->code : "");
 	cJSON_AddStringToObject(context, "way_back", way_back != NULL ? way_back : "");
 	add_reward(context, rater);
 	return response_page(200, "participant/finished.html", context);

@@ -33,5 +33,5 @@ bool offers_add(cJSON *context, Db *db, const Study *study, GError **error);
 /* start.c */
 Response *start_page(const Request *request, const Rater *rater, GError **error);
 
-/* finish.c. Without a token, the page does not lead to the rater's own address. */
+/* finish.c. Without a token, the page gives only what it takes to get a panel's credit. */
 Response *finished_page(const Request *request, const Rater *rater, const char *token, GError **error);

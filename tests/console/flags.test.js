@@ -65,10 +65,11 @@ describe("flags in a study", () => {
 
   test("the Raters page, raters.csv and the report agree, and nobody is excluded", async () => {
     const owner = await Researcher.add(server);
-    const study = await server.open(makeSet({ real: 8, mutant: 8 }));
+    const study = await server.open(makeSet({ real: 8, mutant: 9 }, { columns: (i) => ({ screening: i === 16 ? "check" : "" }) }));
     const address = `/admin/studies/${study.name}`;
     const well = (item) => ({ rating: item % 5, response_ms: 9000 });
-    const kinds = [well, well, well, well, well,
+    const kinds = [well, well, well, well,
+      (item) => (item === 16 ? { ...well(item), rating: 0 } : well(item)),
       (item) => ({ ...well(item), response_ms: 700 }),
       (item) => ({ rating: item % 5 }),
       () => ({ rating: 2, response_ms: 9000 }),
@@ -77,8 +78,7 @@ describe("flags in a study", () => {
       const visitor = await new Visitor().start(study.link);
       await visitor.rate(Infinity, () => answer(Number(/\d+/.exec(visitor.scenario)[0])));
     }
-    await server.sql(`UPDATE rater SET checks_shown = 2, checks_failed = 2 WHERE number = 5;
-                      SET session_replication_role = replica;
+    await server.sql(`SET session_replication_role = replica;
                       UPDATE answer SET answered_at = '2030-01-01'::timestamptz + position * interval '1.5 s'`);
 
     async function assertFlags(expected) {

@@ -9,12 +9,26 @@ import { Visitor } from "../support/visitor.js";
 
 const smallImage = (name) => fs.readFileSync(path.join(ROOT, "tests/base/images", name));
 
+/** A closed study with a panel, rewards, screening and a withdrawal. */
+async function recruit(server, owner, files) {
+  const settings = { panel: "sona", payment: 2.5, budget: 5, prize: "a teapot", questions: "job: What do you do?" };
+  const study = await server.open(makeSet({ real: 3 }, { columns: (i) => ({ screening: i === 0 ? "check" : "" }), settings, files }));
+  const finish = async (id, reward) =>
+    (await new Visitor().start(`${study.link}?id=${id}`, { reward, email: `p${id}@example.org`, background_job: "baker" })).rate();
+  await owner.post(`${study.address}/desk/pay`, { code: (await finish(1, "payment")).code });
+  await finish(2, "draw");
+  await (await finish(3, "payment")).withdraw();
+  await server.flinch("close", study.name);
+  await owner.post(`${study.address}/rewards/draw`, { kind: "prize", round: 1, winners: 1 });
+}
+
 /** Returns a study, its owner, and a rater who is in the middle of it. */
 export async function populate(server) {
   const owner = await Researcher.add(server);
+  const images = { "current.webp": smallImage("lossy.webp"), "next.webp": smallImage("lossless.webp") };
   const set = makeSet({ real: 3, manual: 1, mutant: 1, none: 1 }, {
     columns: (i) => ({ scenario: `Sie drücken „${i}“ \\N,\t"😀".`, next_html: "next.html", browser: `b${i % 2}` }),
-    files: { "current.webp": smallImage("lossy.webp"), "next.webp": smallImage("lossless.webp"), "next.html": "<p>Fehler\r\n" },
+    files: { ...images, "next.html": "<p>Fehler\r\n" },
   });
   const study = await server.open(set);
 
@@ -32,6 +46,7 @@ export async function populate(server) {
   const stranger = new Researcher(server);
   await stranger.get("/admin/sign-in");
   await stranger.post("/admin/sign-in", { email: "nobody@example.org", password: "a wrong guess" });
+  await recruit(server, owner, images);
   await server.flinch("simulate", study.name, "--raters", "3");
   return { study, owner, rater };
 }

@@ -54,7 +54,7 @@ describe("panels", () => {
     const stranger = new Visitor();
     await stranger.send(link);
     assert.equal(wayBack(stranger), "https://panel.example/done");
-    assert.doesNotMatch(stranger.page.address + stranger.page.text, /\/r\//, "a guessed id cannot erase a finished rater");
+    assert.doesNotMatch(stranger.page.address + stranger.page.text, /\/r\/|completion-code/, "a guessed id cannot erase a finished rater");
     assert.match((await devices[1].send(link)).text, /\/withdraw"/);
   });
 
