@@ -192,7 +192,7 @@ verdicts_csv(const Evaluation *evaluation)
 	for (guint i = 0; i < evaluation->pairs->all->len; i++) {
 		const Pair *pair = pairs_at(evaluation->pairs, i);
 
-		csv_add_number(csv, pair->row);
+		csv_add_number(csv, pair->row_number);
 		csv_add_text(csv, pair->kind);
 		csv_add_number(csv, pair->label != LABEL_OTHER ? (double)(pair->label == LABEL_FAULT) : NAN);
 		csv_add_number(csv, evaluation->folds->fold_of[i] + 1);

@@ -148,7 +148,7 @@ static void
 add_pair(Reader *reader, guint row, GArray *all)
 {
 	const Table *table = reader->table;
-	Pair pair = { label_of(reader, row), .row = row };
+	Pair pair = { label_of(reader, row), .row = row, .row_number = table_row_number(table, row) };
 
 	if (pair.label == LABELS) {
 		table_problem(table, row, reader->problems,
@@ -197,7 +197,6 @@ measure_all(Reader *reader, const GPtrArray *oracles, Pairs *pairs)
 		Pair *pair = queue->pdata[i];
 
 		measure(reader, pair->row, oracles, pair);
-		pair->row = table_row_number(reader->table, pair->row);
 	}
 	g_clear_pointer(&reader->last, page_free);
 	g_free(reader->last_key);

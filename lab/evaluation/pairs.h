@@ -18,6 +18,7 @@ typedef struct {
 	const char *fault; /* interned, like `kind`; each pair that names none has its own */
 	const char *kind;
 	guint row;
+	guint row_number; /* as a spreadsheet counts */
 	bool taught_mask;
 	bool bytes_differ;   /* what a plain diff would flag */
 	bool status_differs; /* or no page came. Every oracle flags that. */

@@ -27,7 +27,7 @@ typedef enum {
 } Outcome;
 
 static const char *const CAUSES[] = {
-	[TOO_DEEP] = "nests its elements deeper than the limit of " G_STRINGIFY(PAGE_MOST_DEPTH),
+	[TOO_DEEP] = ("nests its elements deeper than the limit of " G_STRINGIFY(PAGE_MOST_DEPTH)),
 	[TOO_BIG] = "unfolds into too many elements, as when formatting tags are never closed",
 	[TOO_SLOW] = "takes too long to parse, as when a tag has many thousands of attributes",
 	[TANGLED] = "has tags so tangled that the HTML parser gives up",
