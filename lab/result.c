@@ -9,7 +9,7 @@
 
 /* A table, or else a chart. */
 typedef struct {
-	const ResultTable *table;
+	ResultTable *table;
 	char *name, *title, *caption;
 	GBytes *svg;
 } Part;
@@ -28,6 +28,7 @@ part_clear(void *data)
 {
 	Part *part = data;
 
+	g_free(part->table);
 	g_free(part->name);
 	g_free(part->title);
 	g_free(part->caption);
@@ -72,7 +73,7 @@ result_add_aside(Result *result, const char *name, cJSON *value)
 void
 result_add_table(Result *result, const ResultTable *table)
 {
-	g_array_append_vals(result->parts, &(Part){ .table = table }, 1);
+	g_array_append_vals(result->parts, &(Part){ .table = g_memdup2(table, sizeof *table) }, 1);
 }
 
 void

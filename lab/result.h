@@ -22,7 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 /* A value that the template and the tables see, but the JSON leaves out. Takes it over; NULL gives null. */
 void result_add_aside(Result *result, const char *name, cJSON *value);
 
-/* The definition must outlast the result. A table with no rows is left out. */
+/* What the definition points to must outlast the result. A table with no rows is left out. */
 void result_add_table(Result *result, const ResultTable *table);
 
 /* Takes over the SVG; NULL adds nothing. `text` gives the title and the caption. */

@@ -1,7 +1,5 @@
 #include "lab/graph/flow.h"
 
-#include <stdbool.h>
-
 #define UNLIMITED (G_MAXINT64 / 4)
 #define NO_LEVEL G_MAXUINT
 
@@ -24,6 +22,7 @@ typedef struct {
 	Node *nodes;
 	guint count;
 	Link *links;
+	gint64 budget;  /* the cost that may still be added */
 	guint *scratch; /* a queue of nodes, or a path of links */
 } Network;
 
@@ -144,9 +143,9 @@ send_once(Network *network, Node *source)
 	while (node->surplus >= 0) {
 		const Link *link = &network->links[node->next];
 
-		if (node->next == node->end && length == 0)
-			return false;
 		if (node->next == node->end) {
+			if (length == 0)
+				return false;
 			node = &network->nodes[network->links[network->links[path[--length]].twin].to];
 			node->next++;
 		} else if (network->nodes[link->to].level == node->level + 1 && is_free(network, node, link)) {
@@ -164,6 +163,7 @@ send_once(Network *network, Node *source)
 		network->links[path[i]].room -= amount;
 		network->links[network->links[path[i]].twin].room += amount;
 	}
+	network->budget -= amount * node->price; /* the path's cost, since a source's price stays 0 */
 	source->surplus -= amount;
 	node->surplus += amount;
 	return true;
@@ -194,23 +194,26 @@ lay_out(Network *network, const FlowArc *arcs, guint arc_count)
 	return ways_back;
 }
 
-void
-flow_balance(FlowArc *arcs, guint arc_count, guint node_count)
+bool
+flow_balance(FlowArc *arcs, guint arc_count, guint node_count, gint64 most_cost)
 {
 	g_autofree Node *nodes = g_new0(Node, node_count);
 	g_autofree Link *links = g_new0(Link, 2 * arc_count);
 	g_autofree guint *scratch = g_new(guint, node_count);
-	Network network = { nodes, node_count, links, scratch };
+	Network network = { nodes, node_count, links, most_cost, scratch };
 	g_autofree guint *ways_back = lay_out(&network, arcs, arc_count);
 
 	while (raise_prices(&network)) {
 		while (find_levels(&network)) {
 			for (Node *source = nodes; source < nodes + node_count; source++) {
-				while (source->surplus > 0 && send_once(&network, source))
-					continue;
+				while (source->surplus > 0 && send_once(&network, source)) {
+					if (network.budget < 0)
+						return false;
+				}
 			}
 		}
 	}
 	for (guint i = 0; i < arc_count; i++)
 		arcs[i].flow += links[ways_back[i]].room;
+	return true;
 }

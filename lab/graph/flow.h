@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
 	guint from, to;
@@ -12,6 +13,6 @@ typedef struct {
 /*
  * Adds the cheapest flow after which each node has as much going out as coming in. There must be a way from
  * every node to every other. Each round finds the shortest ways by Dijkstra's method and fills them all by
- * Dinic's.
+ * Dinic's. Gives up as soon as it has added more than `most_cost`.
  */
-void flow_balance(FlowArc *arcs, guint arc_count, guint node_count);
+bool flow_balance(FlowArc *arcs, guint arc_count, guint node_count, gint64 most_cost);

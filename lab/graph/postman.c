@@ -163,14 +163,16 @@ suite_by_event_sequence(const EventGraph *graph, guint length, GError **error)
 
 	if (!unfold(&states, graph, length, suite, error))
 		return NULL;
-	flow_balance((FlowArc *)arcs->data, arcs->len, list->len);
+
+	bool is_balanced =
+	    flow_balance((FlowArc *)arcs->data, arcs->len, list->len, (gint64)COST_OF_EVENT * COST_OF_EVENT);
 	for (guint i = 0; i < arcs->len; i++) {
 		const FlowArc *arc = &g_array_index(arcs, FlowArc, i);
 
 		steps += arc->flow;
 		tests += arc->from == EVENT_FINISH ? arc->flow : 0;
 	}
-	if (!suite_fits(suite->sequences, steps - 2 * tests, error))
+	if (!suite_fits(suite->sequences, is_balanced ? steps - 2 * tests : G_MAXUINT64, error))
 		return NULL;
 	suite->tests = tests;
 	walk(&states, steps, suite);

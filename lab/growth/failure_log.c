@@ -223,9 +223,10 @@ check_for_counts(Reader *reader)
 
 		for (int known = 0; known < COLUMNS; known++)
 			is_whole &= reader->columns[known] != column;
-		for (guint row = 0; is_whole && row < table->rows; row++, before = number) {
+		for (guint row = 0; is_whole && row < table->rows; row++) {
 			is_whole = table_number(table, row, column, &number, NULL) && number == round(number);
 			falls |= number < before;
+			before = number;
 		}
 		if (is_whole && falls)
 			problems_add(

@@ -117,20 +117,19 @@ summarise_model(const Growth *growth, const GrowthModel *model)
 static double
 rank_among(const cJSON *models, const char *path, double score)
 {
-	double rank = 1;
+	double better[MODELS];
+	guint count = 0;
 
-	for (double below = score; !isnan(score); rank++) {
-		double next = -INFINITY;
+	for (const cJSON *model = models->child; model != NULL; model = model->next) {
+		double other = tree_number(model, path);
+		bool is_new = other < score;
 
-		for (const cJSON *model = models->child; model != NULL; model = model->next) {
-			if (tree_number(model, path) < below)
-				next = fmax(next, tree_number(model, path));
-		}
-		if (next == -INFINITY)
-			return rank;
-		below = next;
+		for (guint i = 0; i < count; i++)
+			is_new &= better[i] != other;
+		if (is_new)
+			better[count++] = other;
 	}
-	return NAN;
+	return isnan(score) ? NAN : count + 1;
 }
 
 static void

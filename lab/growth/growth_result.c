@@ -8,39 +8,41 @@
 #define CURVE_POINTS 200
 #define FORECAST_REACH 1.25
 
-static const Column SCORE_COLUMNS[] = {
-	{ "Model", "model", SHOW_TEXT, "name" },
-	{ "Mean rank", "mean_rank", SHOW_NUMBER, "ranks.mean", FORMAT_ONE },
-	{ "AIC", "aic", SHOW_NUMBER, "aic", FORMAT_ONE },
-	{ "MSE", "training_mse", SHOW_NUMBER, "training.mse", FORMAT_TWO },
-	{ "MAPE", "training_mape", SHOW_NUMBER, "training.mape", FORMAT_ONE },
-	{ "Held-out MSE", "holdout_mse", SHOW_NUMBER, "holdout.mse", FORMAT_TWO },
-	{ "Held-out MAPE", "holdout_mape", SHOW_NUMBER, "holdout.mape", FORMAT_ONE },
-	{ "Note", "note", SHOW_TEXT, "note" },
-	{ 0 },
+static const ResultTable RANKING = {
+	.name = "ranking",
+	.caption = "The models, best first",
+	.note = "On the cumulative failures, with MAPE in percent. Lower is better.",
+	.columns =
+	    (const Column[]){
+	        { "Model", "model", SHOW_TEXT, "name" },
+	        { "Mean rank", "mean_rank", SHOW_NUMBER, "ranks.mean", FORMAT_ONE },
+	        { "AIC", "aic", SHOW_NUMBER, "aic", FORMAT_ONE },
+	        { "MSE", "training_mse", SHOW_NUMBER, "training.mse", FORMAT_TWO },
+	        { "MAPE", "training_mape", SHOW_NUMBER, "training.mape", FORMAT_ONE },
+	        { "Held-out MSE", "holdout_mse", SHOW_NUMBER, "holdout.mse", FORMAT_TWO },
+	        { "Held-out MAPE", "holdout_mape", SHOW_NUMBER, "holdout.mape", FORMAT_ONE },
+	        { "Note", "note", SHOW_TEXT, "note" },
+	        { 0 },
+	    },
+	.list = "all_words.rows",
+	.most_printed = MODELS,
 };
 
-static const Column FORECAST_COLUMNS[] = {
-	{ "Model", "model", SHOW_TEXT, "name" },
-	{ "Remaining", "remaining", SHOW_NUMBER, "remaining", FORMAT_ONE },
-	{ "Reliability", "reliability", SHOW_NUMBER, "reliability", FORMAT_PERCENT },
-	{ "Log-likelihood", "log_likelihood", SHOW_NUMBER, "all_data.log_likelihood", FORMAT_TWO },
-	{ "Parameters", "parameters", SHOW_TEXT, "estimates" },
-	{ 0 },
-};
-
-#define SCORE_NOTE "On the cumulative failures, with MAPE in percent. Lower is better."
-#define FORECAST_NOTE "A model without a number of remaining faults lets failures go on for ever."
-
-/* For all failures, and for the severe ones. */
-static const ResultTable TABLES[2][2] = {
-	{ { "ranking", "The models, best first", SCORE_NOTE, SCORE_COLUMNS, "all_words.rows", NULL, MODELS },
-	  { "forecasts", "Forecasts from all the data", FORECAST_NOTE, FORECAST_COLUMNS, "all_words.rows", NULL,
-	    MODELS } },
-	{ { "severe-ranking", "Severe faults: the models, best first", NULL, SCORE_COLUMNS, "severe_words.rows",
-	    NULL, MODELS },
-	  { "severe-forecasts", "Severe faults: forecasts from all the data", NULL, FORECAST_COLUMNS,
-	    "severe_words.rows", NULL, MODELS } },
+static const ResultTable FORECASTS = {
+	.name = "forecasts",
+	.caption = "Forecasts from all the data",
+	.note = "A model that converges, but gives no remaining faults, lets failures go on for ever.",
+	.columns =
+	    (const Column[]){
+	        { "Model", "model", SHOW_TEXT, "name" },
+	        { "Remaining", "remaining", SHOW_NUMBER, "remaining", FORMAT_ONE },
+	        { "Reliability", "reliability", SHOW_NUMBER, "reliability", FORMAT_PERCENT },
+	        { "Log-likelihood", "log_likelihood", SHOW_NUMBER, "all_data.log_likelihood", FORMAT_TWO },
+	        { "Parameters", "parameters", SHOW_TEXT, "estimates" },
+	        { 0 },
+	    },
+	.list = "all_words.rows",
+	.most_printed = MODELS,
 };
 
 /* NULL for a fit that needs none. */
@@ -174,13 +176,27 @@ present(Result *result, const Growth *growth, const cJSON *summary, bool is_seve
 		.y_label = is_severe ? "Severe failures so far" : "Failures so far",
 		.stamp = simulated ? "Simulated ratings" : NULL,
 	};
+	ResultTable severe_ranking = { "severe-ranking",
+		                           "Severe faults: the models, best first",
+		                           NULL,
+		                           RANKING.columns,
+		                           "severe_words.rows",
+		                           NULL,
+		                           MODELS };
+	ResultTable severe_forecasts = { "severe-forecasts",
+		                             "Severe faults: forecasts from all the data",
+		                             NULL,
+		                             FORECASTS.columns,
+		                             "severe_words.rows",
+		                             NULL,
+		                             MODELS };
 
 	result_add_aside(result, is_severe ? "severe_words" : "all_words", words_for(summary));
 	if (growth->failures.total == 0)
 		return;
 	result_add_chart(result, is_severe ? "severe-growth" : "growth", &text, draw(&text, growth, summary));
-	result_add_table(result, &TABLES[is_severe][0]);
-	result_add_table(result, &TABLES[is_severe][1]);
+	result_add_table(result, is_severe ? &severe_ranking : &RANKING);
+	result_add_table(result, is_severe ? &severe_forecasts : &FORECASTS);
 }
 
 Result *

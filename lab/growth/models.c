@@ -10,6 +10,13 @@ set(double *values, double first, double second, double third)
 	values[2] = third;
 }
 
+/* A curve that is nearly a step can have a factor that no double holds. */
+static double
+unless_zero(double factor)
+{
+	return factor > 0 ? factor : NAN;
+}
+
 static void
 as_it_is(GrowthCurve curve, double *values)
 {
@@ -31,7 +38,7 @@ musa_okumoto(GrowthCurve curve, double *values)
 static void
 power(GrowthCurve curve, double *values)
 {
-	set(values, curve.scale * pow(curve.rate, curve.form), curve.form, NAN);
+	set(values, unless_zero(curve.scale * pow(curve.rate, curve.form)), curve.form, NAN);
 }
 
 static void
@@ -63,7 +70,7 @@ pareto(GrowthCurve curve, double *values)
 static void
 weibull(GrowthCurve curve, double *values)
 {
-	set(values, curve.scale, pow(curve.rate, curve.form), curve.form);
+	set(values, curve.scale, unless_zero(pow(curve.rate, curve.form)), curve.form);
 }
 
 /* Less its value at time 0, the logistic curve is the inflection S with N = a c / (1 + c). */

@@ -44,7 +44,7 @@ check_random_network(GRand *random, guint node_count)
 	}
 
 	double expected = cost_by_glpk(arcs, arc_count, node_count);
-	flow_balance(arcs, arc_count, node_count);
+	g_assert_true(flow_balance(arcs, arc_count, node_count, expected));
 	for (const FlowArc *arc = arcs; arc < arcs + arc_count; arc++) {
 		surplus[arc->from] -= arc->flow;
 		surplus[arc->to] += arc->flow;

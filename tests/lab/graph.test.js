@@ -181,6 +181,7 @@ const REFUSED = [
   [{ "g.csv": paths("[ h.csv ]") }, /g.csv, event "h.csv": h.csv cannot be read/],
   [{ "g.csv": paths("[ search ]"), "g-events.csv": "event,url\nserach,/\n" }, /row 2: .*Did you mean "search"/],
   [{ "g.csv": paths("[ a ]"), "g-events.csv": "event,method,url,body\na,GET,/,x=1\n" }, /row 2: this method sends no body/],
+  [{ "g.csv": csv([["[", 0], [0, "]"], ...Array.from({ length: 30000 }, (_, i) => [[i, i + 1], [i + 1, 0]]).flat()]) }, /past the limit/],
   [doubling, /nested deeper than the limit of 16/],
   [{ "g.csv": csv([["[", "a"], ...complete]) }, /past the limit/, "--length", "9", "--method", "event-flow"],
   [{ "g.csv": paths("[ a ]") }, /--length is a number from 1 to 10/, "--length", "11"],
