@@ -95,3 +95,12 @@ text_compose(const char *text)
 	}
 	return g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
 }
+
+char *
+text_fold(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1), *lower = g_utf8_strdown(valid, -1);
+	g_auto(GStrv) words = g_strsplit(lower, "\u00A0", -1);
+
+	return g_strjoinv(" ", words);
+}

@@ -25,3 +25,6 @@ char *text_from_bytes(GBytes *content);
 
 /* Valid UTF-8 in Unicode NFC, so that an accent has one spelling however it was typed. Linear time. */
 char *text_compose(const char *text);
+
+/* A copy in lower case, with plain spaces: one spelling for a word however it was typed. */
+char *text_fold(const char *text);

@@ -1,6 +1,7 @@
 #include "lab/cluster/causes.h"
 
 #include "analysis/numbers.h"
+#include "base/text.h"
 
 #define MIXED G_MAXUINT
 
@@ -10,13 +11,13 @@ struct Causes {
 	guint *of;      /* by node: its one cause, as the first leaf that has it; or MIXED */
 	guint *totals;  /* by cause */
 	guint *parents; /* by node */
-	guint *largest; /* by leaf: the size of the largest subtree around it that has its cause only */
+	guint *largest; /* by node: the size of the largest subtree around it that has its cause only */
 };
 
 Causes *
 causes_new(const Linkage *linkage, char *const *names)
 {
-	g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Causes *causes = g_new(Causes, 1);
 
 	*causes = (Causes){ linkage,
@@ -26,9 +27,11 @@ causes_new(const Linkage *linkage, char *const *names)
 		                g_new0(guint, linkage->root + 1),
 		                g_new0(guint, linkage->root + 1) };
 	for (guint leaf = 0; leaf < linkage->leaves; leaf++) {
-		if (!g_hash_table_contains(numbers, names[leaf]))
-			g_hash_table_insert(numbers, names[leaf], GUINT_TO_POINTER(leaf));
-		causes->of[leaf] = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, names[leaf]));
+		g_autofree char *name = text_fold(names[leaf]);
+
+		if (!g_hash_table_contains(numbers, name))
+			g_hash_table_insert(numbers, g_strdup(name), GUINT_TO_POINTER(leaf));
+		causes->of[leaf] = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
 		causes->totals[causes->of[leaf]]++;
 	}
 	for (guint node = linkage->leaves; node <= linkage->root; node++) {

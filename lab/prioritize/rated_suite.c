@@ -1,6 +1,7 @@
 #include "lab/prioritize/rated_suite.h"
 
 #include "base/table.h"
+#include "base/text.h"
 #include "lab/coverage/lcov.h"
 #include "lab/fault_severities.h"
 #include "lab/prioritize/blocks.h"
@@ -71,9 +72,9 @@ read_costs(Sources *sources)
 
 		if (!table_number(table, row, cost, &value, sources->problems))
 			continue;
-		if (!(value > 0 && value <= SUITE_MOST_COST))
-			table_problem(table, row, sources->problems, "the cost must be above 0, and at most %g.",
-			              SUITE_MOST_COST);
+		if (!(value >= SUITE_LEAST_COST && value <= SUITE_MOST_COST))
+			table_problem(table, row, sources->problems, "the cost must be a number from %g to %g.",
+			              SUITE_LEAST_COST, SUITE_MOST_COST);
 		else if (*name == '\0')
 			table_problem(table, row, sources->problems, "the test is missing.");
 		else if (g_hash_table_contains(sources->cost_of, name))
@@ -215,6 +216,25 @@ add_coverage(const Sources *sources, RatedSuite *suite, GHashTable *tests, GErro
 	return rated_suite_add_blocks(suite, by_test, error);
 }
 
+/* One test under two spellings would silently count as two. */
+static bool
+check_spellings(char *const *tests, GError **error)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (; *tests != NULL; tests++) {
+		char *folded = text_fold(*tests);
+		const char *other = g_hash_table_lookup(seen, folded);
+
+		if (!g_hash_table_insert(seen, folded, *tests))
+			return error_set(
+			    error, ERROR_INVALID,
+			    "The tests \"%s\" and \"%s\" are spelled nearly alike. Write them the same, or tell them apart.",
+			    other, *tests);
+	}
+	return true;
+}
+
 RatedSuite *
 rated_suite_load(const SuiteFiles *files, GError **error)
 {
@@ -233,7 +253,8 @@ rated_suite_load(const SuiteFiles *files, GError **error)
 	if (!problems_check(sources.problems, error))
 		return NULL;
 	gather_names(&sources, suite, tests, faults);
-	if (!add_exposures(&sources, suite, tests, faults, error) || !add_costs(&sources, suite, error) ||
+	if (!check_spellings(suite->tests, error) || !add_exposures(&sources, suite, tests, faults, error) ||
+	    !add_costs(&sources, suite, error) ||
 	    (sources.coverages != NULL && !add_coverage(&sources, suite, tests, error)))
 		return NULL;
 	return g_steal_pointer(&suite);

@@ -7,6 +7,7 @@
 #define SUITE_MOST_TESTS 10000
 #define SUITE_MOST_FAULTS 50000
 #define SUITE_MOST_LINES 500000 /* that some test executes */
+#define SUITE_LEAST_COST 1e-9
 #define SUITE_MOST_COST 1e15
 
 typedef struct {

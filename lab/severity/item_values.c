@@ -2,6 +2,7 @@
 
 #include "analysis/report/tree.h"
 #include "base/number_format.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -56,7 +57,7 @@ char *
 item_value_word(const cJSON *value)
 {
 	return cJSON_IsNumber(value)   ? number_format(value->valuedouble, FORMAT_PLAIN)
-	       : cJSON_IsString(value) ? g_utf8_strdown(value->valuestring, -1)
+	       : cJSON_IsString(value) ? text_fold(value->valuestring)
 	                               : NULL;
 }
 
@@ -101,6 +102,9 @@ item_values_add_table(ItemValues *values, const Table *table, const char *const 
 			table_problem(table, row, problems, "the item is missing.");
 		else if (only == NULL && !is_first)
 			table_problem(table, row, problems, "the item \"%s\" stands on an earlier row too.", name);
+		else if (only == NULL && row + 1 == table->rows && table_is_margin(name))
+			table_problem(table, row, problems, "\"%s\" seems to sum up the other rows. Remove or rename it.",
+			              name);
 		if (!is_first)
 			continue;
 

@@ -117,8 +117,9 @@ test("a dendrogram of 3,000 leaves keeps its labels apart, however deep it is", 
 });
 
 test("a table as a spreadsheet saves it gives the same result", async () => {
-  const clean = await lab("cluster", profiles("id,failed,x", "a,1,0.5", "b,1,2.25", "c,1,-9"));
-  assert.deepEqual(await lab("cluster", profiles("Run 4;;", "", "ID;Failed;x", "a;TRUE;0,5", "b;TRUE;2,25", "c;TRUE;-9")), clean);
+  const clean = await lab("cluster", profiles("id,failed,x,cause", "a,1,0.5,null", "b,1,2.25,null", "c,1,-9,race"));
+  const saved = profiles("Run 4;;;", "", "ID;Failed;x;Cause", "a;TRUE;0,5;null", "b;TRUE;2,25;Null", "c;TRUE;-9;race");
+  assert.deepEqual(await lab("cluster", saved), clean);
 });
 
 test("bad input is refused with its place and cause", async () => {
