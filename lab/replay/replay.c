@@ -84,6 +84,7 @@ replay_free(Replay *replay)
 	g_clear_pointer(&replay->app, app_free);
 	g_clear_pointer(&replay->sessions, g_ptr_array_unref);
 	g_array_unref(replay->chosen);
+	g_bytes_unref(replay->patch);
 	g_free(replay);
 }
 
@@ -145,15 +146,13 @@ state_of(const Replay *replay, guint nth)
 bool
 replay_set_fault(Replay *replay, GBytes *patch, GError **error)
 {
-	if (patch == NULL && !replay->has_fault)
+	if (patch == replay->patch)
 		return true;
 	if (!reach_state(replay, state_of(replay, replay->chosen->len - 1), error))
 		return false;
-	replay->has_fault = true; /* also if the patch fits in part */
-	if (!app_set_fault(replay->app, patch, error))
-		return false;
-	replay->has_fault = patch != NULL;
-	return true;
+	g_bytes_unref(replay->patch);
+	replay->patch = patch != NULL ? g_bytes_ref(patch) : NULL;
+	return app_set_fault(replay->app, patch, error);
 }
 
 Visit *
@@ -169,7 +168,7 @@ replay_visit(Replay *replay, guint nth, guint steps, double seconds, GError **er
 		unlink(replay->app->coverage);
 
 	g_autoptr(Visit) visit = take_steps(replay->app, replay_chosen(replay, nth), steps, seconds, error);
-	bool leaves_next_state = replay->mode == STATE_ORIGINAL && steps == ALL_STEPS && !replay->has_fault &&
+	bool leaves_next_state = replay->mode == STATE_ORIGINAL && steps == ALL_STEPS && replay->patch == NULL &&
 	                         replay->saved_states == state + 1 && nth + 1 < replay->chosen->len;
 
 	if (visit == NULL || (leaves_next_state && !save_next_state(replay, error)))

@@ -22,7 +22,7 @@ typedef struct {
 	GArray *chosen;      /* guint: positions in `sessions`, rising */
 	StateMode mode;
 	guint saved_states;
-	bool has_fault;
+	GBytes *patch; /* what is seeded, or NULL */
 } Replay;
 
 /* One session's replay. */
