@@ -2,6 +2,7 @@
 
 MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
+SET ?= build/dokuwiki-set
 TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
 BENCHES ?= ratings console analysis compare severity design
 SURVIVAL ?= $(wildcard tests/survival/*.test.js)
@@ -9,7 +10,7 @@ THREAD_TESTS ?= $(wildcard tests/server/*.test.js tests/console/*.test.js) tests
 FUZZERS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 FUZZ_SECONDS ?= 60
 
-.PHONY: all run test survive fuzz threads bench lint format clean install uninstall deb test-package
+.PHONY: all run test survive fuzz threads bench lint format clean install uninstall deb test-package dokuwiki-set
 
 all:
 	@tools/install-packages run
@@ -17,6 +18,11 @@ all:
 
 run: all
 	@exec tools/run-demo $(SERVE)
+
+dokuwiki-set: all
+	@tools/install-packages lab
+	@test -d build/dokuwiki || subjects/dokuwiki/prepare build/dokuwiki
+	build/flinch lab build build/dokuwiki --out $(SET) $(OPTIONS)
 
 test:
 	@tools/install-packages run lab node test

@@ -9,6 +9,7 @@
 #include "base/problems.h"
 
 #define SET_ITEMS_FILE "items.csv"
+#define SET_METHOD_FILE "method.txt"
 #define SET_MOST_ITEMS 50000
 #define SET_LONGEST_TEXT 2000 /* in characters: a scenario, or an attribute's value */
 

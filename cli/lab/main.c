@@ -5,6 +5,9 @@
 #include "cli/menu.h"
 
 static const MenuEntry COMMANDS[] = {
+	{ "build", "Make a fault set from a running application", .program = "flinch-subject" },
+	{ "capture", "Add a real fault to a fault set", .program = "flinch-subject" },
+	{ "mutate", "Seed faults, and find which sessions expose them", .program = "flinch-subject" },
 	{ "replay", "Replay user sessions on a scratch copy of an application", .program = "flinch-subject" },
 	{ "compare", "Tell whether two pages or two replays differ, and how", compare_main },
 	{ "learn", "Train a comparator on labelled pairs of pages", learn_main },

@@ -5,6 +5,9 @@
 
 static const MenuEntry COMMANDS[] = {
 	{ "replay", NULL, replay_main },
+	{ "mutate", NULL, mutate_main },
+	{ "build", NULL, build_main },
+	{ "capture", NULL, capture_main },
 	{ "columns", NULL, columns_main },
 	{ "predict", NULL, predict_main },
 	{ NULL },

@@ -57,6 +57,23 @@ replay_from_options(const Subject *subject, GError **error)
 }
 
 bool
+check_count(const char *option, int count, int least, GError **error)
+{
+	return count == NOT_GIVEN || count >= least ||
+	       error_set(error, ERROR_USAGE, "%s must be %d or more.", option, least);
+}
+
+bool
+check_seeding(const char *out, const CommandSyntax *syntax, GError **error)
+{
+	if (out == NULL)
+		return error_set(error, ERROR_USAGE, "--out is missing, as in: %s", syntax->example);
+	return mode != STATE_CARRIED ||
+	       error_set(error, ERROR_USAGE,
+	                 "Here each session is replayed by itself, so --state is original or initial.");
+}
+
+bool
 subject_give(const char *name, cJSON *json, const ResultTable *table, GError **error)
 {
 	if (json == NULL)

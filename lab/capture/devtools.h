@@ -1,0 +1,29 @@
+/* One headless Chromium with one tab, driven over its DevTools pipe. It can reach no address by itself. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+#define DEVTOOLS_PATIENCE_SECONDS 90
+
+typedef struct DevTools DevTools;
+
+/* It may call devtools_send, but must not wait. */
+typedef void DevToolsListener(const char *event, const cJSON *params, void *data);
+
+/* Runs $FLINCH_CHROMIUM, or else chromium from the PATH. Its profile goes into `folder`. */
+DevTools *devtools_start(const char *folder, DevToolsListener *listen, void *data, GError **error);
+void devtools_free(DevTools *tools);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DevTools, devtools_free)
+
+/* Each takes over `params`, which may be NULL. */
+void devtools_send(DevTools *tools, const char *method, cJSON *params);
+
+/* Returns the result. ERROR_THROTTLED if the browser's patience ran out, as with a script that never ends. */
+cJSON *devtools_call(DevTools *tools, const char *method, cJSON *params, GError **error);
+
+/* The same for a call whose result does not matter. `params` is JSON. */
+bool devtools_do(DevTools *tools, const char *method, const char *params, GError **error);
+
+/* Passes events to the listener until it has set the flag. */
+bool devtools_wait(DevTools *tools, const bool *flag, GError **error);
