@@ -86,6 +86,7 @@ fault_set_open(const char *path, Problems *problems, GError **error)
 	set->study_json = read_optional_text(set->source, "study.json", problems);
 	set->consent = read_optional_text(set->source, "consent.md", problems);
 	set->instructions = read_optional_text(set->source, "instructions.md", problems);
+	set->method = read_optional_text(set->source, SET_METHOD_FILE, problems);
 	return g_steal_pointer(&set);
 }
 
@@ -99,6 +100,7 @@ fault_set_free(FaultSet *set)
 	g_free(set->study_json);
 	g_free(set->consent);
 	g_free(set->instructions);
+	g_free(set->method);
 	g_free(set);
 }
 

@@ -53,14 +53,15 @@ typedef struct {
 	GPtrArray *items; /* SetItem */
 	GPtrArray *files; /* SetFile: each file that the items name, once */
 	GStrv attribute_names;
-	char *study_json; /* these three are valid UTF-8, or NULL where the set has no such file */
+	char *study_json; /* these four are valid UTF-8, or NULL where the set has no such file */
 	char *consent;
 	char *instructions;
+	char *method; /* how its faults were chosen */
 	SetSource *source;
 } FaultSet;
 
 /*
- * Reads items.csv and the three optional texts. What is wrong in them goes to `problems`, and the set holds
+ * Reads items.csv and the optional texts. What is wrong in them goes to `problems`, and the set holds
  * the rest. NULL, with an error, only if there is no set to speak of.
  */
 FaultSet *fault_set_open(const char *path, Problems *problems, GError **error);

@@ -27,9 +27,9 @@ insert_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 	return db_query(
 	    db, error,
 	    "WITH copy AS ("
-	    "  INSERT INTO study (name, state, settings, instructions, simulation, blocks_dealt)"
+	    "  INSERT INTO study (name, state, settings, instructions, simulation, blocks_dealt, set_methods)"
 	    "  SELECT lower($2), CASE WHEN $3::jsonb IS NULL THEN 'draft' ELSE 'closed' END, settings, instructions,"
-	    "    $3, blocks_dealt AND $3 IS NOT NULL"
+	    "    $3, blocks_dealt AND $3 IS NOT NULL, set_methods"
 	    "  FROM study WHERE id = $1 ON CONFLICT (name) DO NOTHING RETURNING id, consent_version"
 	    "), consented AS ("
 	    "  INSERT INTO consent (study_id, version, markdown) SELECT copy.id, copy.consent_version, markdown"

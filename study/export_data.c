@@ -3,6 +3,7 @@
 #include "analysis/input/export_columns.h"
 #include "base/csv.h"
 #include "study/history.h"
+#include "study/set_methods.h"
 #include "study/simulate.h"
 #include "study/study_ratings.h"
 #include "study/withdrawal.h"
@@ -273,8 +274,8 @@ export_notes_read(Db *db, const Study *study, GError **error)
 
 	if (findings != NULL)
 		g_strv_builder_addv(notes, (const char **)findings);
-	if (exclusions == NULL || !study_history_notes(db, study, notes, error) ||
-	    !withdrawal_note(db, study, notes, error))
+	if (exclusions == NULL || !set_methods_notes(db, study, notes, error) ||
+	    !study_history_notes(db, study, notes, error) || !withdrawal_note(db, study, notes, error))
 		return NULL;
 	for (int i = 0; i < rows_count(exclusions); i++)
 		g_strv_builder_add(notes, rows_text(exclusions, i, 0));

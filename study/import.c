@@ -5,6 +5,7 @@
 #include "study/amend.h"
 #include "study/db_array.h"
 #include "study/journal.h"
+#include "study/set_methods.h"
 #include "study/wording.h"
 
 #include <sodium.h>
@@ -284,7 +285,10 @@ add_items(const Import *import, int study_id, const FaultSet *set, Problems *pro
 		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))
 			return NULL;
 	}
-	return update_study(import->db, study, configuration, error) ? describe(study, set, kept->str) : NULL;
+	if (!update_study(import->db, study, configuration, error) ||
+	    (set->method != NULL && !set_methods_add(import->db, study, set->method, error)))
+		return NULL;
+	return describe(study, set, kept->str);
 }
 
 int

@@ -5,6 +5,7 @@
 #include "base/fault_set.h"
 #include "base/zip.h"
 #include "study/journal.h"
+#include "study/set_methods.h"
 
 #define TEMPLATE_FOLDER "templates/set"
 
@@ -142,13 +143,21 @@ add_items(Db *db, const Study *study, Zip *zip, GError **error)
 }
 
 static bool
+add_methods(Db *db, const Study *study, Zip *zip, GError **error)
+{
+	g_autofree char *methods = set_methods_read(db, study, error);
+
+	return methods != NULL && (*methods == '\0' || add_text(zip, SET_METHOD_FILE, methods, error));
+}
+
+static bool
 write_snapshot(Db *db, int study_id, int fd, GError **error)
 {
 	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
 	g_autoptr(Study) study = snapshot != NULL ? study_at_revision(db, study_id, REVISION_NOW, error) : NULL;
 	g_autoptr(Zip) zip = study != NULL ? zip_new(fd, error) : NULL;
 
-	return zip != NULL && add_items(db, study, zip, error) &&
+	return zip != NULL && add_items(db, study, zip, error) && add_methods(db, study, zip, error) &&
 	       add_texts(zip, study->settings, study->consent, study->instructions, error) &&
 	       zip_finish(zip, error);
 }
