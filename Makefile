@@ -55,6 +55,7 @@ bench: all
 lint:
 	@tools/install-packages run node lint
 	@$(MAKE) node_modules/.package-lock.json
+	tools/check-includes
 	@$(COMPILE) check-format tidy
 	npx eslint --max-warnings 0
 	npx tsc

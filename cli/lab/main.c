@@ -28,7 +28,7 @@ static const Menu MENU = {
 	.words = "flinch lab",
 	.about = "The lab makes fault sets from a running web application, and puts the ratings to use.",
 	.entries = COMMANDS,
-	.more = "Each takes --json.",
+	.more = "Each takes --json.\n\nExample:\n  flinch lab build subject --out my-set",
 };
 
 int

@@ -10,9 +10,10 @@ import { Visitor, request, times } from "../support/visitor.js";
 
 test("every command has help with an example, and wrong usage says what is missing", async () => {
   assert.match(await flinch(["--version"]), /^flinch \d+\.\d+\.\d+\n$/);
-  const commands = [...(await flinch(["--help"])).matchAll(/^ {2}(\w+) /gm)].map((match) => match[1]);
-  assert.ok(commands.includes("import"));
-  for (const command of commands) assert.match(await flinch([command, "--help"]), new RegExp(`Example:\n {2}flinch ${command}`));
+  const list = async (...menu) => [...(await flinch([...menu, "--help"])).matchAll(/^ {2}(\w+) {2}/gm)].map((match) => [...menu, match[1]].join(" "));
+  const commands = [...(await list()), ...(await list("lab"))];
+  assert.ok(commands.includes("import") && commands.includes("lab prioritize"));
+  for (const command of commands) assert.match(await flinch([...command.split(" "), "--help"]), new RegExp(`Example:\n {2}flinch ${command}`));
 
   assert.match(await flinchRefuses(["import"]), /SET is missing/);
   assert.match(await flinchRefuses(["import", "set"]), /Name the study/);
