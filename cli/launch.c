@@ -128,12 +128,12 @@ prepare_child(void *data)
 static int
 open_spool(const Launch *launch)
 {
-	const struct passwd *worker = drops_privileges(launch) ? getpwnam("nobody") : NULL;
+	const struct passwd *nobody = drops_privileges(launch) ? getpwnam("nobody") : NULL;
 	g_autofree char *folder = g_strdup_printf("%s/spool-%u", launch->store->private_folder,
-	                                          worker != NULL ? worker->pw_uid : geteuid());
+	                                          nobody != NULL ? nobody->pw_uid : geteuid());
 
 	if (g_mkdir_with_parents(folder, 0700) != 0 ||
-	    (worker != NULL && lchown(folder, worker->pw_uid, worker->pw_gid) != 0))
+	    (nobody != NULL && lchown(folder, nobody->pw_uid, nobody->pw_gid) != 0))
 		return -1;
 
 	int spool = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);

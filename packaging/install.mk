@@ -21,7 +21,8 @@ install: programs
 	chmod 644 "$(ROOT)/share/man/man1/flinch.1"
 	install -D -m 644 -t "$(ROOT)/share/flinch" packaging/Caddyfile
 	install -D -m 644 -t "$(ROOT)/share/doc/flinch" README.md
-	tar -c --mode=u=rwX,go=rX study-sets $(wildcard recipes) | tar -x -p --no-same-owner -C "$(ROOT)/share/flinch"
+	tar -c --mode=u=rwX,go=rX study-sets subjects | tar -x -p --no-same-owner -C "$(ROOT)/share/flinch"
+	sed -i 's|/\.\./\.\./build/flinch|/../../../../bin/flinch|' "$(ROOT)"/share/flinch/subjects/*/prepare
 	tar -c --mode=u=rwX,go=rX docs | tar -x -p --no-same-owner -C "$(ROOT)/share/doc/flinch"
 
 uninstall:

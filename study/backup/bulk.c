@@ -65,13 +65,13 @@ bulk_run(Bulk *bulk, const char *sql, GError **error)
 }
 
 static bool
-begin_copy(Bulk *bulk, const char *table, const char *direction, GError **error)
+begin_copy(Bulk *bulk, const char *table, const char *how, GError **error)
 {
 	char *name = PQescapeIdentifier(bulk, table, strlen(table));
 	if (name == NULL)
 		return fail(bulk, NULL, error);
 
-	g_autofree char *sql = g_strdup_printf("COPY %s %s (FORMAT binary)", name, direction);
+	g_autofree char *sql = g_strdup_printf("COPY %s %s", name, how);
 	PQfreemem(name);
 	return bulk_run(bulk, sql, error);
 }
@@ -90,7 +90,7 @@ bulk_read_table(Bulk *bulk, const char *table, BulkSink *sink, void *data, GErro
 {
 	char *row;
 
-	if (!begin_copy(bulk, table, "TO STDOUT", error))
+	if (!begin_copy(bulk, table, "TO STDOUT (FORMAT binary)", error))
 		return false;
 	for (int size; (size = PQgetCopyData(bulk, &row, false)) > 0;) {
 		bool is_taken = sink(data, row, size, error);
@@ -105,7 +105,8 @@ bulk_read_table(Bulk *bulk, const char *table, BulkSink *sink, void *data, GErro
 bool
 bulk_fill_table(Bulk *bulk, const char *table, const char *bytes, size_t size, GError **error)
 {
-	if (!begin_copy(bulk, table, "FROM STDIN", error))
+	/* Without a volatile condition, PostgreSQL gathers 1,000 rows in memory, however large they are. */
+	if (!begin_copy(bulk, table, "FROM STDIN (FORMAT binary) WHERE random() >= 0", error))
 		return false;
 	for (size_t sent = 0; sent < size; sent += COPY_PIECE) {
 		if (PQputCopyData(bulk, bytes + sent, MIN(size - sent, COPY_PIECE)) != 1)

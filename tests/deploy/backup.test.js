@@ -9,6 +9,7 @@ import { ENVIRONMENT, FLINCH, flinch, flinchRefuses, run, scratch } from "../sup
 import { Server, eventually } from "../support/server.js";
 import { makeSet } from "../support/sets.js";
 import { Visitor, request, times } from "../support/visitor.js";
+import { setLimit } from "../survival/processes.js";
 import { addressOf, dump, populate } from "./holdings.js";
 
 const newFile = () => path.join(scratch(), "study.flinch");
@@ -28,11 +29,12 @@ function resealed(bytes, change) {
 describe("backup and restore", () => {
   const server = new Server();
   const file = newFile();
-  let held, original, databases = 0;
+  let held, counts, original, databases = 0;
 
   before(async () => {
     held = await populate(await server.start());
-    assert.match(await server.flinch("backup", file), /^Saved 2 studies, 32 answers and 1 account to /);
+    counts = await server.sql("SELECT format('%s studies, %s answers and 1 account', (SELECT count(*) FROM study), count(*)) FROM answer");
+    assert.equal(await server.flinch("backup", file), `Saved ${counts} to ${file}.\n`);
     original = await dump(addressOf(server));
     await server.sql("CREATE ROLE tenant LOGIN");
   });
@@ -49,7 +51,7 @@ describe("backup and restore", () => {
 
   test("in another data folder, a rater goes on from the same trial and the owner is still signed in", async () => {
     const other = new Server();
-    assert.match(await other.flinch("restore", file), /^Restored 2 studies, 32 answers and 1 account, as of 20.* UTC/);
+    assert.match(await other.flinch("restore", file), new RegExp(`^Restored ${counts}, as of 20.* UTC`));
     await other.start(["--base-url", server.url]);
     assert.deepEqual(await dump(addressOf(other)), original);
 
@@ -161,6 +163,18 @@ describe("backup and restore", () => {
     assert.equal(await second.sql("SELECT 'a'::citext = 'A'"), "t");
   });
 
+  test("screenshots that outweigh PostgreSQL's memory come back", async () => {
+    const [first, second, heavy] = [await external(), await external(), newFile()];
+    await flinch(["restore", file, ...first.options]);
+    await first.sql(`INSERT INTO file (media_type, width, height, digest, content)
+                     SELECT 'image/png', 1, 1, '', decode(repeat(md5(i::text), 65536), 'hex') FROM generate_series(1, 64) i`);
+    await setLimit(server.postgresPid, `--data=${40 << 20}:`);
+    await flinch(["backup", heavy, ...first.options]);
+    await flinch(["restore", heavy, ...second.options]);
+    await setLimit(server.postgresPid, "--data=unlimited:");
+    assert.equal(await second.sql("SELECT count(*) FROM file WHERE length(content) = 1 << 20"), "64");
+  });
+
   test("a backup taken while people rate is of one moment, and has all that was acknowledged before it", async () => {
     const study = await server.open(makeSet({ real: 40 }));
     let [acknowledged, isOver] = [0, false];
@@ -177,10 +191,10 @@ describe("backup and restore", () => {
 
     const { sql, options } = await external();
     await flinch(["restore", busy, ...options]);
-    const counts = await sql(`SELECT (SELECT count(*) FROM answer JOIN rater ON rater.id = rater_id WHERE study_id = study.id),
+    const sums = await sql(`SELECT (SELECT count(*) FROM answer JOIN rater ON rater.id = rater_id WHERE study_id = study.id),
       (SELECT sum(answered) FROM rater WHERE study_id = study.id), (SELECT sum(ratings) FROM tally WHERE study_id = study.id)
       FROM study WHERE name = '${study.name}'`);
-    const [answers, ...others] = counts.split("|").map(Number);
+    const [answers, ...others] = sums.split("|").map(Number);
     assert.deepEqual(others, [answers, answers]);
     assert.ok(earlier <= answers && answers <= acknowledged, `${earlier} <= ${answers} <= ${acknowledged}`);
   });

@@ -19,6 +19,10 @@ test("make install honours PREFIX and DESTDIR, and what it installs works wherev
   const prefix = path.join(moved, "opt/f");
   await runBundledStudy(prefix);
 
+  const recipe = path.join(prefix, "share/flinch/subjects/dokuwiki");
+  const [, program] = /\$recipe\/([./\w]*\/flinch)\b/.exec(fs.readFileSync(path.join(recipe, "prepare"), "utf8"));
+  for (const file of ["prepare", "start", program]) fs.accessSync(path.join(recipe, file), fs.constants.X_OK);
+
   const manual = await run("groff", ["-man", "-ww", "-Tutf8", "-P-cbou", path.join(prefix, "share/man/man1/flinch.1")]);
   assert.equal(manual.stderr, "");
   assert.match(manual.stdout, /\/opt\/f\/share\/flinch\/study.sets.*flinch serve.*base.url.*flinch restore monday.*EXIT STATUS/s);
