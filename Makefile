@@ -43,7 +43,7 @@ fuzz:
 threads: all
 	@tools/install-packages node test
 	@$(MAKE) node_modules/.package-lock.json
-	@$(COMPILE) OUT=build/threads CFLAGS='-O1 -g -fsanitize=thread' build/threads/flinch-server.so build/threads/glib-order.so
+	@$(COMPILE) OUT=build/threads CFLAGS='-O1 -g -fsanitize=thread' $(addprefix build/threads/,flinch-server.so glib-order.so sanitizer-first.so)
 	@cp build/flinch build/flinch-study build/threads/
 	PATH="$(CURDIR)/tests/survival/threads:$$PATH" FLINCH_BUILD=build/threads node --test --test-reporter=spec $(THREAD_TESTS)
 

@@ -54,7 +54,7 @@ $(OUT)/fuzzer: $(call objects,tests/fuzz/engine/main.c) $(OUT)/libtests.a $(CORE
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(OUT)/glib-order.so: $(call objects,tests/survival/threads/glib_order.c)
-	@$(CC) $(CFLAGS) -shared -o $@ $^ $(LDLIBS)
+	@$(CC) $(CFLAGS) -shared -o $@ $^ -Wl,--no-as-needed -lglib-2.0
 
 $(OUT)/libflinch.a: $(call objects,$(filter base/% analysis/% study/% lab/%,$(C_FILES)))
 $(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/*.c)
