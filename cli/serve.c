@@ -9,6 +9,11 @@
 #define DEFAULT_LISTEN "127.0.0.1:8080"
 #define DEFAULT_PROXIES "127.0.0.1,::1"
 
+enum {
+	BIND_TRIES = 20,
+	BIND_PAUSE_US = 100000,
+};
+
 static GSocketAddress *
 parse_listen(const char *listen, GError **error)
 {
@@ -28,6 +33,18 @@ parse_listen(const char *listen, GError **error)
 	return address;
 }
 
+/* A server that was just killed takes a moment to let go of its port. */
+static bool
+bind_patiently(GSocket *socket, GSocketAddress *address, GError **error)
+{
+	for (int tries = 1; tries < BIND_TRIES; tries++) {
+		if (g_socket_bind(socket, address, true, NULL))
+			return true;
+		g_usleep(BIND_PAUSE_US);
+	}
+	return g_socket_bind(socket, address, true, error);
+}
+
 /* Tries the address before anything is started. This also turns port 0 into a free port. */
 static GInetSocketAddress *
 try_address(const char *listen, GError **error)
@@ -41,7 +58,7 @@ try_address(const char *listen, GError **error)
 	g_autoptr(GError) cause = NULL;
 	if (socket == NULL)
 		return NULL;
-	if (!g_socket_bind(socket, wanted, true, &cause)) {
+	if (!bind_patiently(socket, wanted, &cause)) {
 		error_set(error, ERROR_UNAVAILABLE, "%s. Choose another address with --listen.", cause->message);
 		return NULL;
 	}

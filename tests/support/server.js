@@ -27,6 +27,7 @@ export class Server {
   port = 0;
   log = "";
   studies = 0;
+  #end = () => this.process.kill();
 
   get socketFolder() {
     return path.join(this.data, "private/postgresql");
@@ -45,7 +46,7 @@ export class Server {
     });
     // A test that fails before it stops its server must neither hang nor leave the server behind.
     for (const handle of [this.process, this.process.stdout, this.process.stderr]) handle.unref();
-    process.on("exit", () => this.process.kill());
+    process.off("exit", this.#end).on("exit", this.#end);
     this.output = "";
     this.process.stdout.on("data", (text) => (this.output += text));
     this.process.stderr.on("data", (text) => (this.log += text));

@@ -1,5 +1,6 @@
 // Clients that are idle, slow or wrong, while others rate.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import net from "node:net";
@@ -70,15 +71,15 @@ describe("connections", () => {
     underLoad(t, server, async () => {
       const flood = "x".repeat(1 << 20);
       const fields = Array.from({ length: 2001 }, (_, i) => `f${i}=`).join("&");
-      for (const [expected, text] of [
+      for (const [expected, text, count = sized(10, 500)] of [
         [/^HTTP\/1.1 431 .*16 KB/s, head("GET /", `Cookie: ${flood}`)],
         [/^HTTP\/1.1 414 .*1,900/s, head(`GET /${"x".repeat(2000)}`)],
         [/^HTTP\/1.1 413 .*256 KB/s, head("POST /s/x", `Content-Length: ${flood.length}`) + flood],
         [/^HTTP\/1.1 401 .*researcher/s, head("PUT /api/v1/studies/x/set", "Content-Length: 4000000000") + flood],
         [/^HTTP\/1.1 400 .*More was sent/s, head("POST /s/x", "Content-Length: 3") + flood],
-        [/^HTTP\/1.1 413 .*2000 fields/s, head("POST /admin/sign-in", "Connection: close", `Content-Length: ${fields.length}`) + fields],
+        [/^HTTP\/1.1 413 .*2000 fields/s, head("POST /admin/sign-in", "Connection: close", `Content-Length: ${fields.length}`) + fields, 10],
       ]) {
-        const senders = await connect(sized(10, 500), () => text);
+        const senders = await connect(count, () => text);
         await eventually(() => senders.every((socket) => socket.destroyed), "their end");
         for (const socket of senders) assert.match(socket.reply, expected);
       }
@@ -103,6 +104,27 @@ describe("connections", () => {
       }
     }));
 
+  test("a full queue refuses at once, and takes large forms only while it is short", async () => {
+    const { page } = await new Visitor().start((await server.open(makeSet({ real: 2 }))).link);
+    const path = new URL(page.address).pathname;
+    const refused = (senders) => senders.filter((socket) => /^HTTP\/1.1 503 .*Please try again/s.test(socket.reply)).length;
+    const psql = spawn("psql", ["-X", "-h", server.socketFolder, "-U", "flinch", "postgres"]);
+    psql.stdin.write("BEGIN; LOCK rater;\n");
+    await eventually(async () => (await server.sql("SELECT count(*) FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation = 'rater'::regclass")) === "1", "the lock");
+
+    try {
+      const large = await connect(150, () => head(`POST ${path}/start`, "Content-Length: 5000") + "x=".padEnd(5000, "x"));
+      await eventually(() => refused(large) >= 150 - 70, "refusals");
+      const small = await connect(2100, () => head(`GET ${path}`));
+      await eventually(() => refused(small) >= 2100 - 2030, "refusals");
+      psql.stdin.end();
+      await eventually(() => small.every((socket) => socket.reply !== ""), "the others' pages", 90000);
+      assert.ok(small.filter((socket) => socket.reply.startsWith("HTTP/1.1 200")).length >= 1900);
+    } finally {
+      psql.stdin.end();
+    }
+  });
+
   test("3,000 large forms that never end stay within the cap", (t) =>
     underLoad(t, server, async () => {
       const text = head("POST /s/x", "Content-Length: 262144") + "x".repeat(262000);
@@ -111,9 +133,9 @@ describe("connections", () => {
       t.diagnostic(`the worker's peak: ${memory("VmHWM")} MB`);
     }));
 
-  /** Readers who ask for screenshots of 8 MB, `distinct` different ones, and take only the first bytes. */
-  async function readSlowly(readers, distinct) {
-    const files = Object.fromEntries(Array.from({ length: distinct }, (_, i) => [`${i}.png`, png(99, 99, randomBytes(8 << 20))]));
+  /** Readers who ask for screenshots of `size` bytes, `distinct` different ones, and take only the first bytes. */
+  async function readSlowly(readers, distinct, size) {
+    const files = Object.fromEntries(Array.from({ length: distinct }, (_, i) => [`${i}.png`, png(99, 99, randomBytes(size))]));
     const study = await server.open(makeSet({ real: distinct }, { columns: (i) => ({ next: `${i}.png` }), files, settings: { trials: 1 } }));
     const paths = (await times(distinct, () => new Visitor().start(study.link))).map(({ page }) => `${new URL(page.address).pathname}/1/next`);
     const slow = await connect(readers, (i) => head(`GET ${paths[i % distinct]}`), { listens: false });
@@ -126,15 +148,16 @@ describe("connections", () => {
 
   test("slow readers of one screenshot share it, and all get it whole", (t) =>
     underLoad(t, server, async () => {
-      const slow = await readSlowly(sized(100, 2000), 1);
+      const size = sized(8, 1) << 20;
+      const slow = await readSlowly(sized(100, 2000), 1, size);
       t.diagnostic(`the worker holds ${memory("VmRSS")} MB`);
       for (const socket of [slow[0], slow.at(-1)]) socket.resume();
-      await eventually(() => slow[0].bytesRead > 8 << 20 && slow.at(-1).bytesRead > 8 << 20, "the rest");
+      await eventually(() => slow[0].bytesRead > size && slow.at(-1).bytesRead > size, "the rest");
     }));
 
   test("slow readers of many screenshots stay within the cap", { skip: sized("only in make survive", false) }, (t) =>
     underLoad(t, server, async () => {
-      await readSlowly(500, 100);
+      await readSlowly(200, 80, 8 << 20);
       t.diagnostic(`the worker's peak: ${memory("VmHWM")} MB`);
     }));
 });

@@ -10,7 +10,7 @@ import { seededRandom } from "../support/random.js";
 import { Server, eventually, useServer } from "../support/server.js";
 import { underLoad } from "./ledger.js";
 import { sized } from "./length.js";
-import { descendants, kill, killWorker, removeSegments, status, workerOf } from "./processes.js";
+import { descendants, hasEnded, kill, killWorker, removeSegments, status, workerOf } from "./processes.js";
 
 const KILLS = sized(3, 100);
 const random = seededRandom(6);
@@ -26,6 +26,7 @@ async function killWhileStarting(server, milliseconds) {
 
 describe("SIGKILL at random moments", () => {
   const server = useServer();
+  server.port = 20000 + (process.pid % 10000); // below the ports of clients, who could take it between two starts
 
   const repeatedly = (t, strike) =>
     underLoad(t, server, async (ledger) => {
@@ -53,7 +54,7 @@ describe("SIGKILL at random moments", () => {
     repeatedly(t, async (round) => {
       const [first, ...others] = descendants(server.postgresPid);
       await kill([[first, ...others], [first], [others[Math.floor(others.length * random())]]][round % 3]);
-      await eventually(async () => others.every((pid) => [undefined, "Z"].includes(status(pid, "State"))), "the rest to end");
+      await eventually(() => others.every(hasEnded), "the rest to end");
     }));
 });
 

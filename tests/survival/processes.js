@@ -34,9 +34,12 @@ export function descendants(pid) {
 
 export const workerOf = (server) => descendants(server.process.pid).filter((pid) => status(pid, "Name") === "kore")[1];
 
+/** A process is a zombie as soon as its first thread has ended. */
+export const hasEnded = (pid) => [undefined, "Z"].includes(status(pid, "State")) && !(status(pid, "Threads") > 1);
+
 export async function kill(pids) {
   for (const pid of pids) unlessGone(() => process.kill(pid, "SIGKILL"));
-  await eventually(() => pids.every((pid) => [undefined, "Z"].includes(status(pid, "State"))), "the processes' end");
+  await eventually(() => pids.every(hasEnded), "the processes' end");
 }
 
 /** Kore reports a killed worker, which would otherwise count as a crash. */
