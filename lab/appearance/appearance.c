@@ -79,18 +79,32 @@ appearance_add_columns(const Appearance *appearance, cJSON *item)
 }
 
 void
-appearance_add_tree_columns(const Appearance *appearance, cJSON *item)
+appearance_add_tree_columns(const Appearance *appearance, const Mask *mask, cJSON *item)
 {
 	bool has_both = appearance->expected_page != NULL && appearance->next_page != NULL;
 	double features[FEATURES] = { 0 };
 
-	if (has_both)
-		features_measure(appearance->expected_page, appearance->next_page, features);
+	if (has_both) {
+mask_apply(mask, appearance->expected_page);
+mask_apply(mask, appearance->next_page);
+features_measure(appearance->expected_page, appearance->next_page, features);
+}
 	for (Feature feature = 0; feature < FEATURES; feature++) {
 		g_autofree char *name = g_strconcat(TREE_PREFIX, FEATURE_NAMES[feature], NULL);
 
 		set_column(item, name, features[feature], has_both);
 	}
+}
+
+bool
+appearance_has_column(const char *name)
+{
+	const Glance dot = { 1, 1, 1, 1, (float[]){ 0 } };
+	g_autoptr(cJSON) item = cJSON_CreateObject();
+
+	appearance_add_columns(&(Appearance){ &dot, &dot }, item);
+	appearance_add_tree_columns(&(Appearance){ &dot, &dot }, NULL, item);
+	return json_get(item, name) != NULL;
 }
 
 Profiles *

@@ -4,19 +4,22 @@
 #include "base/json.h"
 #include "lab/appearance/glance.h"
 #include "lab/cluster/profiles.h"
-#include "lab/page/page.h"
+#include "lab/oracle/mask.h"
 
 /* All but the first two may be NULL. */
 typedef struct {
 	const Glance *current, *next, *expected;
-	const Page *next_page, *expected_page;
+	Page *next_page, *expected_page;
 } Appearance;
 
 /* Sets the columns page_*, which need no expected page. One that needs missing HTML is null. */
 void appearance_add_columns(const Appearance *appearance, cJSON *item);
 
-/* Sets the tree comparison's features as tree_*. They are null without both pages' HTML. */
-void appearance_add_tree_columns(const Appearance *appearance, cJSON *item);
+/* Sets the tree comparison's features as tree_*. They are null without both pages' HTML. It masks the pages for good, so it comes last. */
+void appearance_add_tree_columns(const Appearance *appearance, const Mask *mask, cJSON *item);
+
+/* Whether one of those two sets the column. */
+bool appearance_has_column(const char *name);
 
 /* Profiles whose features are named, for appearance_profile to fill. The caller sets the ids and causes. */
 Profiles *appearance_profiles_new(guint count);

@@ -94,12 +94,8 @@ measure_item(cJSON *columns, double *profile, const SetItem *item, const GArray 
 	appearance_add_columns(&appearance, columns);
 	if (profile != NULL)
 		appearance_profile(&appearance, profile);
-	if (next != NULL && expected != NULL) {
-		mask_apply(mask, next);
-		mask_apply(mask, expected);
-	}
 	if (mask != NULL)
-		appearance_add_tree_columns(&appearance, columns);
+appearance_add_tree_columns(&appearance, mask, columns);
 	return true;
 }
 

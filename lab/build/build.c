@@ -67,7 +67,7 @@ needs_more(const Build *build)
 {
 	const BuildOptions *options = build->options;
 
-	return options->draw > 0 ? build->drawn < options->draw : build->visible->len < options->keep;
+	return options->draw > 0 ? build->drawn < options->draw : build->visible->len < choice_candidates(options->choice, options->keep);
 }
 
 static bool
@@ -81,24 +81,10 @@ try_mutants(Build *build, GError **error)
 		if (finding_is_visible(finding))
 			g_ptr_array_add(build->visible, finding);
 		fprintf(stderr, "%u drawn, %u visible, %u wanted. %s, %s:%u, %s: %s\n", ++build->drawn,
-		        build->visible->len, build->options->keep, fault->name, fault->file, fault->first_line,
+		        build->visible->len, choice_candidates(build->options->choice, build->options->keep), fault->name, fault->file, fault->first_line,
 		        fault->kind, word_for(finding));
 	}
 	return process_go_on(error);
-}
-
-/*
- * Marks the visible mutants that go into the set, and names the method, which templates/lab/method.txt puts
- * into words. Any choice but a random one biases the comparison with real faults.
- */
-static const char *
-choose_mutants(const Build *build)
-{
-	g_autofree guint *order = random_order(build->visible->len, build->urn->options.seed, "keep");
-
-	for (guint i = 0; i < MIN(build->options->keep, build->visible->len); i++)
-		((Finding *)build->visible->pdata[order[i]])->is_kept = true;
-	return "random";
 }
 
 static bool
@@ -219,14 +205,13 @@ add_counts(cJSON *record, const char *name, const Build *build, Origin origin)
 }
 
 static cJSON *
-record_of(const Build *build, const char *method, const Baseline *baseline)
+record_of(const Build *build, const cJSON *method, const Baseline *baseline)
 {
-	cJSON *record = cJSON_CreateObject();
-	const Urn *urn = build->urn;
+	cJSON *record = cJSON_Duplicate(method, true);
+const Urn *urn = build->urn;
 
 	cJSON_AddStringToObject(record, "subject", build->replay->subject->name);
 	cJSON_AddStringToObject(record, "version", FLINCH_VERSION);
-	cJSON_AddStringToObject(record, "method", method);
 	cJSON_AddNumberToObject(record, "seed", urn->options.seed);
 	cJSON_AddNumberToObject(record, "sessions", build->replay->chosen->len);
 	cJSON_AddNumberToObject(record, "unsteady", baseline_unsteady(baseline));
@@ -245,7 +230,7 @@ record_of(const Build *build, const char *method, const Baseline *baseline)
 }
 
 static cJSON *
-write_set(const Build *build, const char *method, const Baseline *baseline, GError **error)
+write_set(const Build *build, const cJSON *method, const Baseline *baseline, GError **error)
 {
 	const char *path = build->options->set;
 	g_autoptr(SetFolder) set = set_folder_open(path, error);
@@ -284,8 +269,8 @@ build_set(const BuildOptions *options, Replay *replay, Urn *urn, GError **error)
 		return NULL;
 	}
 
-	const char *method = choose_mutants(&build);
-	return work_write_tables(work, findings, replay->subject->name, error)
+	g_autoptr(cJSON) method = cJSON_CreateObject();
+return choice_apply(options->choice, findings, visible, options->keep, urn->options.seed, method, error) && work_write_tables(work, findings, replay->subject->name, error)
 	           ? write_set(&build, method, baseline, error)
 	           : NULL;
 }

@@ -14,16 +14,16 @@ typedef struct {
 	const Causes *causes; /* NULL unless all are known */
 } Clustering;
 
-static const Column CLUSTER_COLUMNS[] = {
-	COUNT("Cluster", "cluster", "cluster"),
-	COUNT("Size", "size", "size"),
-	TEXT("Most dissimilar", "dissimilar_a", "most_dissimilar.0"),
-	TEXT("and", "dissimilar_b", "most_dissimilar.1"),
-	NUMBER("Their distance", "distance", "distance", FORMAT_DIGITS),
-	TEXT("Main cause", "cause", "cause"),
-	NUMBER("Its share", "cause_share", "cause_share", FORMAT_PERCENT),
-	{ 0 },
-};
+/* clang-format off */
+#define CLUSTER_COLUMNS COLUMNS( \
+	COUNT("Cluster", "cluster", "cluster"), \
+	COUNT("Size", "size", "size"), \
+	TEXT("Most dissimilar", "dissimilar_a", "most_dissimilar.0"), \
+	TEXT("and", "dissimilar_b", "most_dissimilar.1"), \
+	NUMBER("Their distance", "distance", "distance", FORMAT_DIGITS), \
+	TEXT("Main cause", "cause", "cause"), \
+	NUMBER("Its share", "cause_share", "cause_share", FORMAT_PERCENT))
+/* clang-format on */
 
 static int
 compare_sizes(const void *a, const void *b)

@@ -56,7 +56,7 @@ find_joins(guint leaves, const double *distances, guint (*pairs)[2], double *hei
 	g_autofree double *working =
 	    memcpy(distances_new(leaves), distances, distances_count(leaves) * sizeof *distances);
 	g_autofree guint *sizes = g_new(guint, leaves), *live = g_new(guint, leaves),
-	                 *chain = g_new(guint, leaves);
+	                 *chain = g_new0(guint, leaves);
 	Slots slots = { leaves, working, sizes, live, leaves };
 	guint length = 0;
 

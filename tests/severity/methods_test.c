@@ -2,7 +2,7 @@
 #include "analysis/distributions.h"
 #include "analysis/simulation.h"
 #include "lab/appearance/appearance.h"
-#include "lab/appearance/choice.h"
+#include "lab/appearance/picking.h"
 #include "lab/prioritize/cover.h"
 #include "lab/severity/ordinal.h"
 
@@ -140,10 +140,10 @@ test_target_is_met(void)
 
 	for (guint i = 0; i < 400; i++) /* mostly mild */
 		ordinal_chances(THRESHOLDS_USED, 5 * simulation_normal(random) - 3, chances[i]);
-	g_assert_false(choice_parse_target("1,2,3", target, NULL));
-	g_assert_false(choice_parse_target("1,2,,4,5", target, NULL));
-	g_assert_true(choice_parse_target("10%, 15%, 20%, 30%, 25%", target, NULL));
-	choice_match_target((const double(*)[LEVELS])chances, 400, target, 40, is_chosen, reached);
+	g_assert_false(picking_parse_target("1,2,3", target, NULL));
+	g_assert_false(picking_parse_target("1,2,,4,5", target, NULL));
+	g_assert_true(picking_parse_target("10%, 15%, 20%, 30%, 25%", target, NULL));
+	picking_match_target((const double(*)[LEVELS])chances, 400, target, 40, is_chosen, reached);
 	for (guint i = 0; i < 400 * LEVELS; i++)
 		sums[i % LEVELS] += is_chosen[i / LEVELS] * chances[i / LEVELS][i % LEVELS];
 	for (int level = 0; level < LEVELS; level++) {
@@ -179,7 +179,7 @@ test_one_error_page_is_chosen_once(void)
 		appearance_profile(&(Appearance){ &glance, &glance, &glance, next, expected },
 		                   profiles_row(profiles, i));
 	}
-	g_assert_true(choice_vary(profiles, 10, random, is_chosen, NULL));
+	g_assert_true(picking_vary(profiles, 10, random, is_chosen, NULL));
 	for (guint i = 0; i < 45; i++) {
 		error_pages += i < 40 && is_chosen[i];
 		g_assert_true(i < 40 || is_chosen[i]);

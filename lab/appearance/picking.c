@@ -1,4 +1,4 @@
-#include "lab/appearance/choice.h"
+#include "lab/appearance/picking.h"
 
 #include "analysis/numbers.h"
 #include "lab/cluster/linkage.h"
@@ -7,7 +7,7 @@
 #define LEAST_GAIN 1e-12
 
 bool
-choice_parse_target(const char *text, double target[LEVELS], GError **error)
+picking_parse_target(const char *text, double target[LEVELS], GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(text, ",", -1);
 	double total = g_strv_length(parts) == LEVELS ? 0 : NAN;
@@ -66,7 +66,7 @@ best_fit(const double (*chances)[LEVELS], guint count, const double target[LEVEL
 }
 
 void
-choice_match_target(const double (*chances)[LEVELS], guint count, const double target[LEVELS], guint wanted,
+picking_match_target(const double (*chances)[LEVELS], guint count, const double target[LEVELS], guint wanted,
                     bool *is_chosen, double reached[LEVELS])
 {
 	guint size = MIN(wanted, count);
@@ -94,7 +94,7 @@ choice_match_target(const double (*chances)[LEVELS], guint count, const double t
 }
 
 bool
-choice_vary(const Profiles *profiles, guint wanted, GRand *random, bool *is_chosen, GError **error)
+picking_vary(const Profiles *profiles, guint wanted, GRand *random, bool *is_chosen, GError **error)
 {
 	memset(is_chosen, false, profiles->count);
 	if (profiles->count == 0 || wanted == 0)
