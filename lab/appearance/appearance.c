@@ -85,10 +85,10 @@ appearance_add_tree_columns(const Appearance *appearance, const Mask *mask, cJSO
 	double features[FEATURES] = { 0 };
 
 	if (has_both) {
-mask_apply(mask, appearance->expected_page);
-mask_apply(mask, appearance->next_page);
-features_measure(appearance->expected_page, appearance->next_page, features);
-}
+		mask_apply(mask, appearance->expected_page);
+		mask_apply(mask, appearance->next_page);
+		features_measure(appearance->expected_page, appearance->next_page, features);
+	}
 	for (Feature feature = 0; feature < FEATURES; feature++) {
 		g_autofree char *name = g_strconcat(TREE_PREFIX, FEATURE_NAMES[feature], NULL);
 

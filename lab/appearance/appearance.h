@@ -15,7 +15,8 @@ typedef struct {
 /* Sets the columns page_*, which need no expected page. One that needs missing HTML is null. */
 void appearance_add_columns(const Appearance *appearance, cJSON *item);
 
-/* Sets the tree comparison's features as tree_*. They are null without both pages' HTML. It masks the pages for good, so it comes last. */
+/* Sets the tree comparison's features as tree_*. They are null without both pages' HTML. It masks the pages
+ * for good, so it comes last. */
 void appearance_add_tree_columns(const Appearance *appearance, const Mask *mask, cJSON *item);
 
 /* Whether one of those two sets the column. */

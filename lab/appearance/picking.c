@@ -67,7 +67,7 @@ best_fit(const double (*chances)[LEVELS], guint count, const double target[LEVEL
 
 void
 picking_match_target(const double (*chances)[LEVELS], guint count, const double target[LEVELS], guint wanted,
-                    bool *is_chosen, double reached[LEVELS])
+                     bool *is_chosen, double reached[LEVELS])
 {
 	guint size = MIN(wanted, count);
 	g_autofree guint *places = g_new0(guint, size + 1);

@@ -13,7 +13,7 @@ bool picking_parse_target(const char *text, double target[LEVELS], GError **erro
  * `reached` gets that mean.
  */
 void picking_match_target(const double (*chances)[LEVELS], guint count, const double target[LEVELS],
-                         guint wanted, bool *is_chosen, double reached[LEVELS]);
+                          guint wanted, bool *is_chosen, double reached[LEVELS]);
 
 /*
  * Cuts the profiles into `wanted` clusters and draws one from each. Copies of one profile are never parted,

@@ -95,7 +95,7 @@ measure_item(cJSON *columns, double *profile, const SetItem *item, const GArray 
 	if (profile != NULL)
 		appearance_profile(&appearance, profile);
 	if (mask != NULL)
-appearance_add_tree_columns(&appearance, mask, columns);
+		appearance_add_tree_columns(&appearance, mask, columns);
 	return true;
 }
 

@@ -67,7 +67,8 @@ needs_more(const Build *build)
 {
 	const BuildOptions *options = build->options;
 
-	return options->draw > 0 ? build->drawn < options->draw : build->visible->len < choice_candidates(options->choice, options->keep);
+	return options->draw > 0 ? build->drawn < options->draw
+	                         : build->visible->len < choice_candidates(options->choice, options->keep);
 }
 
 static bool
@@ -81,8 +82,8 @@ try_mutants(Build *build, GError **error)
 		if (finding_is_visible(finding))
 			g_ptr_array_add(build->visible, finding);
 		fprintf(stderr, "%u drawn, %u visible, %u wanted. %s, %s:%u, %s: %s\n", ++build->drawn,
-		        build->visible->len, choice_candidates(build->options->choice, build->options->keep), fault->name, fault->file, fault->first_line,
-		        fault->kind, word_for(finding));
+		        build->visible->len, choice_candidates(build->options->choice, build->options->keep),
+		        fault->name, fault->file, fault->first_line, fault->kind, word_for(finding));
 	}
 	return process_go_on(error);
 }
@@ -208,7 +209,7 @@ static cJSON *
 record_of(const Build *build, const cJSON *method, const Baseline *baseline)
 {
 	cJSON *record = cJSON_Duplicate(method, true);
-const Urn *urn = build->urn;
+	const Urn *urn = build->urn;
 
 	cJSON_AddStringToObject(record, "subject", build->replay->subject->name);
 	cJSON_AddStringToObject(record, "version", FLINCH_VERSION);
@@ -270,7 +271,9 @@ build_set(const BuildOptions *options, Replay *replay, Urn *urn, GError **error)
 	}
 
 	g_autoptr(cJSON) method = cJSON_CreateObject();
-return choice_apply(options->choice, findings, visible, options->keep, urn->options.seed, method, error) && work_write_tables(work, findings, replay->subject->name, error)
+	return choice_apply(options->choice, findings, visible, options->keep, urn->options.seed, method,
+	                    error) &&
+	               work_write_tables(work, findings, replay->subject->name, error)
 	           ? write_set(&build, method, baseline, error)
 	           : NULL;
 }

@@ -10,7 +10,7 @@ typedef struct {
 	guint keep; /* mutants */
 	guint draw; /* 0 draws until `keep` are visible */
 	guint controls;
-const Choice *choice;
+	const Choice *choice;
 } BuildOptions;
 
 /* Tells of its progress on standard error. The result is also the set's build.json; see docs/lab/build.md. */

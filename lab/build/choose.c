@@ -25,8 +25,10 @@ check_model(const SeverityModel *model, const char *path, GError **error)
 		const char *column = g_array_index(model->terms, Term, i).column;
 
 		if (!appearance_has_column(column))
-			return error_set(error, ERROR_INVALID,
-			                 "%s weighs the column \"%s\", which a new mutant lacks. Train it with --columns 'page_*'.", path, column);
+			return error_set(
+			    error, ERROR_INVALID,
+			    "%s weighs the column \"%s\", which a new mutant lacks. Train it with --columns 'page_*'.",
+			    path, column);
 	}
 	return true;
 }
@@ -36,13 +38,16 @@ choice_read(Choice *choice, const char *model, const char *target, bool varies, 
 {
 	*choice = (Choice){ .varies = varies };
 	if ((model == NULL) != (target == NULL))
-		return error_set(error, ERROR_USAGE, "--model and --target go together, as in: --model model.json --target 10,20,30,25,15");
+		return error_set(
+		    error, ERROR_USAGE,
+		    "--model and --target go together, as in: --model model.json --target 10,20,30,25,15");
 	if (model == NULL)
 		return true;
 	if (varies)
 		return error_set(error, ERROR_USAGE, "Choose the mutants either by --target or by --varied.");
 	return picking_parse_target(target, choice->target, error) &&
-	       (choice->model = severity_model_load(model, error)) != NULL && check_model(choice->model, model, error);
+	       (choice->model = severity_model_load(model, error)) != NULL &&
+	       check_model(choice->model, model, error);
 }
 
 void
@@ -106,7 +111,8 @@ look_at(const Looks *looks, guint index, const Finding *finding, GError **error)
 	g_autoptr(Glance) current = load_glance(finding, CURRENT_PNG, error);
 	g_autoptr(Glance) next = current != NULL ? load_glance(finding, "next.png", error) : NULL;
 	g_autoptr(Glance) expected = next != NULL ? load_glance(finding, "expected.png", error) : NULL;
-	g_autoptr(Page) next_page = load_page(finding, "next.html"), expected_page = load_page(finding, "expected.html");
+	g_autoptr(Page) next_page = load_page(finding, "next.html"),
+	                expected_page = load_page(finding, "expected.html");
 	g_autoptr(cJSON) item = cJSON_CreateObject();
 	Appearance appearance = { current, next, expected, next_page, expected_page };
 	Prediction prediction;
@@ -127,8 +133,8 @@ look_at(const Looks *looks, guint index, const Finding *finding, GError **error)
 }
 
 static bool
-choose_by_looks(const Choice *choice, const GPtrArray *findings, const GPtrArray *visible, guint keep, guint32 seed,
-                bool *is_chosen, cJSON *record, GError **error)
+choose_by_looks(const Choice *choice, const GPtrArray *findings, const GPtrArray *visible, guint keep,
+                guint32 seed, bool *is_chosen, cJSON *record, GError **error)
 {
 	bool needs_tree = choice->model != NULL && severity_model_needs_tree(choice->model);
 	g_autoptr(Mask) mask = needs_tree ? mask_of_controls(findings) : NULL;
@@ -144,7 +150,8 @@ choose_by_looks(const Choice *choice, const GPtrArray *findings, const GPtrArray
 	if (choice->varies)
 		return picking_vary(profiles, keep, random, is_chosen, error);
 
-	picking_match_target((const double(*)[LEVELS])chances, visible->len, choice->target, keep, is_chosen, reached);
+	picking_match_target((const double(*)[LEVELS])chances, visible->len, choice->target, keep, is_chosen,
+	                     reached);
 	cJSON_AddItemToObject(record, "target", cJSON_CreateDoubleArray(choice->target, LEVELS));
 	cJSON_AddItemToObject(record, "predicted", cJSON_CreateDoubleArray(reached, LEVELS));
 	cJSON_AddBoolToObject(record, "model_simulated", choice->model->simulated);
@@ -152,16 +159,20 @@ choose_by_looks(const Choice *choice, const GPtrArray *findings, const GPtrArray
 }
 
 bool
-choice_apply(const Choice *choice, const GPtrArray *findings, const GPtrArray *visible, guint keep, guint32 seed,
-             cJSON *record, GError **error)
+choice_apply(const Choice *choice, const GPtrArray *findings, const GPtrArray *visible, guint keep,
+             guint32 seed, cJSON *record, GError **error)
 {
 	g_autofree bool *is_chosen = g_new0(bool, visible->len + 1);
 	g_autofree guint *order = random_order(visible->len, seed, "keep");
 
-	cJSON_AddStringToObject(record, "method", is_random(choice) ? "random" : choice->varies ? "varied" : "target");
+	cJSON_AddStringToObject(record, "method",
+	                        is_random(choice) ? "random"
+	                        : choice->varies  ? "varied"
+	                                          : "target");
 	for (guint i = 0; is_random(choice) && i < MIN(keep, visible->len); i++)
 		is_chosen[order[i]] = true;
-	if (!is_random(choice) && !choose_by_looks(choice, findings, visible, keep, seed, is_chosen, record, error))
+	if (!is_random(choice) &&
+	    !choose_by_looks(choice, findings, visible, keep, seed, is_chosen, record, error))
 		return false;
 	for (guint i = 0; i < visible->len; i++)
 		((Finding *)visible->pdata[i])->is_kept = is_chosen[i];

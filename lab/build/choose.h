@@ -1,4 +1,5 @@
-/* Which of the visible mutants go into a set. Any choice but a random one biases the comparison with real faults. */
+/* Which of the visible mutants go into a set. Any choice but a random one biases the comparison with real
+ * faults. */
 #pragma once
 
 #include "lab/severity/model.h"
@@ -21,8 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 guint choice_candidates(const Choice *choice, guint keep);
 
 /*
- * Marks those of `visible` that are kept. `findings` holds them and the controls. Adds "method" and its details to
- * the record, which templates/lab/method.txt puts into words.
+ * Marks those of `visible` that are kept. `findings` holds them and the controls. Adds "method" and its
+ * details to the record, which templates/lab/method.txt puts into words.
  */
-bool choice_apply(const Choice *choice, const GPtrArray *findings, const GPtrArray *visible, guint keep, guint32 seed,
-                  cJSON *record, GError **error);
+bool choice_apply(const Choice *choice, const GPtrArray *findings, const GPtrArray *visible, guint keep,
+                  guint32 seed, cJSON *record, GError **error);
