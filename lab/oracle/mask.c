@@ -30,8 +30,9 @@ typedef struct {
 /* A text or an attribute's value. */
 typedef struct {
 	const char *text;
-	guint64 slot;  /* its kind */
-	guint64 place; /* in the tree */
+	guint64 slot;      /* its kind */
+	guint64 place;     /* in the tree */
+	const char *block; /* the element around a text, which tells tokens apart that have no word before them */
 } Value;
 
 typedef struct {
@@ -109,7 +110,10 @@ next_token(const Value *value, Token *token)
 		const char *end = is_in_word(*at) ? skip_word(at, &is_token) : at + 1;
 
 		if (is_token) {
-			*token = (Token){ at, end, hash_unspaced(value->slot, lead, at - lead) };
+			guint64 context =
+			    lead < at && is_in_word(*lead) ? value->slot : hash_text(value->slot, value->block);
+
+			*token = (Token){ at, end, hash_unspaced(context, lead, at - lead) };
 			return true;
 		}
 		lead = is_in_word(*at) ? at : lead;
@@ -158,9 +162,11 @@ static Value
 text_value(const Page *page, guint index, guint64 place)
 {
 	const PageNode *node = &page->nodes[index];
+	const PageNode *block = &page->nodes[node->parent];
 
-	return (Value){ node->text, hash_text(hash_byte(HASH_START, node->kind), page->nodes[node->parent].name),
-		            place };
+	while (block->traits & TRAIT_INLINE)
+		block = &page->nodes[block->parent];
+	return (Value){ node->text, hash_byte(HASH_START, node->kind), place, block->name };
 }
 
 static guint64
@@ -177,7 +183,8 @@ attribute_value(const PageNode *node, guint64 slot, const Attribute *attribute, 
 	/* A field's name may be the very thing that varies. */
 	guint64 kind = g_str_equal(attribute->name, "name") ? hash_text(HASH_START, node->name) : slot;
 
-	return (Value){ attribute->value, hash_text(kind, attribute->name), hash_text(place, attribute->name) };
+	return (Value){ attribute->value, hash_text(kind, attribute->name), hash_text(place, attribute->name),
+		            "" };
 }
 
 static bool

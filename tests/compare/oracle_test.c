@@ -153,6 +153,20 @@ test_masks_hide_noise_and_no_more(void)
 }
 
 static void
+test_new_markup_leaves_a_clock_masked(void)
+{
+	g_autoptr(Mask) mask = mask_new();
+	g_autoptr(Page) expected = page_of("<div>Saved 06:08</div><p>07:01");
+	g_autoptr(Page) again = page_of("<div>Saved 06:09</div><p>07:02");
+	g_autoptr(Page) actual = page_of("<section>Saved 06:10</section><p><em>07:03");
+
+	mask_learn(mask, expected, again);
+	mask_apply(mask, expected);
+	mask_apply(mask, actual);
+	g_assert_false(differs("content-ws", expected, actual));
+}
+
+static void
 test_finer_oracles_see_what_coarser_ones_do(void)
 {
 	static const char *const COARSER_FINER[][2] = {
@@ -192,6 +206,7 @@ main(int argc, char **argv)
 	g_test_add_func("/oracle/options", test_options);
 	g_test_add_func("/oracle/unions-and-intersections", test_unions_and_intersections);
 	g_test_add_func("/oracle/masks-hide-noise-and-no-more", test_masks_hide_noise_and_no_more);
+	g_test_add_func("/oracle/new-markup-leaves-a-clock-masked", test_new_markup_leaves_a_clock_masked);
 	g_test_add_func("/oracle/finer-see-what-coarser-do", test_finer_oracles_see_what_coarser_ones_do);
 	return g_test_run();
 }
