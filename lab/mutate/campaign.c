@@ -170,13 +170,15 @@ judge_all(Run *run, GError **error)
 	if ((run->baseline = baseline_new(run->replay, run->campaign->oracle, error)) == NULL ||
 	    !faults_check(run->faults, run->replay, error))
 		return false;
-	for (guint i = run->campaign->together ? run->faults->len - 1 : 0; i < run->faults->len; i++) {
+
+	guint first = run->campaign->together ? run->faults->len - 1 : 0;
+	for (guint i = first; i < run->faults->len; i++) {
 		Verdict *verdict = &g_array_index(run->verdicts, Verdict, i);
 
 		if (!judge(run, verdict, error))
 			return false;
-		fprintf(stderr, "%u of %u: %s is exposed by %u of %u sessions%s\n", i + 1, run->faults->len,
-		        verdict->fault->name, verdict->sessions, run->replay->chosen->len,
+		fprintf(stderr, "%u of %u: %s is exposed by %u of %u sessions%s\n", i - first + 1,
+		        run->faults->len - first, verdict->fault->name, verdict->sessions, run->replay->chosen->len,
 		        verdict->is_late ? ", and ran out of time" : "");
 	}
 	return true;

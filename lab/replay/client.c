@@ -55,6 +55,38 @@ reply_is_page(const Reply *reply)
 	return *reply->type == '\0' || strcasestr(reply->type, "html") != NULL;
 }
 
+static size_t
+receive(char *data, size_t size G_GNUC_UNUSED, size_t count, void *body)
+{
+	if (((GString *)body)->len + count > CLIENT_MOST_BODY_BYTES)
+		return 0;
+	g_string_append_len(body, data, count);
+	return count;
+}
+
+static int
+is_interrupted(void *data G_GNUC_UNUSED, curl_off_t a G_GNUC_UNUSED, curl_off_t b G_GNUC_UNUSED,
+               curl_off_t c G_GNUC_UNUSED, curl_off_t d G_GNUC_UNUSED)
+{
+	return !process_go_on(NULL);
+}
+
+static void
+configure(const Client *client)
+{
+	CURL *curl = client->curl;
+
+	curl_easy_setopt(curl, CURLOPT_CONNECT_TO, client->route);
+	curl_easy_setopt(curl, CURLOPT_PROXY, "");
+	curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http");
+	curl_easy_setopt(curl, CURLOPT_COOKIEFILE, "");
+	curl_easy_setopt(curl, CURLOPT_USERAGENT, AGENT);
+	curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "identity");
+	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
+	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, is_interrupted);
+	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+}
+
 Client *
 client_new(const char *address, guint16 port, gint64 deadline)
 {
@@ -63,6 +95,7 @@ client_new(const char *address, guint16 port, gint64 deadline)
 
 	*client = (Client){ curl_easy_init(), curl_slist_append(NULL, route), g_strdup(address),
 		                g_strdup(route + strlen("::")), deadline };
+	configure(client);
 	return client;
 }
 
@@ -95,40 +128,6 @@ client_resolve(const Client *client, const char *base, const char *url)
 	    (!g_str_equal(host, client->address + strlen("http://")) && !g_str_equal(host, client->own_host)))
 		return NULL;
 	return g_steal_pointer(&target);
-}
-
-static size_t
-receive(char *data, size_t size G_GNUC_UNUSED, size_t count, void *body)
-{
-	if (((GString *)body)->len + count > CLIENT_MOST_BODY_BYTES)
-		return 0;
-	g_string_append_len(body, data, count);
-	return count;
-}
-
-static int
-is_interrupted(void *data G_GNUC_UNUSED, curl_off_t a G_GNUC_UNUSED, curl_off_t b G_GNUC_UNUSED,
-               curl_off_t c G_GNUC_UNUSED, curl_off_t d G_GNUC_UNUSED)
-{
-	return !process_go_on(NULL);
-}
-
-static void
-reset(Client *client)
-{
-	CURL *curl = client->curl;
-
-	curl_easy_reset(curl); /* keeps the cookies */
-	curl_easy_setopt(curl, CURLOPT_CONNECT_TO, client->route);
-	curl_easy_setopt(curl, CURLOPT_PROXY, "");
-	curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http");
-	curl_easy_setopt(curl, CURLOPT_COOKIEFILE, "");
-	curl_easy_setopt(curl, CURLOPT_USERAGENT, AGENT);
-	curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "identity");
-	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
-	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, is_interrupted);
-	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-	curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, MAX(1L, (client->deadline - g_get_monotonic_time()) / 1000));
 }
 
 static CurlList *
@@ -191,7 +190,8 @@ exchange(Client *client, const Step *step, const char *referrer)
 	long status = 0;
 	const char *type = NULL;
 
-	reset(client);
+	curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, MAX(1L, (client->deadline - g_get_monotonic_time()) / 1000));
+	curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L); /* forgets the last body */
 	curl_easy_setopt(curl, CURLOPT_URL, url);
 	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
 	curl_easy_setopt(curl, CURLOPT_WRITEDATA, body);
@@ -203,6 +203,8 @@ exchange(Client *client, const Step *step, const char *referrer)
 		curl_easy_setopt(curl, CURLOPT_POSTFIELDS, form != NULL ? form : step->body);
 
 	CURLcode outcome = curl_easy_perform(curl);
+	curl_easy_setopt(curl, CURLOPT_POSTFIELDS, NULL); /* the handle outlasts both */
+	curl_easy_setopt(curl, CURLOPT_MIMEPOST, NULL);
 	if (outcome != CURLE_OK) {
 		Reply *silence = reply_new_silent(step->target);
 

@@ -150,7 +150,7 @@ apply_patch(const App *app, GBytes *patch, GError **error)
 	argv[G_N_ELEMENTS(argv) - 2] = NULL;
 
 	g_autoptr(GBytes) done = process_run(argv, app->copy, NULL, patch, error);
-	if (done == NULL)
+	if (done == NULL && process_go_on(NULL))
 		g_prefix_error(error, "the patch does not fit the subject's source:\n");
 	return done != NULL;
 }
@@ -189,7 +189,7 @@ run_state_command(const App *app, const char *key, const char *command, const ch
 
 	g_autoptr(GBytes) output =
 	    process_run((const char *[]){ "/bin/sh", "-c", command, NULL }, app->copy, environment, NULL, error);
-	if (output == NULL)
+	if (output == NULL && process_go_on(NULL))
 		g_prefix_error(error, "The subject's \"%s\" command failed:\n", key);
 	return output != NULL;
 }

@@ -1,0 +1,76 @@
+// What a mutant of DokuWiki costs, against its bare replay: restoring each session's state and sending its requests.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import readline from "node:readline";
+import { fileURLToPath } from "node:url";
+import { show } from "./figures.js";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const FLINCH = path.resolve(ROOT, process.env.FLINCH_BUILD ?? "build", "flinch");
+const MUTANTS = 6;
+const ROUNDS = 3;
+const TARGET = 1.3;
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "flinch-bench-"));
+const subject = path.join(scratch, "dokuwiki");
+const out = path.join(scratch, "mutants");
+process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
+
+/** @param {string[]} args */
+function timed(...args) {
+  const start = performance.now();
+  execFileSync(FLINCH, ["lab", ...args, "--state", "initial"], { stdio: "ignore" });
+  return performance.now() - start;
+}
+
+/**
+ * Each mutant's time, from one line of progress to the next. The first has no such start.
+ * @param {string} coverage
+ */
+async function timeMutants(coverage) {
+  const args = ["lab", "mutate", subject, "--count", `${MUTANTS + 1}`, "--coverage", coverage, "--state", "initial", "--out", out];
+  const mutate = spawn(FLINCH, args, { stdio: ["ignore", "ignore", "pipe"] });
+  const times = new Map();
+  let last = 0;
+  for await (const line of readline.createInterface({ input: mutate.stderr })) {
+    const name = /: (m-\w+) is exposed/.exec(line)?.[1];
+    if (name && last > 0) times.set(name, performance.now() - last);
+    last = performance.now();
+  }
+  assert.equal(times.size, MUTANTS);
+  return times;
+}
+
+execFileSync(path.join(ROOT, "subjects/dokuwiki/prepare"), [subject], { env: { ...process.env, FLINCH }, stdio: "ignore" });
+
+// With the sessions' names taken out of the coverage, none can be skipped.
+const nameless = path.join(scratch, "all.info");
+const repeated = path.join(scratch, "sessions");
+fs.mkdirSync(repeated);
+for (const file of fs.readdirSync(path.join(subject, "sessions"))) {
+  const lcov = fs.readFileSync(path.join(subject, "coverage", file.replace(".har", ".info")), "utf8");
+  fs.appendFileSync(nameless, lcov.replace(/^TN:.*\n/, ""));
+  for (let round = 0; round < ROUNDS; round++)
+    fs.copyFileSync(path.join(subject, "sessions", file), path.join(repeated, `${round}-${file}`));
+}
+
+const draw = (/** @type {number} */ count) => timed("mutate", subject, "--list", "--count", `${count}`, "--out", out);
+const finding = draw(1);
+const drawing = (draw(41) - finding) / 40;
+const times = await timeMutants(nameless);
+let mutant = drawing;
+let bare = 0;
+for (const [name, time] of times) {
+  // The difference leaves out copying the source and starting the application.
+  const replay = ["replay", subject, "--fault", path.join(out, "patches", `${name}.patch`)];
+  bare += (timed(...replay, "--sessions", repeated) - timed(...replay)) / (ROUNDS - 1) / MUTANTS;
+  mutant += time / MUTANTS;
+}
+
+console.log(`Mutants of DokuWiki, with all 10 sessions (mean of ${MUTANTS})`);
+show("Copying the source and finding all mutants", `${finding.toFixed(0)} ms`);
+show("A bare replay, on the running application", `${bare.toFixed(0)} ms`);
+show("A mutant: draw, seed, restart, replay, compare", `${mutant.toFixed(0)} ms`);
+show("A mutant against its bare replay", `${(mutant / bare).toFixed(2)} times`, `${TARGET} times`, mutant / bare <= TARGET);
