@@ -260,7 +260,9 @@ postgres_start(const Postgres *postgres, GError **error)
 {
 	g_autofree char *cluster = path_in_home(postgres, "cluster");
 	g_autofree char *log = path_in_home(postgres, "log");
-	g_autofree char *options = g_strdup_printf("-c listen_addresses= -k /proc/self/fd/%d", postgres->home);
+	/* An error's detail would quote the refused row, and erasing a participant does not reach the log. */
+	g_autofree char *options = g_strdup_printf(
+	    "-c listen_addresses= -c log_error_verbosity=terse -k /proc/self/fd/%d", postgres->home);
 	const char *start[] = { "pg_ctl", "start",     "--pgdata", cluster,         "--log",
 		                    log,      "--options", options,    "--timeout=600", NULL };
 
