@@ -2,6 +2,7 @@
 
 #include "analysis/report/tree.h"
 #include "study/agreement.h"
+#include "study/screening.h"
 
 #include <math.h>
 
@@ -26,12 +27,12 @@ count_raters(Db *db, const Study *study, GError **error)
 	    db_int(study->id), db_int(study->settings->idle_minutes)));
 }
 
-/* Those who abandoned the study, by the trial that they left unanswered. */
+/* Those who abandoned the study, by the trial that they left unanswered, as their page numbered it. */
 static cJSON *
 list_drop_outs(Db *db, const Study *study, GError **error)
 {
 	return db_list(db, error,
-	               "WITH gone AS (SELECT answered + 1 AS trial FROM rater"
+	               "WITH gone AS (SELECT greatest(answered - practice, 0) + 1 AS trial FROM rater"
 	               "  WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
 	               "    AND rater_status(rater, $2) = 'abandoned'),"
 	               " span AS (SELECT trials, (trials - 1) / $4 + 1 AS width"
@@ -39,8 +40,8 @@ list_drop_outs(Db *db, const Study *study, GError **error)
 	               " SELECT first AS from, least(first + width - 1, trials) AS to,"
 	               "  (SELECT count(*) FROM gone WHERE trial >= first AND trial < first + width) AS raters"
 	               " FROM span, generate_series(1, trials, width) first ORDER BY 1",
-	               db_int(study->id), db_int(study->settings->idle_minutes), db_int(study->trials),
-	               db_int(MOST_BINS));
+	               db_int(study->id), db_int(study->settings->idle_minutes),
+	               db_int(screening_pairs_shown(study)), db_int(MOST_BINS));
 }
 
 /* Retired items need no more ratings, so they count only in the total. */

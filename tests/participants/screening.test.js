@@ -115,4 +115,17 @@ describe("screening", () => {
       assert.match(plainText(await owner.post(`${study.address}/settings`, { questions })), /“Background questions” must be .* Line 2 is neither/s);
     }
   });
+
+  test("the console counts trials as the export does, and drop-outs as the participant did", async () => {
+    const study = await server.open(screened());
+    await takePart(study, { rating: 3 });
+    const leaver = await new Visitor().start(study.link);
+    while (!leaver.page.text.includes("Pair 1 of 5")) await leaver.submit({ rating: 3 });
+    await server.passMinutes(study, 31);
+
+    assert.deepEqual((await server.exported(study, "raters.csv")).map((row) => `${row.rated} of ${row.trials}`), ["4 of 4", "0 of 4"]);
+    assert.deepEqual((await owner.get(`${study.address}/raters`)).text.match(/(?<=nowrap">)\d+ of \d+/g), ["4 of 4", "0 of 4"]);
+    const { json } = await owner.api(`/studies/${study.name}`);
+    assert.deepEqual(json.drop_outs.map((bin) => bin.raters), [1, 0, 0, 0, 0]);
+  });
 });
