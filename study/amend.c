@@ -6,6 +6,7 @@
 #include "study/journal.h"
 #include "study/lifecycle.h"
 #include "study/limit.h"
+#include "study/reward.h"
 #include "study/wording.h"
 
 typedef struct {
@@ -184,7 +185,8 @@ study_amend(Db *db, int study_id, const cJSON *changes, GError **error)
 	g_autoptr(Problems) problems = problems_new();
 	g_auto(Proposal) proposal = propose(study, changes, problems);
 
-	if (!problems_check(problems, error) || !keeps_disclosures(study, proposal.settings, error))
+	if (!problems_check(problems, error) || !keeps_disclosures(study, proposal.settings, error) ||
+	    !reward_check_promises(db, study, proposal.settings, error))
 		return false;
 
 	g_autoptr(cJSON) before = study_configuration(study);

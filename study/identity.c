@@ -88,7 +88,8 @@ identities_erase(Db *db, int study_id, GError **error)
 	if (study_is_open(study) || study_is_paused(study))
 		return error_set(error, ERROR_CONFLICT,
 		                 "Close the study first. While it runs, the ids keep people from taking part twice.");
-	return db_run(db, error,
+	return raters_check_none_under_way(db, study, "lose their way to a reward", error) &&
+	       db_run(db, error,
 	              "WITH raters AS (DELETE FROM identity WHERE study_id = $1),"
 	              " withdrawn AS (DELETE FROM spent_id WHERE study_id = $1)"
 	              " DELETE FROM survey_contact USING survey_response WHERE id = response AND study = $1",

@@ -2,13 +2,13 @@
 
 static const struct {
 	const char *parameter;
-	const char *placeholder; /* NULL if the panel appends the parameter by itself */
+	const char *placeholder; /* never a well-formed id; NULL if the panel appends the parameter by itself */
 } PRESETS[] = {
 	[PANEL_NONE] = { NULL },
 	[PANEL_PROLIFIC] = { "PROLIFIC_PID", "{{%PROLIFIC_PID%}}" },
 	[PANEL_SONA] = { "id", "%SURVEY_CODE%" },
 	[PANEL_CONNECT] = { "participantId" },
-	[PANEL_CUSTOM] = { "id", "ID" },
+	[PANEL_CUSTOM] = { "id", "[ID]" },
 };
 
 const char *

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "study/db_array.h"
 #include "study/journal.h"
+#include "study/rater.h"
 #include "study/roster.h"
 
 #include <sodium.h>
@@ -73,6 +74,8 @@ prize_draw(Db *db, int study_id, const PrizeDraw *draw, GError **error)
 		return false;
 	if (study_is_open(study) || study_is_paused(study))
 		return error_set(error, ERROR_CONFLICT, "Close the study first, so that everyone is in the draw.");
+	if (!g_str_equal(draw->kind, "survey") && !raters_check_none_under_way(db, study, "miss the draw", error))
+		return false;
 
 	g_autoptr(Rows) entrants =
 	    db_query(db, error, "WITH " ENTRANTS " SELECT code FROM entrant WHERE kind = $2", db_int(study_id),

@@ -144,3 +144,21 @@ rater_screenshot(Db *db, const char *token, int position, Screenshot which, char
 	*media_type = g_strdup(rows_text(rows, 0, 0));
 	return rows_into_bytes(g_steal_pointer(&rows), 0, 1);
 }
+
+bool
+raters_check_none_under_way(Db *db, const Study *study, const char *stake, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(db, error,
+	                                "SELECT count(*) FROM rater WHERE study_id = $1 AND number IS NOT NULL"
+	                                " AND finished_at IS NULL AND rater_status(rater, $2) = 'under_way'",
+	                                db_int(study->id), db_int(study->settings->idle_minutes));
+	if (rows == NULL)
+		return false;
+
+	int count = rows_int(rows, 0, 0);
+	return count == 0 ||
+	       error_set(
+	           error, ERROR_CONFLICT,
+	           "%d %s still under way, and would %s. Wait until they finish, or have been idle for %d minutes.",
+	           count, count == 1 ? "rater is" : "raters are", stake, study->settings->idle_minutes);
+}

@@ -87,6 +87,35 @@ reward_acknowledge(Db *db, const Rater *rater, GError **error)
 	              db_int(rater->id));
 }
 
+static bool
+is_dropped(const char *prize, const char *proposed)
+{
+	return *prize != '\0' && *proposed == '\0';
+}
+
+bool
+reward_check_promises(Db *db, const Study *study, const Settings *proposed, GError **error)
+{
+	const Settings *settings = study->settings;
+	g_autoptr(Rows) promised =
+	    db_query(db, error,
+	             "SELECT bool_or(reward IN ('wanted', 'reserved')), bool_or(reward IN ('draw', 'missed')),"
+	             "  bool_or(reward <> 'declined') FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	             db_int(study->id));
+
+	if (promised == NULL)
+		return false;
+	if (rows_bool(promised, 0, 0) && !g_str_equal(settings->currency, proposed->currency))
+		return error_set(error, ERROR_CONFLICT,
+		                 "Raters have been promised payments in %s, so the currency stays.",
+		                 settings->currency);
+	if ((rows_bool(promised, 0, 1) && is_dropped(settings->prize, proposed->prize)) ||
+	    (rows_bool(promised, 0, 2) && is_dropped(settings->accuracy_prize, proposed->accuracy_prize)))
+		return error_set(error, ERROR_CONFLICT,
+		                 "Raters have entered the draw, so its prize stays. You can reword it.");
+	return true;
+}
+
 static void
 add_amount(cJSON *ledger, const char *name, const Settings *settings, int64_t cents)
 {
@@ -120,6 +149,7 @@ reward_ledger(Db *db, const Study *study, GError **error)
 	}
 	add_amount(ledger, "budget", settings, settings->budget);
 	add_amount(ledger, "left", settings, MAX(left, 0));
-	cJSON_AddBoolToObject(ledger, "is_spent", left < settings->payment);
+	cJSON_AddBoolToObject(ledger, "is_spent", settings->payment > 0 && left < settings->payment);
+	cJSON_AddBoolToObject(ledger, "is_kept", settings->payment > 0 || left < settings->budget);
 	return ledger;
 }

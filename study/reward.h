@@ -20,5 +20,8 @@ bool reward_settle(Db *db, Rater *rater, GError **error);
 /* The rater has read that they missed the payment, and goes on for the draw, if there is one. */
 bool reward_acknowledge(Db *db, const Rater *rater, GError **error);
 
-/* { budget, paid, owed, held, left } as amounts, and is_spent. */
+/* Refuses settings that would take back what raters have been promised. Under the study's lock. */
+bool reward_check_promises(Db *db, const Study *study, const Settings *proposed, GError **error);
+
+/* { budget, paid, owed, held, left } as amounts, is_spent, and is_kept: there is a payment, or there was. */
 cJSON *reward_ledger(Db *db, const Study *study, GError **error);

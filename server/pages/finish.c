@@ -30,7 +30,7 @@ finished_page(const Request *request, const Rater *rater, const char *token, GEr
 	const Settings *settings = rater->study->settings;
 	g_autofree char *panel_id = NULL;
 
-	if (settings->panel != PANEL_NONE && !identity_panel_id(request->db, rater, &panel_id, error))
+	if (*settings->return_url != '\0' && !identity_panel_id(request->db, rater, &panel_id, error))
 		return NULL;
 
 	g_autoptr(cJSON) context = rater_context(rater, token);

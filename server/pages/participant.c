@@ -105,6 +105,8 @@ offers_add(cJSON *context, Db *db, const Study *study, GError **error)
 
 	if (!reward_ask_payment_left(db, study, &is_payment_left, error))
 		return false;
+	/* They may have come for a payment that an advertisement named. */
+	cJSON_AddBoolToObject(context, "budget_spent", settings->payment > 0 && !is_payment_left);
 	if (!is_payment_left && *settings->prize == '\0' && *settings->accuracy_prize == '\0')
 		return cJSON_AddNullToObject(context, "offers") != NULL;
 

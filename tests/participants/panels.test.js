@@ -21,7 +21,7 @@ describe("panels", () => {
     ["prolific", "", "?PROLIFIC_PID={{%PROLIFIC_PID%}}", "PROLIFIC_PID=5f3a&STUDY_ID=1", "https://panel.example/complete?cc=C1", () => "https://panel.example/complete?cc=C1"],
     ["sona", "", "?id=%SURVEY_CODE%", "id=30039", `${SONA}XXXX`, () => `${SONA}30039`],
     ["connect", "", "", "participantId=AB12&assignmentId=9", "https://panel.example/done", () => "https://panel.example/done"],
-    ["custom", "worker", "?worker=ID", "worker=a%2Bb%40c", "https://panel.example/{id}?code={code}", (code) => `https://panel.example/a%2Bb%40c?code=${code}`],
+    ["custom", "worker", "?worker=[ID]", "worker=a%2Bb%40c", "https://panel.example/{id}?code={code}", (code) => `https://panel.example/a%2Bb%40c?code=${code}`],
   ];
   for (const [panel, parameter, pasted, query, address, expected] of PRESETS) {
     test(`${panel}: arriving and returning`, async () => {
@@ -101,5 +101,24 @@ describe("panels", () => {
       assert.equal(page.status, 422, address);
       assert.match(plainText(page), /“Return address” must be an address that starts with https/);
     }
+  });
+
+  test("a link that is passed on with its placeholder never makes two people one", async () => {
+    for (const panel of ["prolific", "sona", "custom"]) {
+      const study = await open({ panel });
+      const link = /id="panel-link".*?>(.*?)</.exec((await owner.get(study.address)).text)[1];
+      assert.match((await new Visitor().send(link)).text, /id is missing/, panel);
+    }
+  });
+
+  test("someone under way gets their way back, though the panel is switched off or the ids are due to be erased", async () => {
+    const study = await open({ panel: "sona", return_url: `${SONA}XXXX` });
+    const visitor = await (await new Visitor().start(`${study.link}?id=4711`)).rate(1);
+    assert.equal((await owner.post(`${study.address}/settings`, { panel: "none" })).status, 200);
+    await server.flinch("close", study.name);
+    const erase = () => owner.post(`${study.address}/rewards/erase`, { confirm: 1 });
+    assert.match(plainText(await erase()), /1 rater is still under way/);
+    assert.equal(wayBack(await visitor.rate()), `${SONA}4711`);
+    assert.equal((await erase()).status, 200);
   });
 });

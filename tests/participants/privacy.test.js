@@ -6,8 +6,8 @@ import { run, scratch } from "../support/command.js";
 import { Researcher } from "../support/console.js";
 import { plainText } from "../support/preparing.js";
 import { useServer } from "../support/server.js";
-import { makeSet } from "../support/sets.js";
-import { Visitor, times } from "../support/visitor.js";
+import { makeSet, parseCsv } from "../support/sets.js";
+import { Visitor, request, times } from "../support/visitor.js";
 
 const SETTINGS = { panel: "sona", prize: "a teapot", questions: "job: What do you do?" };
 
@@ -121,5 +121,70 @@ describe("privacy", () => {
     assert.doesNotMatch(await database(), /developer@/);
     await respond(study, "another");
     assert.deepEqual((await server.exported(study, "survey.csv")).map((row) => Object.values(row)[0]), ["d0002"]);
+  });
+
+  test("no log quotes a participant, even when PostgreSQL refuses their row", async () => {
+    const study = await open();
+    for (const table of ["identity", "background", "survey_contact"]) {
+      await server.sql(`ALTER TABLE ${table} ADD CONSTRAINT broken CHECK (false) NOT VALID`);
+      const visitor = await new Visitor().consent(`${study.link}?id=quoted-${table}`);
+      if (table === "background") await visitor.submit({ background_job: "quoted" });
+      assert.equal((table === "survey_contact" ? await respond(study, "quoted") : visitor.page).status, 500, table);
+      await server.sql(`ALTER TABLE ${table} DROP CONSTRAINT broken`);
+    }
+    const logs = fs.readFileSync(path.join(server.socketFolder, "log"), "utf8") + server.log;
+    assert.match(logs, /"identity" violates.*"background" violates.*"survey_contact" violates/s);
+    assert.doesNotMatch(logs, /quoted/);
+  });
+
+  test("a backup holds the addresses and ids until they are erased", async () => {
+    const study = await open();
+    await (await join(study, "backedup")).rate();
+    await server.flinch("close", study.name);
+    const backup = async () => {
+      const file = path.join(scratch(), "all.flinch");
+      await server.flinch("backup", file);
+      return fs.readFileSync(file, "latin1").match(/backedup[-@]/g);
+    };
+    assert.deepEqual(await backup(), ["backedup@", "backedup-"]);
+    await owner.post(`${study.address}/rewards/erase`, { confirm: 1 });
+    assert.equal(await backup(), null);
+  });
+
+  test("opening any link, as a chat's preview does, stores and erases nothing", async () => {
+    const study = await open();
+    const { address } = (await (await join(study, "previewed")).rate(1)).page;
+    const links = [`${study.link}?id=new`, `${study.link}?id=previewed-id`, `${study.link}/survey?level0=1`, address, `${address}/withdraw`];
+    const rows = async () => (await database()).replace(/^\\(un)?restrict.*/gm, "");
+    const before = await rows();
+    const replies = await times(100, (i) => request(links[i % 5], { method: i % 2 ? "GET" : "HEAD" }));
+    assert.ok(replies.every(({ status }) => status < 400));
+    assert.equal(await rows(), before);
+  });
+
+  test("codes and personal links follow no order, and a neighbouring code finds nobody", async () => {
+    const study = await open();
+    const visitors = [];
+    for (let i = 0; i < 12; i++) visitors.push(await (await join(study, `nth${i}`)).rate());
+    for (const values of [visitors.map(({ code }) => code), visitors.map(({ page }) => page.address.split("/").at(-1))]) {
+      for (let place = 0; place < values[0].length; place++) assert.ok(new Set(values.map((value) => value[place])).size > 1);
+      assert.notDeepEqual(values, [...values].sort());
+    }
+    const neighbour = visitors[0].code.replace(/.$/, (last) => (last === "3" ? "4" : "3"));
+    assert.equal((await owner.get(`${study.address}/desk?code=${neighbour}`)).status, 404);
+  });
+
+  test("what participants type is no formula in any table, and comes back whole", async () => {
+    const study = await open();
+    const typed = ["=1+1", "+a", "-a", "@a", "-2.5", 'a "b", 🙂'];
+    const written = ["'=1+1", "'+a", "'-a", "'@a", "-2.5", 'a "b", 🙂'];
+    for (const [i, text] of typed.entries()) {
+      await (await new Visitor().start(`${study.link}?id==${i}`, { email: "=a@example.org", background_job: text })).rate();
+      await new Visitor().send(`${study.link}/survey`, { method: "POST", body: `level0=1&description=${encodeURIComponent(text)}` });
+    }
+    assert.deepEqual((await server.exported(study, "raters.csv")).map((row) => row.background_job), written);
+    assert.deepEqual((await server.exported(study, "survey.csv")).map((row) => row.description), written);
+    const payments = parseCsv((await owner.get(`${study.address}/rewards/payments.csv`)).text);
+    assert.deepEqual(payments.map((row) => row.email + row.panel_id).sort(), typed.map((_, i) => `'=a@example.org'=${i}`));
   });
 });

@@ -146,6 +146,8 @@ describe("rewards", () => {
 
     assert.match(plainText(await draw()), /Close the study first/);
     await server.flinch("close", study.name);
+    assert.match(plainText(await draw()), /1 rater is still under way/);
+    await server.passMinutes(study, 31);
     assert.equal((await draw({ winners: 4 })).status, 422);
     assert.deepEqual((await times(3, () => draw())).map(({ status }) => status).sort(), [200, 409, 409]);
     assert.equal((await draw({ round: 2 })).status, 422);
@@ -202,5 +204,57 @@ describe("rewards", () => {
     }
     assert.deepEqual(await ledger(study), [5, 0, 0, 0, 5]);
     assert.match(plainText(owner.page), /0 are in the draw.*holds 0 addresses/s);
+  });
+
+  test("a newcomer reads that the payments have run out, before consent and before the start", async () => {
+    const study = await open({ payment: 2.5, budget: 2.5 });
+    const reading = await new Visitor().consent(study.link);
+    assert.ok(reading.seen.every(({ text }) => !text.includes("cannot pay you")));
+    await finish(study);
+    assert.match((await reading.send(reading.page.address)).text, /cannot pay you/);
+    assert.match((await new Visitor().send(study.link)).text, /cannot pay you/);
+    assert.doesNotMatch((await new Visitor().send((await open({ prize: "a map" })).link)).text, /cannot pay you/);
+  });
+
+  test("no change of the settings takes back or hides what was promised", async () => {
+    const study = await open({ ...PAID, currency: "JPY", accuracy_prize: "a map" });
+    const change = async (fields) => (await owner.post(`${study.address}/settings`, fields)).status;
+    assert.equal(await change({ currency: "EUR" }), 200);
+    const promised = await (await join(study, { reward: "payment" })).rate(1);
+    await finish(study, { reward: "draw" });
+
+    for (const fields of [{ currency: "JPY" }, { prize: "" }, { accuracy_prize: "" }]) assert.equal(await change(fields), 409, Object.keys(fields)[0]);
+    assert.equal(await change({ prize: "a blue teapot", payment: 0, budget: 0 }), 200);
+    assert.match((await promised.rate()).page.text, /You are due 2.50 EUR/);
+    assert.deepEqual(await ledger(study), [0, 0, 2.5, 0, 0]);
+  });
+
+  test("answers, releases, exclusions and withdrawals at once keep the budget and the tallies right", async () => {
+    const study = await open({ ...PAID, budget: 20 }, { real: 5, none: 1 });
+    const visitors = await times(36, () => join(study, { reward: "payment" }));
+    await times(8, (i) => visitors[i].rate(1));
+    await server.passMinutes(study, 31);
+
+    const replies = await times(36, async (i) => {
+      const visitor = visitors[i];
+      const withdraw = (address) => new Visitor().send(`${address}/withdraw`, { method: "POST", body: "" });
+      const others = [
+        () => owner.post(`${study.address}/raters/exclude`, { rater: i + 1, reason: "careless" }),
+        () => withdraw(visitor.page.address),
+        () => new Visitor().send(visitor.page.address),
+      ];
+      const other = others[i % 3]();
+      while (visitor.page.status === 200 && !visitor.code) await visitor.submit({ rating: 2 });
+      return [visitor.page.status, (await other).status];
+    });
+    assert.deepEqual(replies.flat().filter((status) => status !== 200 && status !== 404), []);
+
+    const due = visitors.filter(({ page }, i) => i % 3 !== 1 && page.text.includes("You are due")).length;
+    assert.ok(due <= 8);
+    assert.deepEqual(await ledger(study), [20, 0, due * 2.5, 0, 20 - due * 2.5]);
+    const ratings = await server.exported(study);
+    assert.equal(ratings.length, 24 * 6);
+    const counted = ratings.filter((row) => row.excluded === "0").length;
+    assert.equal(await server.sql(`SELECT ratings FROM study_overview WHERE name = '${study.name}'`), String(counted));
   });
 });
