@@ -161,6 +161,16 @@ describe("a participant in a browser", () => {
     assert.deepEqual(fetched.sort(), ["1/current", "1/next", "2/current", "2/next", "3/current", "3/next"]);
   });
 
+  test("can rate the first pair while a slow link still holds up the next", async (t) => {
+    const study = await openSmall();
+    const slow = await behindProxy(t, study, (address, reply, outgoing) => /\/2\/(current|next)$/.test(address) || reply.pipe(outgoing));
+    const page = await browser.newPage();
+    await start(page, slow);
+    await trial(page, 1);
+    await rateByKeys(page, 3);
+    await eventually(async () => (await ratings(study)).join() === "3", "the answer");
+  });
+
   test("cannot rate while a screenshot is cut short, and can try again", async (t) => {
     const study = await openSmall();
     let isBroken = true;

@@ -4,10 +4,10 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { before, describe, test } from "node:test";
-import { run } from "../support/command.js";
+import { ROOT, run } from "../support/command.js";
 import { Researcher, zip } from "../support/console.js";
 import { useServer } from "../support/server.js";
-import { DOKUWIKI, makeSet } from "../support/sets.js";
+import { DOKUWIKI, PROTOCOL, makeSet } from "../support/sets.js";
 
 describe("upload", () => {
   const server = useServer();
@@ -100,5 +100,18 @@ describe("upload", () => {
       assert.match(await put(draft, body), /^"?The upload"? .*zip/);
     }
     assert.match(await put(await server.open(makeSet({ real: 1 })), fs.readFileSync(await zip(DOKUWIKI))), /Only a draft/);
+  });
+
+  test("900 pairs in 1,800 files arrive whole, and the one broken file among them is named", async () => {
+    const image = fs.readFileSync(path.join(ROOT, "tests/base/images/lossy.webp"));
+    const columns = (i) => ({ current: `${i}-current.webp`, next: `${i}-next.webp` });
+    const files = Object.fromEntries(Array.from({ length: 900 }, (_, i) => Object.values(columns(i))).flat().map((name) => [name, image]));
+    const study = await researcher.draft();
+    const upload = (changed) => researcher.upload(study, makeSet(PROTOCOL, { columns, files: { ...files, ...changed } }));
+
+    const { problems } = (await upload({ "899-next.webp": "no image" })).json.error;
+    assert.equal(problems.length, 1);
+    assert.match(JSON.stringify(problems[0]), /899-next\.webp/);
+    assert.equal((await upload({})).json.added, 900);
   });
 });
