@@ -10,6 +10,19 @@ import { sized } from "../survival/length.js";
 import { addressOf } from "./holdings.js";
 import { crash } from "./processes.js";
 
+/** No proxy can mend a page whose server dies while sending it. The script asks again; without it, people reload. */
+class Reloader extends Visitor {
+  static reloads = 0;
+
+  send(address, options) {
+    return super.send(address, options).catch((error) => {
+      if (error.message !== "aborted") throw error;
+      Reloader.reloads++;
+      return super.send(address, options);
+    });
+  }
+}
+
 describe("two servers behind Caddy", () => {
   const host = new Server(); // lends its PostgreSQL, and gets no request
   const servers = [new Server(), new Server()];
@@ -85,14 +98,14 @@ describe("two servers behind Caddy", () => {
     await start(servers[0]);
   });
 
-  test("one is killed again and again, and participants without JavaScript notice nothing", async (t) => {
+  test("one is killed again and again, and nobody gets an error page or loses a rating", async (t) => {
     const study = await open(makeSet({ real: 30 }));
     const visitors = [];
     const acknowledged = [];
     let isOver = false;
     const crowd = times(8, async () => {
       while (!isOver && visitors.length < 5000) {
-        const visitor = new Visitor();
+        const visitor = new Reloader();
         visitors.push(visitor);
         await visitor.start(study.link);
         while (visitor.position && !isOver) {
@@ -119,9 +132,10 @@ describe("two servers behind Caddy", () => {
 
     const statuses = visitors.flatMap(({ seen }) => seen.map(({ status }) => status));
     assert.deepEqual(statuses.filter((status) => ![200, 303, 307].includes(status)), []);
+    assert.ok(Reloader.reloads <= kills, "a server sends one page at a time");
     const stored = (await host.exported(study)).map((row) => `${row.response_ms} ${row.rating}`);
     assert.deepEqual(stored.sort(), acknowledged.sort());
     assert.equal((await host.lists(study)).length, visitors.length);
-    t.diagnostic(`${kills} kills, ${stored.length} ratings, ${statuses.filter((status) => status === 307).length} forms sent again`);
+    t.diagnostic(`${kills} kills, ${stored.length} ratings, ${statuses.filter((status) => status === 307).length} forms sent again, ${Reloader.reloads} pages cut short`);
   });
 });
