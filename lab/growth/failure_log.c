@@ -316,5 +316,10 @@ failure_log_read(const FailureSource *source, GError **error)
 	double end = isnan(source->end) ? log->all.observations[log->all.length - 1].time : source->end;
 	finish(&log->all, end, reader.is_cut);
 	finish(&log->severe, end, reader.is_cut);
+	log->is_regrouped = failures_are_coarse(&log->all);
+	if (log->is_regrouped) {
+		failures_regroup(&log->all);
+		failures_regroup(&log->severe);
+	}
 	return g_steal_pointer(&log);
 }

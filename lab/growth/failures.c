@@ -2,6 +2,33 @@
 
 #include <math.h>
 
+#define MOST_TIED_SHARE 0.1
+
+bool
+failures_are_coarse(const Failures *failures)
+{
+	bool is_whole = !failures->is_grouped && failures->end <= FAILURES_MOST_ROWS;
+
+	for (guint i = 0; is_whole && i < failures->length; i++)
+		is_whole = failures->observations[i].time == round(failures->observations[i].time);
+	return is_whole && failures->total - failures->length > MOST_TIED_SHARE * failures->total;
+}
+
+void
+failures_regroup(Failures *failures)
+{
+	g_autofree Observation *seen = failures->observations;
+	guint periods = ceil(failures->end);
+
+	failures->observations = g_new(Observation, periods);
+	for (guint i = 0; i < periods; i++)
+		failures->observations[i] = (Observation){ fmin(i + 1, failures->end) };
+	for (guint i = 0; i < failures->length; i++)
+		failures->observations[(guint)seen[i].time - 1].count = seen[i].count;
+	failures->length = periods;
+	failures->is_grouped = true;
+}
+
 Failures
 failures_before_holdout(const Failures *failures, double share)
 {

@@ -23,8 +23,9 @@ typedef struct {
 typedef struct {
 	Failures all, severe;
 	bool has_severities, simulated;
-	double unrated;   /* failures that have no severity */
-	double after_end; /* failures that are left out */
+	bool is_regrouped; /* the table gave times, which are counted per unit */
+	double unrated;    /* failures that have no severity */
+	double after_end;  /* failures that are left out */
 } FailureLog;
 
 typedef struct {
@@ -37,6 +38,15 @@ typedef struct {
 FailureLog *failure_log_read(const FailureSource *source, GError **error);
 void failure_log_free(FailureLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FailureLog, failure_log_free)
+
+/*
+ * Whether the times are whole numbers that many failures share. Then "at 3" means "during the third", and to
+ * take it as exact would make a curve that starts steeply look S-shaped.
+ */
+bool failures_are_coarse(const Failures *failures);
+
+/* Turns whole-numbered times into counts for each unit of time. */
+void failures_regroup(Failures *failures);
 
 /* What remains when that share of the failures, or of the periods, is held out. It borrows the observations.
  */

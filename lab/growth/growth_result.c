@@ -74,6 +74,21 @@ spell_estimates(const cJSON *fit, const cJSON *models)
 	return g_string_free(text, false);
 }
 
+static cJSON *
+range_of(const cJSON *models, const char *name)
+{
+	cJSON *range = cJSON_CreateObject();
+	double low = NAN, high = NAN;
+
+	for (const cJSON *model = models->child; model != NULL; model = model->next) {
+		low = fmin(low, tree_number(model, name));
+		high = fmax(high, tree_number(model, name));
+	}
+	cJSON_AddNumberToObject(range, "low", low);
+	cJSON_AddNumberToObject(range, "high", high);
+	return range;
+}
+
 /* What the template and the tables need of one series. */
 static cJSON *
 words_for(const cJSON *summary)
@@ -81,7 +96,6 @@ words_for(const cJSON *summary)
 	cJSON *words = cJSON_Duplicate(summary, true);
 	cJSON *rows = cJSON_AddArrayToObject(words, "rows");
 	const cJSON *models = json_get(summary, "models"), *key;
-	double fewest = NAN, most = NAN;
 
 	cJSON_ArrayForEach(key, json_get(summary, "ranking")) {
 		cJSON *row = tree_append(rows, json_get(models, key->valuestring));
@@ -90,14 +104,12 @@ words_for(const cJSON *summary)
 
 		tree_set_text(row, "note", note);
 		tree_set_text(row, "estimates", estimates);
-		fewest = fmin(fewest, tree_number(row, "remaining"));
-		most = fmax(most, tree_number(row, "remaining"));
 	}
 	tree_set(words, "best", cJSON_Duplicate(json_get(models, tree_text(summary, "best")), true));
 	tree_set(words, "best_finite",
 	         cJSON_Duplicate(json_get(models, tree_text(summary, "best_finite")), true));
-	cJSON_AddNumberToObject(words, "fewest_remaining", fewest);
-	cJSON_AddNumberToObject(words, "most_remaining", most);
+	tree_set(words, "remainders", range_of(models, "remaining"));
+	tree_set(words, "reliabilities", range_of(models, "reliability"));
 	cJSON_AddBoolToObject(words, "holds_out",
 	                      tree_number(summary, "training.end") < tree_number(summary, "end"));
 	return words;
@@ -213,6 +225,7 @@ growth_result(const FailureSource *source, double holdout, double span, GError *
 
 	present(result, &all, json, false, log->simulated);
 	cJSON_AddNumberToObject(json, "after_end", log->after_end);
+	cJSON_AddBoolToObject(json, "regrouped", log->is_regrouped);
 	cJSON_AddBoolToObject(json, "simulated", log->simulated);
 	tree_set(json, "severe", NULL);
 	if (log->has_severities) {
@@ -223,7 +236,8 @@ growth_result(const FailureSource *source, double holdout, double span, GError *
 		present(result, &severe, summary, true, log->simulated);
 		tree_set(json, "severe", summary);
 	}
-	result_add_aside(result, "is_end_assumed", cJSON_CreateBool(isnan(source->end) && !log->all.is_grouped));
+	result_add_aside(result, "is_end_assumed",
+	                 cJSON_CreateBool(isnan(source->end) && (!log->all.is_grouped || log->is_regrouped)));
 	result_spare(result, source->path);
 	result_spare(result, source->severities_path);
 	return result;

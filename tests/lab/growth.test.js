@@ -179,6 +179,12 @@ test("counts may be cumulative, periods may differ in length, and quiet time cou
   assert.equal((await growthOf("time,failures\n2,20\n3,7\n7,9\n10,2\n", "--end", "9")).end, 7);
 });
 
+test("whole-numbered times that many failures share are counts for each unit of time", async () => {
+  const times = await growthOf(column("time", [1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 5, 5]), "--end", "7");
+  assert.equal(times.regrouped, true);
+  assert.deepEqual(times.models, (await growthOf(column("failures", [6, 3, 1, 0, 2, 0, 0]))).models);
+});
+
 test("data with no growth, and fits that do not converge, are said so", async () => {
   const folder = within({ "f.csv": column("time", Array.from({ length: 40 }, (_, i) => sqrt(i + 1))) });
   const result = await labJson(["growth", "f.csv"], folder);
@@ -186,7 +192,7 @@ test("data with no growth, and fits that do not converge, are said so", async ()
   assert.deepEqual([result.growth, result.best], [false, null]);
   assert.deepEqual([status, parameters, remaining], ["not-converged", { a: null, b: null }, null]);
   assert.match(await labWords(["growth", "f.csv"], folder), /no reliability growth.*Goel-Okumoto does not converge/);
-  assert.equal((await growthOf("time\n5\n5\n5\n")).models.duane.status, "too-few");
+  assert.equal((await growthOf("time\n5.5\n5.5\n5.5\n")).models.duane.status, "too-few");
 });
 
 test("a steady failure rate is seldom taken for growth", async () => {
