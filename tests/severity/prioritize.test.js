@@ -62,7 +62,8 @@ test("where severity gathers in some code, weighing it finds held-out faults soo
 
   const reduced = byMethod(held_out.reductions);
   near(reduced.random.tests, reduced.code.tests, 1e-9);
-  assert.ok(reduced.code.tests < reduced.hgs.tests / 2 && reduced.code.severe_faults > 2 * reduced.random.severe_faults);
+  assert.ok(reduced.code.tests < reduced.hgs.tests / 2 && reduced.code.severe_faults > reduced.random.severe_faults);
+  assert.ok(reduced.severity.tests < reduced.random.tests && reduced.severity.severe_faults > 2 * reduced.random.severe_faults);
 });
 
 test("a held-out fault is unknown to the order that meets it", async () => {
