@@ -72,5 +72,5 @@ for (const [name, time] of times) {
 console.log(`Mutants of DokuWiki, with all 10 sessions (mean of ${MUTANTS})`);
 show("Copying the source and finding all mutants", `${finding.toFixed(0)} ms`);
 show("A bare replay, on the running application", `${bare.toFixed(0)} ms`);
-show("A mutant: draw, seed, restart, replay, compare", `${mutant.toFixed(0)} ms`);
+show("A mutant: draw, seed, replay, compare", `${mutant.toFixed(0)} ms`);
 show("A mutant against its bare replay", `${(mutant / bare).toFixed(2)} times`, `${TARGET} times`, mutant / bare <= TARGET);

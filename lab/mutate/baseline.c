@@ -109,13 +109,9 @@ run_clean(Baseline *baseline, guint nth, GError **error)
 
 /* A limit that a clean run comes near would make harmless mutants look like endless loops. */
 static bool
-check_time_limit(const Baseline *baseline, GError **error)
+check_time_limit(const Subject *subject, double seconds, GError **error)
 {
-	double seconds = 0;
-
-	for (guint nth = 0; nth < baseline->replay->chosen->len; nth++)
-		seconds += baseline->runs[nth].visit->seconds;
-	return 2 * seconds <= baseline->replay->subject->time_limit ||
+	return 2 * seconds <= subject->time_limit ||
 	       error_set(
 	           error, ERROR_CONFLICT,
 	           "Without any fault, the sessions take %.1f seconds. Raise the subject's \"time_limit\", which is "
@@ -128,6 +124,7 @@ baseline_new(Replay *replay, const Oracle *oracle, GError **error)
 {
 	g_autoptr(Baseline) baseline = g_new(Baseline, 1);
 	guint count = replay->chosen->len;
+	double seconds = 0;
 
 	*baseline = (Baseline){ replay, oracle, mask_new(), g_new0(CleanRun, count) };
 	for (guint nth = 0; nth < count; nth++)
@@ -142,8 +139,9 @@ baseline_new(Replay *replay, const Oracle *oracle, GError **error)
 		g_usleep(CLAMP(baseline->runs[nth].ended + G_USEC_PER_SEC - g_get_real_time(), 0, G_USEC_PER_SEC));
 		if (!run_clean(baseline, nth, error))
 			return NULL;
+		seconds += baseline->runs[nth].visit->seconds;
 	}
-	return check_time_limit(baseline, error) ? g_steal_pointer(&baseline) : NULL;
+	return check_time_limit(replay->subject, seconds, error) ? g_steal_pointer(&baseline) : NULL;
 }
 
 void

@@ -94,6 +94,8 @@ access_log_read(const char *path, const char *name, GPtrArray *sessions, GError 
 	Reader reader = { name, sessions, 0, visitors };
 	char *rest = text + (g_str_has_prefix(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0);
 
+	if (strchr(rest, '\n') == NULL)
+		g_strdelimit(rest, "\r", '\n');
 	for (guint number = 1; rest != NULL; number++) {
 		char *line = g_strstrip(strsep(&rest, "\n"));
 		g_autoptr(GMatchInfo) match = NULL;

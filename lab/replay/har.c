@@ -186,7 +186,8 @@ typedef struct {
 static bool
 is_redirect(const cJSON *entry)
 {
-	double status = tree_number(entry, "response.status");
+	const char *text = tree_text(entry, "response.status");
+	double status = *text != '\0' ? g_ascii_strtod(text, NULL) : tree_number(entry, "response.status");
 
 	return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
 }

@@ -158,7 +158,8 @@ apply_patch(const App *app, GBytes *patch, GError **error)
 bool
 app_set_fault(App *app, GBytes *patch, GError **error)
 {
-	app_stop(app);
+	if (app->subject->restarts)
+		app_stop(app);
 	return folder_mirror(app->subject->source, app->copy, error) &&
 	       (patch == NULL || apply_patch(app, patch, error));
 }

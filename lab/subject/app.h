@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 bool app_start(App *app, GError **error);
 void app_stop(App *app);
 
-/* Stops the application, and makes its copy the user's source again, with the patch if one is given. */
+/* Makes the copy the user's source again, with the patch if one is given. It may stop the application. */
 bool app_set_fault(App *app, GBytes *patch, GError **error);
 
 /* A state has a name, and lasts as long as the App. */

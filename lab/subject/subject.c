@@ -11,9 +11,9 @@ enum {
 	LONGEST_TIME_LIMIT = 86400,
 };
 
-static const char *const KEYS[] = { "name",     "source",  "language", "address",    "start",
-	                                "save",     "restore", "state",    "mutate",     "exclude",
-	                                "sessions", "patches", "coverage", "time_limit", NULL };
+static const char *const KEYS[] = { "name",     "source",     "language", "address", "start",    "save",
+	                                "restore",  "state",      "mutate",   "exclude", "sessions", "patches",
+	                                "coverage", "time_limit", "restart",  NULL };
 
 typedef struct {
 	const cJSON *json;
@@ -167,6 +167,7 @@ read_subject(const Reader *reader)
 {
 	Subject *subject = g_new(Subject, 1);
 	g_autofree char *folder_name = g_path_get_basename(reader->folder);
+	const cJSON *restart = json_get(reader->json, "restart");
 
 	check_keys(reader);
 	*subject = (Subject){
@@ -185,7 +186,10 @@ read_subject(const Reader *reader)
 		.patches = read_files(reader, "patches"),
 		.coverage = read_path(reader, "coverage"),
 		.time_limit = read_time_limit(reader),
+		.restarts = !cJSON_IsFalse(restart),
 	};
+	if (restart != NULL && !cJSON_IsBool(restart))
+		complain(reader, "\"restart\" must be true or false, without quotes.");
 	if (subject->source != NULL && !g_file_test(subject->source, G_FILE_TEST_IS_DIR))
 		complain(reader, "\"source\" names %s, which is no folder.", subject->source);
 	if ((subject->save == NULL) != (subject->restore == NULL))

@@ -23,6 +23,7 @@ typedef struct {
 	GStrv patches;
 	char *coverage;    /* a folder, or NULL */
 	double time_limit; /* seconds */
+	bool restarts;     /* for each fault */
 } Subject;
 
 /* `path` is the subject file, or the folder that holds subject.json. */

@@ -66,7 +66,7 @@ test("the tables tell which session exposes which fault, past tokens and clocks"
       "patches/harmless.diff": patch("$body = '';", "$body = null;").replaceAll(/ [ab]\//g, " "),
       "patches/title.patch": patch("Bean shop", "Been shop"),
     },
-    { patches: "patches" },
+    { patches: "patches", restart: false },
   );
   const { table, result } = await lab("mutate", subject, ["--operators", "none"]);
   assert.deepEqual(table("exposures.csv").map(Object.values), [["buy", "dear"], ["browse", "title"], ["buy", "title"]]);

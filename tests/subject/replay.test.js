@@ -10,7 +10,7 @@ const THREE_ORDERS = { "sessions/a.har": BUY, "sessions/b.har": BUY, "sessions/c
 const order = (run, session) => /Order (\d+) costs (\d+)/.exec(run.read(`${session}/002.html`)).slice(1).map(Number);
 
 test("cookies and a form's token are carried, and a recorded redirect is no step of its own", async () => {
-  const run = await lab("replay", makeSubject({ "sessions/buy.har": `\uFEFF${BUY}` }));
+  const run = await lab("replay", makeSubject({ "sessions/buy.har": `\uFEFF${BUY.replace("302", '"302"')}` }));
   assert.deepEqual(order(run, "buy"), [1, 21]);
   assert.deepEqual(run.table("responses.csv").map(Object.values), [
     ["buy", "1", "GET", "/", "200", "buy/001.html"],
@@ -97,9 +97,12 @@ test("an access log is cut into sessions by visitor and by silence", async () =>
     line("192.0.2.1", "10:02", "GET /?page=thanks"),
     line("192.0.2.1", "10:48", "GET /"),
   ];
-  const run = await lab("replay", makeSubject({ "sessions/access.log": log.join("\r\n") }));
-  assert.deepEqual(run.result.sessions.map(({ session, steps }) => `${session} ${steps}`), ["access-001 2", "access-002 1", "access-003 1"]);
-  assert.match(run.read("access-001/002.html"), /Order 1 costs 0/);
+  for (const lineEnd of ["\r\n", "\r"]) {
+    const run = await lab("replay", makeSubject({ "sessions/access.log": log.join(lineEnd) }));
+    const sessions = run.result.sessions.map(({ session, steps }) => `${session} ${steps}`);
+    assert.deepEqual(sessions, ["access-001 2", "access-002 1", "access-003 1"]);
+    assert.match(run.read("access-001/002.html"), /Order 1 costs 0/);
+  }
 });
 
 test("mistakes are named with their place", async () => {
