@@ -153,6 +153,12 @@ set_up_session(Db *db, GError **error)
 	    db_int(db->statement_timeout_ms));
 }
 
+/* libpq would print a stopping PostgreSQL's goodbye once for each connection. The failed request tells it. */
+static void
+drop_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
+{
+}
+
 /* Each try can take seconds. Resting between them gives the requests that queue up a quick refusal. */
 static void
 try_to_connect(Db *db)
@@ -170,6 +176,7 @@ try_to_connect(Db *db)
 	PQfinish(db->connection);
 	g_hash_table_remove_all(db->prepared);
 	db->connection = PQconnectdbParams(keys, values, true);
+	PQsetNoticeProcessor(db->connection, drop_notice, NULL);
 
 	gint64 now = g_get_monotonic_time();
 	db->next_try = PQstatus(db->connection) == CONNECTION_OK ? 0 : now + (now - began) / REST_SHARE;
