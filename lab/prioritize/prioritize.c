@@ -61,10 +61,12 @@ add_order(cJSON *json, const Knowledge *knowledge, const Order *order)
 		cJSON *row = tree_append(list, NULL);
 		double severity = 0;
 
-		for (const guint *fault = exposes->items; fault < exposes->items + exposes->count; fault++) {
-			faults += !is_exposed[*fault];
-			severity += is_exposed[*fault] ? 0 : suite->severities[*fault];
-			is_exposed[*fault] = true;
+		for (guint i = 0; i < exposes->count; i++) {
+			guint fault = exposes->items[i];
+
+			faults += !is_exposed[fault];
+			severity += is_exposed[fault] ? 0 : suite->severities[fault];
+			is_exposed[fault] = true;
 		}
 		exposed += severity;
 		spent += suite->costs[test];

@@ -29,12 +29,13 @@ relation_new(guint tests, guint targets, guint64 *sets)
 		for (guint i = 0; i < relation->by_target[target].count; i++)
 			counts[relation->by_target[target].items[i]]++;
 	}
-	for (guint test = 0; test < tests; test++)
-		relation->by_test[test].items = g_new(guint, counts[test] + 1);
 	for (guint target = 0; target < targets; target++) {
 		for (guint i = 0; i < relation->by_target[target].count; i++) {
-			IndexList *list = &relation->by_test[relation->by_target[target].items[i]];
+			guint test = relation->by_target[target].items[i];
+			IndexList *list = &relation->by_test[test];
 
+			if (list->items == NULL)
+				list->items = g_new(guint, counts[test]);
 			list->items[list->count++] = target;
 		}
 	}

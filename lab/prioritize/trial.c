@@ -5,6 +5,7 @@
 
 #define RANDOM_DRAWS 50 /* in each fold */
 #define FOLD_MILLISECONDS 200
+#define FEWEST_FOR_INTERVAL 5 /* faults with a severity above 0 */
 
 typedef struct {
 	const RatedSuite *suite;
@@ -172,16 +173,19 @@ finish_score(const Trial *trial, const double *left, Score *score)
 {
 	const double *severities = trial->suite->severities;
 	guint faults = trial->suite->exposes->targets;
+	guint weighty = 0;
 	double squares = 0;
 
-	for (guint fault = 0; fault < faults; fault++)
+	for (guint fault = 0; fault < faults; fault++) {
 		score->apfd += left[fault] * severities[fault] / trial->total_severity;
+		weighty += severities[fault] > 0;
+	}
 	for (guint fault = 0; fault < faults; fault++)
 		squares += square((left[fault] - score->apfd) * severities[fault] / trial->total_severity);
 
-	double reach = t_quantile(1 - ALPHA / 2, faults - 1) * sqrt(squares * faults / (faults - 1));
-	score->lower = MAX(score->apfd - reach, 0);
-	score->upper = MIN(score->apfd + reach, 1);
+	double reach = t_quantile(1 - ALPHA / 2, weighty - 1) * sqrt(squares * ratio(weighty, weighty - 1));
+	score->lower = weighty >= FEWEST_FOR_INTERVAL ? MAX(score->apfd - reach, 0) : NAN;
+	score->upper = weighty >= FEWEST_FOR_INTERVAL ? MIN(score->apfd + reach, 1) : NAN;
 	for (guint step = 1; step <= CURVE_STEPS; step++)
 		score->curve[step] += score->curve[step - 1];
 }

@@ -35,7 +35,7 @@ add_truth(double *scores, const GPtrArray *items, const char *truth, cJSON *list
 	char *end = NULL;
 	double weight = g_strv_length(parts) == 2 ? g_ascii_strtod(parts[1], &end) : NAN;
 
-	if (!(fabs(weight) <= MOST_WEIGHT) || end == parts[1] || *end != '\0')
+	if (end == NULL || !(fabs(weight) <= MOST_WEIGHT) || end == parts[1] || *end != '\0')
 		return error_set(error, ERROR_USAGE,
 		                 "\"%s\" is no column with a weight up to %d, such as page_error_words=1.5.", truth,
 		                 MOST_WEIGHT);

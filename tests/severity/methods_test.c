@@ -144,8 +144,10 @@ test_target_is_met(void)
 	g_assert_false(picking_parse_target("1,2,,4,5", target, NULL));
 	g_assert_true(picking_parse_target("10%, 15%, 20%, 30%, 25%", target, NULL));
 	picking_match_target((const double(*)[LEVELS])chances, 400, target, 40, is_chosen, reached);
-	for (guint i = 0; i < 400 * LEVELS; i++)
-		sums[i % LEVELS] += is_chosen[i / LEVELS] * chances[i / LEVELS][i % LEVELS];
+	for (guint i = 0; i < 400; i++) {
+		for (int level = 0; is_chosen[i] && level < LEVELS; level++)
+			sums[level] += chances[i][level];
+	}
 	for (int level = 0; level < LEVELS; level++) {
 		g_assert_cmpfloat_with_epsilon(sums[level] / 40, reached[level], 1e-9);
 		g_assert_cmpfloat_with_epsilon(reached[level], target[level], 0.01);

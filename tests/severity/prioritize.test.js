@@ -70,6 +70,7 @@ test("a held-out fault is unknown to the order that meets it", async () => {
   const { apfd, held_out } = await lab("prioritize", exposures({ t1: "a", t2: "b", t3: "c" }), severities({ a: 4, b: 1, c: 1 }));
   assert.ok(apfd > 0.5);
   near(byMethod(held_out.methods).severity.apfd, 0.5 / 3, 1e-12);
+  assert.equal(held_out.methods[0].apfd_lower, null, "three faults give no interval");
 });
 
 test("an export's items.csv gives severities; controls and unrated faults do not count", async () => {
