@@ -16,7 +16,7 @@ static const char *const PRECEDENCE[] = {
 	"LOGICAL_OR",
 	"LOGICAL_XOR",
 	"LOGICAL_AND",
-	"PRINT YIELD " ASSIGNMENT,
+	("PRINT YIELD " ASSIGNMENT),
 	"? :",
 	"COALESCE",
 	"BOOLEAN_OR",
