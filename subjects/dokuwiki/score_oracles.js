@@ -102,7 +102,7 @@ function printTable(title, oracles) {
   const three = (/** @type {number | null} */ number) => number?.toFixed(3) ?? "–";
   const kinds = (/** @type {any} */ oracle) => oracle.kinds.filter((/** @type {any} */ { label }) => label !== "fault");
   const headings = ["Oracle", "Precision", "Recall", "F1 [95%]", "Look/miss",
-    ...kinds(oracles[0]).map((/** @type {any} */ { kind, pairs }) => `Alarms in ${pairs} of: ${kind}`)];
+    ...kinds(oracles[0]).map((/** @type {any} */ { kind, pairs }) => `Alarms: ${kind} (${pairs})`)];
   const rows = oracles.map((oracle) => [
     `\`${oracle.oracle}\``,
     three(oracle.precision),
