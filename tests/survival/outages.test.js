@@ -46,10 +46,10 @@ describe("the database", () => {
   const [home, remote, relay] = [useServer(), new Server(), new Relay()];
   const browser = useBrowser();
   before(async () => remote.start(["--database", await relay.listen(home.socketFolder)]));
-  after(async () => {
-    await remote.stop();
+  after(() => {
     relay.set("refusing");
     relay.listener.close();
+    return remote.stop();
   });
 
   test("restarts", (t) =>
