@@ -2,12 +2,13 @@
  * The directed Chinese postman. A state is the last length - 1 events of a test, so each arc between states
  * is one sequence to cover. One more arc leads from the finish back to the start, and begins a new test.
  */
-#include "lab/graph/flow.h"
+#include "lab/graph/salesman.h"
 #include "lab/graph/suite.h"
 
 /* Dearer than any number of tests, which therefore only break ties. */
 #define COST_OF_EVENT (SUITE_MOST_EVENTS + 1)
 #define COST_OF_TEST 1
+#define MOST_COST ((gint64)COST_OF_EVENT * COST_OF_EVENT)
 
 /* The states of the two marks have their events' numbers. */
 typedef struct {
@@ -77,7 +78,7 @@ refuse_endless(const EventGraph *graph, const guint *ways_in, GError **error)
 	    example != NULL ? example : "");
 }
 
-/* For length 1, the arcs that first reach each event are enough. Counts the sequences into the suite. */
+/* Length 1 starts out from the arcs that first reach each event. Counts the sequences into the suite. */
 static bool
 unfold(StateGraph *states, const EventGraph *graph, guint length, Suite *suite, GError **error)
 {
@@ -101,7 +102,7 @@ unfold(StateGraph *states, const EventGraph *graph, guint length, Suite *suite, 
 			bool is_mark = event == EVENT_FINISH;
 			bool is_required = length > 1 || (!is_mark && ways_in[event] == state->recent[0]);
 
-			if (ways_out[event] == NO_EVENT)
+			if (ways_out[event] == NO_EVENT || (length == 1 && event == state->recent[0]))
 				continue;
 			add_arc(states, from, state_after(states, state, event, memory), is_mark ? 0 : COST_OF_EVENT,
 			        is_required);
@@ -164,13 +165,13 @@ suite_by_event_sequence(const EventGraph *graph, guint length, GError **error)
 	if (!unfold(&states, graph, length, suite, error))
 		return NULL;
 
-	bool is_balanced =
-	    flow_balance((FlowArc *)arcs->data, arcs->len, list->len, (gint64)COST_OF_EVENT * COST_OF_EVENT);
+	FlowArc *flows = (FlowArc *)arcs->data;
+	bool is_balanced = flow_balance(flows, arcs->len, list->len, MOST_COST);
+	suite->is_optimal =
+	    is_balanced && (length > 1 || salesman_shorten(flows, arcs->len, list->len, MOST_COST));
 	for (guint i = 0; i < arcs->len; i++) {
-		const FlowArc *arc = &g_array_index(arcs, FlowArc, i);
-
-		steps += arc->flow;
-		tests += arc->from == EVENT_FINISH ? arc->flow : 0;
+		steps += flows[i].flow;
+		tests += flows[i].from == EVENT_FINISH ? flows[i].flow : 0;
 	}
 	if (!suite_fits(suite->sequences, is_balanced ? steps - 2 * tests : G_MAXUINT64, error))
 		return NULL;

@@ -11,6 +11,7 @@ typedef struct {
 	GArray *events; /* guint: each test's events, then EVENT_FINISH */
 	guint tests;
 	guint sequences; /* that had to be covered */
+	bool is_optimal;
 } Suite;
 
 Suite *suite_new(void);
@@ -25,6 +26,6 @@ Suite *suite_by_event_flow(const EventGraph *graph, guint length, GError **error
 
 /*
  * The event-sequence way: tests from [ to ] with the fewest events in all, and among those the fewest tests.
- * The marks count as events of a sequence. For length 1 the suite is short, but may not be the shortest.
+ * The marks count as events of a sequence. For length 1 and a large graph, a shorter suite may exist.
  */
 Suite *suite_by_event_sequence(const EventGraph *graph, guint length, GError **error);

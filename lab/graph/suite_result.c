@@ -46,7 +46,7 @@ add_tests(cJSON *json, const EventGraph *graph, const Suite *suite, bool *is_tes
 		if (event == EVENT_FINISH)
 			test = NULL;
 		else
-			cJSON_AddItemToArray(test, cJSON_CreateString(event_at(graph, event)->name));
+			cJSON_AddItemToArray(test, cJSON_CreateStringReference(event_at(graph, event)->name));
 		is_tested[event] = true;
 	}
 }
@@ -75,6 +75,28 @@ add_findings(cJSON *json, const EventGraph *graph, const bool *is_tested)
 		}
 	}
 	return has_requests;
+}
+
+/* A name that was typed in two ways makes two events, and so tests that the user did not mean. */
+static void
+add_look_alikes(cJSON *json, const EventGraph *graph)
+{
+	g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	cJSON *list = cJSON_AddArrayToObject(json, "look_alike");
+
+	for (guint i = FIRST_EVENT; i < graph->events->len; i++) {
+		const char *name = event_at(graph, i)->name;
+		g_autofree char *folded = g_utf8_casefold(name, -1);
+		char *key = g_utf8_normalize(folded, -1, G_NORMALIZE_ALL);
+		void *unlisted = NULL;
+		bool is_known = g_hash_table_lookup_extended(firsts, key, NULL, &unlisted);
+
+		if (unlisted != NULL)
+			cJSON_AddItemToArray(list, cJSON_CreateString(unlisted));
+		if (is_known)
+			cJSON_AddItemToArray(list, cJSON_CreateString(name));
+		g_hash_table_insert(firsts, key, is_known ? NULL : (char *)name);
+	}
 }
 
 /* The JSON's lists of events, as a sentence names them. */
@@ -117,8 +139,9 @@ suite_result(const EventGraph *graph, const char *method, guint length, const ch
 	cJSON_AddNumberToObject(json, "length", length);
 	cJSON_AddNumberToObject(json, "sequences", suite->sequences);
 	cJSON_AddNumberToObject(json, "total_events", suite->events->len - suite->tests);
-	cJSON_AddBoolToObject(json, "optimal", !is_flow && length > 1);
+	cJSON_AddBoolToObject(json, "optimal", suite->is_optimal);
 	add_tests(json, graph, suite, is_tested);
+	add_look_alikes(json, graph);
 
 	bool has_requests = add_findings(json, graph, is_tested);
 	bool writes_sessions = out != NULL && !result_path_is_page(out);

@@ -66,7 +66,7 @@ test("the paper's graph takes 29 events in 6 tests, or 48 in 16 with a test for 
   assert.ok(flow.some((events) => events.join() === "Edit,Goto Line,Line Number,OK"));
 });
 
-test("longer sequences are all covered, and length 1 reaches every event", async () => {
+test("longer sequences are all covered, and length 1 reaches every event in 13 steps", async () => {
   const arcs = arcsOf(EDIT_MENU);
   for (const length of [3, 5]) {
     const suite = await labJson(["tests", EDIT_MENU, "--length", `${length}`]);
@@ -83,7 +83,7 @@ test("longer sequences are all covered, and length 1 reaches every event", async
   const single = await labJson(["tests", EDIT_MENU, "--length", "1"]);
   assert.equal(new Set(single.tests.flat()).size, 8);
   assert.ok([...covered(single.tests, 2)].every((arc) => sequences(arcs, 2).has(arc)));
-  assert.equal(single.optimal, false);
+  assert.deepEqual([single.total_events, single.optimal], [13, true]);
 });
 
 test("on small random graphs, no search finds a shorter suite", async () => {
@@ -101,6 +101,51 @@ test("on small random graphs, no search finds a shorter suite", async () => {
     assert.deepEqual({ events: tests.flat().length, tests: tests.length }, optimum(arcs, length), csv(arcs));
     round++;
   }
+});
+
+/** The fewest events that reach every event, by a search through the sets that tests could have reached so far. */
+function fewestForEach(arcs, events) {
+  const seen = new Set();
+  for (let cost = 0, level = [["[", 0]]; ; cost++) {
+    const next = [];
+    for (const [last, done] of level) {
+      if (last === "[" && done === 2 ** events.length - 1) return cost;
+      if (seen.has(`${last}:${done}`)) continue;
+      seen.add(`${last}:${done}`);
+      for (const [, to] of arcs.filter(([from]) => from === last)) {
+        if (to === "]") level.push(["[", done]);
+        else next.push([to, done | (1 << events.indexOf(to))]);
+      }
+    }
+    level = next;
+  }
+}
+
+test("at length 1, small graphs get the shortest suite, and a large one says that it may not", async () => {
+  const random = seededRandom(4);
+  const pick = (events) => events[Math.floor(random() * events.length)];
+  const draw = (size) => {
+    const events = Array.from({ length: size }, (_, i) => `e${i}`);
+    const tree = events.flatMap((event, i) => {
+      const parent = pick(["[", ...events.slice(0, i)]);
+      return [[parent, event], [event, parent === "[" ? "]" : parent]];
+    });
+    return { events, arcs: [...tree, ...events.map(() => [pick(["[", ...events]), pick([...events, "]"])])] };
+  };
+  for (const size of [...Array.from({ length: 30 }, (_, round) => 2 + (round % 9)), 400]) {
+    const { events, arcs } = draw(size);
+    const { tests, optimal } = await suiteOf(csv(arcs), "--length", "1");
+    assert.deepEqual(new Set(tests.flat()), new Set(events));
+    assert.ok([...covered(tests, 2)].every((arc) => arcs.some((each) => each.join() === arc)), csv(arcs));
+    assert.equal(optimal, size < 400, csv(arcs));
+    if (optimal) assert.equal(tests.flat().length, fewestForEach(arcs, events), csv(arcs));
+  }
+});
+
+test("names that differ only in letter case are pointed out", async () => {
+  const folder = within({ "g.csv": paths("[ Save open save SAVE ]") });
+  assert.deepEqual((await labJson(["tests", "g.csv"], folder)).look_alike, ["Save", "save", "SAVE"]);
+  assert.match(await labWords(["tests", "g.csv"], folder), /only in letter case.*: Save, save, SAVE/);
 });
 
 test("GraphWalker's SuperLarge takes its known 1,819 steps", WITH_REFERENCE, async () => {
