@@ -16,8 +16,8 @@ static struct {
 } options = { { .severe_from = SEVERE_FROM, .end = NAN }, .holdout = 1.0 / 3, .span = NAN };
 
 static const GOptionEntry OPTIONS[] = {
-	{ "end", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.end, "When testing ended (at the last failure)",
-	  "T" },
+	{ "end", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.end,
+	  "When testing ended (the column end_of_testing, or else the last failure)", "T" },
 	{ "holdout", 0, 0, G_OPTION_ARG_DOUBLE, &options.holdout,
 	  "The share of failures or periods to test predictions on (a third)", "SHARE" },
 	{ "span", 0, 0, G_OPTION_ARG_DOUBLE, &options.span,
@@ -32,7 +32,7 @@ static const GOptionEntry OPTIONS[] = {
 static const CommandSyntax SYNTAX = {
 	.operands = "FAILURES.csv",
 	.summary = "Fits 13 models of reliability growth to a column time, interval, or failures per period.",
-	.example = "flinch lab growth run/failures.csv --end 1200 --out growth",
+	.example = "flinch lab growth failures.csv --end 1200 --out growth",
 	.options = OPTIONS,
 	.shared_options = OUTPUT_OPTIONS,
 };

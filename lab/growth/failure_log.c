@@ -18,6 +18,7 @@ enum {
 	SEVERE,
 	FAULT,
 	SIMULATED,
+	END,
 	COLUMNS
 };
 
@@ -32,6 +33,7 @@ static const char *const NAMES[COLUMNS][7] = {
 	[SEVERE] = { "severe" },
 	[FAULT] = { "fault" },
 	[SIMULATED] = { "simulated" },
+	[END] = { "end of testing" },
 };
 
 typedef struct {
@@ -41,7 +43,8 @@ typedef struct {
 	GHashTable *severities; /* by fault, or NULL */
 	Problems *problems;
 	FailureLog *log;
-	bool is_cut; /* whether rows go on after the end */
+	double stated_end; /* in the table, or NaN */
+	bool is_cut;       /* whether rows go on after the end */
 } Reader;
 
 void
@@ -62,7 +65,7 @@ has(const Reader *reader, int column)
 static double
 amount(Reader *reader, guint row, int column)
 {
-	bool is_time = column == TIME || column == INTERVAL;
+	bool is_time = column == TIME || column == INTERVAL || column == END;
 	double number = NAN;
 
 	if (!has(reader, column) ||
@@ -128,6 +131,23 @@ read_time(Reader *reader, guint row, double before)
 	return time;
 }
 
+/* One row is enough to give the end of testing. */
+static void
+read_end(Reader *reader, guint row, double time)
+{
+	if (has(reader, END) && *table_value(reader->table, row, reader->columns[END]) != '\0') {
+		double end = amount(reader, row, END);
+
+		if (fabs(end - reader->stated_end) > 0)
+			table_problem(reader->table, row, reader->problems,
+			              "testing ends at %g here, but at %g above. Give one end.", end, reader->stated_end);
+		reader->stated_end = end;
+	}
+	if (time > reader->stated_end)
+		table_problem(reader->table, row, reader->problems, "time %g is after the end of testing, %g.", time,
+		              reader->stated_end);
+}
+
 /* How many of the row's failures are severe. */
 static double
 count_severe(Reader *reader, guint row, double count)
@@ -182,6 +202,7 @@ read_rows(Reader *reader)
 			continue;
 		}
 		time = read_time(reader, row, time);
+		read_end(reader, row, time);
 		total = log->all.is_grouped ? running_total(reader, row, CUMULATIVE, COUNT, total) : total + 1;
 		ordinals += total - before == row + 1;
 		log->simulated |= table_flag(reader->table, row, reader->columns[SIMULATED], reader->problems);
@@ -297,9 +318,12 @@ failure_log_read(const FailureSource *source, GError **error)
 	bool wants_severities = table != NULL && source->severities_path != NULL;
 	g_autoptr(GHashTable) severities =
 	    wants_severities ? fault_severities_load(source->severities_path, &log->simulated, error) : NULL;
-	Reader reader = {
-		.source = source, .table = table, .severities = severities, .problems = problems, .log = log
-	};
+	Reader reader = { .source = source,
+		              .table = table,
+		              .severities = severities,
+		              .problems = problems,
+		              .log = log,
+		              .stated_end = NAN };
 
 	if (table == NULL || (wants_severities && severities == NULL) || !find_columns(&reader, error))
 		return NULL;
@@ -313,7 +337,10 @@ failure_log_read(const FailureSource *source, GError **error)
 	if (!problems_check(problems, error))
 		return NULL;
 
-	double end = isnan(source->end) ? log->all.observations[log->all.length - 1].time : source->end;
+	double end = isnan(source->end) ? reader.stated_end : source->end;
+	log->is_end_assumed = isnan(end) && !log->all.is_grouped;
+	if (isnan(end))
+		end = log->all.observations[log->all.length - 1].time;
 	finish(&log->all, end, reader.is_cut);
 	finish(&log->severe, end, reader.is_cut);
 	log->is_regrouped = failures_are_coarse(&log->all);

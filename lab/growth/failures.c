@@ -45,9 +45,15 @@ failures_before_holdout(const Failures *failures, double share)
 }
 
 double
-failures_trend(const Failures *failures, guint first)
+failures_trend(const Failures *failures, double start)
 {
-	double start = first > 0 ? failures->observations[first - 1].time : 0;
+	guint first = 0;
+
+	while (first < failures->length && failures->observations[first].time <= start)
+		first++;
+	if (failures->is_grouped)
+		start = first > 0 ? failures->observations[first - 1].time : 0;
+
 	double span = failures->end - start, before = 0;
 	double count = 0, sum = 0, variance = 1.0 / 12;
 

@@ -23,16 +23,17 @@ typedef struct {
 typedef struct {
 	Failures all, severe;
 	bool has_severities, simulated;
-	bool is_regrouped; /* the table gave times, which are counted per unit */
-	double unrated;    /* failures that have no severity */
-	double after_end;  /* failures that are left out */
+	bool is_regrouped;   /* the table gave times, which are counted per unit */
+	bool is_end_assumed; /* to be the last failure */
+	double unrated;      /* failures that have no severity */
+	double after_end;    /* failures that are left out */
 } FailureLog;
 
 typedef struct {
 	const char *path;
 	const char *severities_path; /* may be NULL */
 	double severe_from;
-	double end; /* NaN for the last failure or period */
+	double end; /* NaN for the table's own, or else the last failure or period */
 } FailureSource;
 
 FailureLog *failure_log_read(const FailureSource *source, GError **error);
@@ -53,7 +54,8 @@ void failures_regroup(Failures *failures);
 Failures failures_before_holdout(const Failures *failures, double share);
 
 /*
- * Laplace's trend statistic for the observations from index `first` on. It is standard normal under a
- * constant failure rate, and negative where the rate falls. NaN if there is too little to tell.
+ * Laplace's trend statistic for the failures after time `start`, or the periods that end after it. It is
+ * standard normal under a constant failure rate, and negative where the rate falls. NaN if there is too
+ * little to tell.
  */
-double failures_trend(const Failures *failures, guint first);
+double failures_trend(const Failures *failures, double start);

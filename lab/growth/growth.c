@@ -194,20 +194,29 @@ add_ranking(cJSON *json, cJSON *models, bool has_growth)
 	tree_set_text(json, "best_finite", has_growth ? first_with(ranking, "remaining") : NULL);
 }
 
-/* An S-shaped series may show no trend as a whole, so its second half is tested too. */
+/*
+ * An S-shaped series may show no trend as a whole, so its second half is tested too. An early fall can
+ * outweigh a late rise, so the last third of the time must show none.
+ */
 static bool
 add_trend(cJSON *json, const Failures *failures)
 {
 	cJSON *trend = cJSON_AddObjectToObject(json, "laplace");
-	guint half = 0;
+	double seen = 0, halfway = 0;
 
-	for (double seen = 0; seen < failures->total / 2; half++)
-		seen += failures->observations[half].count;
+	for (const Observation *next = failures->observations; seen < failures->total / 2; next++) {
+		seen += next->count;
+		halfway = next->time;
+	}
 
-	double whole = failures_trend(failures, 0), late = failures_trend(failures, half);
+	double whole = failures_trend(failures, 0), late = failures_trend(failures, halfway);
+	double last = failures_trend(failures, failures->end * 2 / 3);
+	bool falls = fmin(whole, late) < TREND_LIMIT, relapses = falls && last > -TREND_LIMIT;
 	set_number(trend, "all", whole);
 	set_number(trend, "second_half", late);
-	return cJSON_IsTrue(cJSON_AddBoolToObject(json, "growth", fmin(whole, late) < TREND_LIMIT));
+	set_number(trend, "last_third", last);
+	cJSON_AddBoolToObject(json, "rises_again", relapses);
+	return cJSON_IsTrue(cJSON_AddBoolToObject(json, "growth", falls && !relapses));
 }
 
 static void

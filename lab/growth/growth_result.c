@@ -31,7 +31,7 @@ static const ResultTable RANKING = {
 static const ResultTable FORECASTS = {
 	.name = "forecasts",
 	.caption = "Forecasts from all the data",
-	.note = "A model that converges, but gives no remaining faults, lets failures go on for ever.",
+	.note = "Remaining is empty where the curve has no bound, so that failures go on for ever.",
 	.columns =
 	    (const Column[]){
 	        { "Model", "model", SHOW_TEXT, "name" },
@@ -236,8 +236,7 @@ growth_result(const FailureSource *source, double holdout, double span, GError *
 		present(result, &severe, summary, true, log->simulated);
 		tree_set(json, "severe", summary);
 	}
-	result_add_aside(result, "is_end_assumed",
-	                 cJSON_CreateBool(isnan(source->end) && (!log->all.is_grouped || log->is_regrouped)));
+	result_add_aside(result, "is_end_assumed", cJSON_CreateBool(log->is_end_assumed));
 	result_spare(result, source->path);
 	result_spare(result, source->severities_path);
 	return result;

@@ -195,6 +195,24 @@ test("data with no growth, and fits that do not converge, are said so", async ()
   assert.equal((await growthOf("time\n5.5\n5.5\n5.5\n")).models.duane.status, "too-few");
 });
 
+test("a failure rate that fell and rises again is no growth", async () => {
+  const folder = within({ "f.csv": column("failures", [60, 40, 20, 10, 5, 2, 1, 1, 0, 0, 0, 0, 1, 2, 4, 8, 12, 16]) });
+  const result = await labJson(["growth", "f.csv"], folder);
+  assert.deepEqual([result.growth, result.rises_again, result.best], [false, true, null]);
+  // Laplace's statistic for the last six periods: 43 failures, whose periods, counted from 0, add up to 162.
+  assertClose(result.laplace.last_third, (162 - 2.5 * 43) / sqrt((35 / 12) * 43), 1e-9);
+  assert.match(await labWords(["growth", "f.csv"], folder), /no reliability growth.*rises again/);
+  assert.equal((await growthOf(column("time", [...TIMES, 57, 58, 58.5, 59, 59.5, 59.8]), "--end", "60")).rises_again, true);
+  assert.equal((await growthOf(column("time", TIMES), "--end", "60")).growth, true);
+});
+
+test("a table may give the end of testing, and --end comes first", async () => {
+  const table = column("time,end_of_testing", TIMES.map((t) => `${t},70`));
+  assert.deepEqual(await growthOf(table), await growthOf(column("time", TIMES), "--end", "70"));
+  assert.equal((await growthOf(table, "--end", "20")).end, 20);
+  assert.doesNotMatch(await labWords(["growth", "f.csv"], within({ "f.csv": "Time,End of testing\n1,9\n2,\n" })), /--end/);
+});
+
 test("a steady failure rate is seldom taken for growth", async () => {
   let claims = 0;
   for (let seed = 0; seed < 40; seed++)
@@ -228,6 +246,8 @@ const REFUSED = [
   ["time,interval\n3,3\n9,2\n", /row 3: "time" rises by 6, but "interval" says 2/],
   ["week,failures\n1,4\n2,3\n5,1\n", /row 4: period 5 follows period 2/],
   ["week,failures\n1,4\n2,3\nTotal,7\n", /row 4: this row seems to sum up/],
+  ["time,end_of_testing\n3,9\n4,12\n", /row 3: testing ends at 12 here, but at 9 above/],
+  ["time,end_of_testing\n3,9\n14,9\n", /row 3: time 14 is after the end of testing, 9/],
   ["failures\n2.5\n", /row 2: the column "failures" needs a whole number/],
   ["failures,time\n1,3\n2,9\n3,14\n4,40\n5,90\n", /runs 1, 2, 3/],
   ["time,bugs\n7,9\n14,4\n21,5\n28,1\n", /If "bugs" counts their failures/],
