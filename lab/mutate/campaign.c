@@ -219,14 +219,25 @@ compare_times(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
+static guint
+count_events(const Run *run)
+{
+	guint events = 0;
+
+	for (guint nth = 0; nth < run->replay->chosen->len; nth++)
+		events += replay_chosen(run->replay, nth)->steps->len;
+	return events;
+}
+
 static GString *
 failures_table(const Run *run)
 {
 	g_autoptr(GArray) verdicts = g_array_copy(run->verdicts);
 	GString *csv = g_string_new(NULL);
+	guint end = count_events(run);
 
 	g_array_sort(verdicts, compare_times);
-	csv_add_texts(csv, (const char *[]){ "time", "fault", NULL });
+	csv_add_texts(csv, (const char *[]){ "time", "fault", "end_of_testing", NULL });
 	csv_end_row(csv);
 	for (guint i = 0; i < verdicts->len; i++) {
 		const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
@@ -234,6 +245,7 @@ failures_table(const Run *run)
 		if (verdict->sessions > 0) {
 			csv_add_number(csv, verdict->first_time);
 			csv_add_text(csv, verdict->fault->name);
+			csv_add_number(csv, end);
 			csv_end_row(csv);
 		}
 	}
@@ -276,7 +288,7 @@ summarize(const Run *run)
 	const Campaign *campaign = run->campaign;
 	bool tells_apart = !campaign->only_lists && !campaign->together;
 	cJSON *summary = cJSON_CreateObject();
-	guint drawn = 0, late = 0, events = 0;
+	guint drawn = 0, late = 0;
 
 	cJSON_AddStringToObject(summary, "subject", run->replay->subject->name);
 	cJSON *rows = cJSON_AddArrayToObject(summary, "operators");
@@ -294,8 +306,6 @@ summarize(const Run *run)
 	}
 	for (guint i = 0; i < run->verdicts->len; i++)
 		late += g_array_index(run->verdicts, Verdict, i).is_late;
-	for (guint nth = 0; nth < run->replay->chosen->len; nth++)
-		events += replay_chosen(run->replay, nth)->steps->len;
 	cJSON_AddNumberToObject(summary, "seed", run->urn->options.seed);
 	cJSON_AddBoolToObject(summary, "executed_lines_only", run->urn->coverages != NULL);
 	cJSON_AddNumberToObject(summary, "possible", run->urn->mutations->len);
@@ -305,7 +315,7 @@ summarize(const Run *run)
 	cJSON_AddBoolToObject(summary, "together", campaign->together);
 	cJSON_AddBoolToObject(summary, "replayed", !campaign->only_lists);
 	cJSON_AddStringToObject(summary, "oracle", oracle_name(campaign->oracle));
-	cJSON_AddNumberToObject(summary, "events", events);
+	cJSON_AddNumberToObject(summary, "events", count_events(run));
 	tree_set(summary, "exposed", campaign->only_lists ? NULL : cJSON_CreateNumber(count_exposed(run, NULL)));
 	cJSON_AddNumberToObject(summary, "timed_out", late);
 	cJSON_AddNumberToObject(summary, "unsteady",

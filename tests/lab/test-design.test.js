@@ -23,8 +23,9 @@ test("generated tests run on DokuWiki, expose faults, and feed growth and covera
   assert.doesNotMatch(read("clean/test-004/007.html"), /Logged in as/);
 
   const failures = read("mutants/failures.csv").trim().split("\n").slice(1);
-  assert.ok(failures.includes("1,list-without-numbers"));
-  assert.equal(JSON.parse(read("report/growth.json")).failures, failures.length);
+  assert.ok(failures.includes("1,list-without-numbers,34"));
+  const growth = JSON.parse(read("report/growth.json"));
+  assert.deepEqual([growth.failures, growth.end], [failures.length, 34]);
 
   const { files, runs } = JSON.parse(read("report/coverage.json"));
   const file = (name) => files.find((each) => each.file === name);

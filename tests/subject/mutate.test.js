@@ -70,7 +70,7 @@ test("the tables tell which session exposes which fault, past tokens and clocks"
   );
   const { table, result } = await lab("mutate", subject, ["--operators", "none"]);
   assert.deepEqual(table("exposures.csv").map(Object.values), [["buy", "dear"], ["browse", "title"], ["buy", "title"]]);
-  assert.deepEqual(table("failures.csv").map(Object.values), [["1", "title"], ["4", "dear"]]);
+  assert.deepEqual(table("failures.csv").map(Object.values), [["1", "title", `${result.events}`], ["4", "dear", `${result.events}`]]);
   assert.deepEqual(table("mutants.csv").map((row) => row.outcome), ["exposed", "survived", "exposed"]);
   assert.deepEqual(table("costs.csv").map((row) => row.test), ["browse", "buy"]);
   assert.equal(result.unsteady, 0);
