@@ -204,15 +204,38 @@ terms_check(const GArray *terms, const cJSON *item, GError **error)
 }
 
 double
-term_value(const Term *term, const cJSON *item)
+term_reading(const Term *term, const cJSON *item)
 {
 	const cJSON *value = json_get(item, term->column);
 
 	if (term->word == NULL)
-		return cJSON_IsNumber(value) ? (value->valuedouble - term->mean) / term->unit : 0;
+		return cJSON_GetNumberValue(value);
 
 	g_autofree char *word = item_value_word(value);
-	return word != NULL ? g_str_equal(word, term->word) - term->mean : 0;
+	return word != NULL ? g_str_equal(word, term->word) : NAN;
+}
+
+double
+term_scale(const Term *term, double reading)
+{
+	return isnan(reading) ? 0 : (reading - term->mean) / term->unit;
+}
+
+double
+term_value(const Term *term, const cJSON *item)
+{
+	return term_scale(term, term_reading(term, item));
+}
+
+Term
+term_rescaled(const Term *term, const double *readings, guint count)
+{
+	double mean = count > 0 ? mean_of(readings, count) : 0;
+	double spread = count > 1 ? sqrt(variance_of(readings, count)) : 0;
+	bool is_of_use = spread > 0 && (term->word == NULL || round(mean * count) >= FEWEST_WITH_WORD);
+	double unit = term->word == NULL ? spread : 1;
+
+	return (Term){ g_strdup(term->column), g_strdup(term->word), mean, is_of_use ? unit : INFINITY };
 }
 
 char *

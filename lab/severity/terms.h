@@ -28,8 +28,17 @@ GArray *terms_choose(const GPtrArray *items, char *const *patterns, cJSON *left_
  */
 bool terms_check(const GArray *terms, const cJSON *item, GError **error);
 
-/* The item's distance from the mean, in units. */
+/* The item's number; 1 or 0 for a word; NaN for an empty cell. */
+double term_reading(const Term *term, const cJSON *item);
+
+/* A reading's distance from the mean, in units. */
+double term_scale(const Term *term, double reading);
+
+/* Both in one. */
 double term_value(const Term *term, const cJSON *item);
+
+/* A copy with the mean and unit of these readings. If they would have given no term, it scales all to 0. */
+Term term_rescaled(const Term *term, const double *readings, guint count);
 
 /* Such as "page_words" or "language = php". */
 char *term_label(const Term *term);

@@ -99,11 +99,11 @@ sort_items(Training *training, ItemValues *values)
 }
 
 static void
-fill_values(Training *training, ItemValues *values)
+fill_readings(Training *training, ItemValues *values)
 {
 	guint terms = training->terms->len;
 
-	training->values = g_new(double, (size_t)training->ratings->item_count *terms);
+	training->readings = g_new(double, (size_t)training->ratings->item_count *terms);
 	training->missing = g_new0(guint, terms);
 	for (size_t item = 0; item < training->ratings->item_count; item++) {
 		const cJSON *columns = item_values_get(values, training->ratings->items[item].name);
@@ -111,7 +111,7 @@ fill_values(Training *training, ItemValues *values)
 		for (guint i = 0; i < terms; i++) {
 			const Term *term = &g_array_index(training->terms, Term, i);
 
-			training->values[item * terms + i] = term_value(term, columns);
+			training->readings[item * terms + i] = term_reading(term, columns);
 			training->missing[i] +=
 			    training->is_faulty[item] && cJSON_IsNull(json_get(columns, term->column));
 		}
@@ -138,7 +138,7 @@ training_load(const TrainingFiles *files, GError **error)
 	training->terms = terms_choose(faulty, files->columns, training->left_out, error);
 	if (training->terms == NULL)
 		return NULL;
-	fill_values(training, values);
+	fill_readings(training, values);
 	return g_steal_pointer(&training);
 }
 
@@ -148,7 +148,7 @@ training_free(Training *training)
 	g_clear_pointer(&training->ratings, ratings_free);
 	g_clear_pointer(&training->terms, g_array_unref);
 	cJSON_Delete(training->left_out);
-	g_free(training->values);
+	g_free(training->readings);
 	g_free(training->missing);
 	g_free(training->is_faulty);
 	g_free(training->family_of);
@@ -165,22 +165,46 @@ counts_are_severe(const double counts[LEVELS])
 	return severe > 0 && severe >= mild;
 }
 
-static double
-score_of(const Training *training, const double *parameters, size_t item)
+/* Even a mean or a spread would carry something of held-out items into the model. */
+static GArray *
+terms_of_rated(const Training *training, const double (*counts)[LEVELS])
 {
-	return ordinal_score(parameters, training->values + item * training->terms->len, training->terms->len);
+	g_autofree double *readings = g_new0(double, training->ratings->item_count);
+	GArray *terms = terms_new();
+
+	for (guint i = 0; i < training->terms->len; i++) {
+		guint count = 0;
+
+		for (size_t item = 0; item < training->ratings->item_count; item++) {
+			double reading = training->readings[item * training->terms->len + i];
+
+			if (!isnan(reading) && mean_of(counts[item], LEVELS) > 0)
+				readings[count++] = reading;
+		}
+
+		Term term = term_rescaled(&g_array_index(training->terms, Term, i), readings, count);
+		g_array_append_val(terms, term);
+	}
+	return terms;
+}
+
+static void
+scale_item(const Training *training, const GArray *terms, size_t item, double *values)
+{
+	for (guint i = 0; i < terms->len; i++)
+		values[i] = term_scale(&g_array_index(terms, Term, i), training->readings[item * terms->len + i]);
 }
 
 /* With no severe fault to go by, it is where a severe rating gets likelier than not. */
 static double
-find_severe_from(const Training *training, const OrdinalData *data, const double *parameters, double catch)
+find_severe_from(const OrdinalData *data, const double *parameters, double catch)
 {
 	g_autofree double *scores = g_new(double, data->items);
 	guint count = 0;
 
-	for (guint item = 0; item < data->items; item++) {
+	for (size_t item = 0; item < data->items; item++) {
 		if (counts_are_severe(data->counts[item]))
-			scores[count++] = score_of(training, parameters, item);
+			scores[count++] = ordinal_score(parameters, data->values + item * data->terms, data->terms);
 	}
 	if (count == 0)
 		return parameters[SEVERE_LEVEL - 1];
@@ -193,8 +217,8 @@ training_fit(const Training *training, const bool *is_used, double catch, double
 {
 	const Ratings *ratings = training->ratings;
 	g_autofree double(*counts)[LEVELS] = g_malloc0_n(ratings->item_count, sizeof *counts);
-	OrdinalData data = { ratings->item_count, training->terms->len, training->values,
-		                 (const double(*)[LEVELS])counts };
+	g_autofree double *values = g_new(double, (size_t)ratings->item_count * training->terms->len);
+	OrdinalData data = { ratings->item_count, training->terms->len, values, (const double(*)[LEVELS])counts };
 	SeverityModel *model = g_new(SeverityModel, 1);
 
 	for (guint i = 0; i < ratings->count; i++) {
@@ -203,14 +227,21 @@ training_fit(const Training *training, const bool *is_used, double catch, double
 		counts[row->item][(int)row->value] +=
 		    training->is_faulty[row->item] && (is_used == NULL || is_used[i]);
 	}
-	*model =
-	    (SeverityModel){ g_array_ref(training->terms), ordinal_fit(&data, errors), 0, ratings->simulated };
-	model->severe_from = find_severe_from(training, &data, model->parameters, catch);
+
+	GArray *terms = terms_of_rated(training, data.counts);
+	for (size_t item = 0; item < data.items; item++)
+		scale_item(training, terms, item, values + item * terms->len);
+	*model = (SeverityModel){ terms, ordinal_fit(&data, errors), 0, ratings->simulated };
+	model->severe_from = find_severe_from(&data, model->parameters, catch);
 	return model;
 }
 
 Prediction
 training_predict(const Training *training, const SeverityModel *model, guint item)
 {
-	return prediction_at(model->parameters, score_of(training, model->parameters, item), model->severe_from);
+	double values[MOST_TERMS];
+
+	scale_item(training, model->terms, item, values);
+	return prediction_at(model->parameters, ordinal_score(model->parameters, values, model->terms->len),
+	                     model->severe_from);
 }

@@ -16,10 +16,10 @@ typedef struct {
 typedef struct {
 	Ratings *ratings; /* whole numbers from 0 to 4 */
 	GArray *terms;
-	cJSON *left_out; /* as from terms_choose */
-	double *values;  /* by item, then by term */
-	guint *missing;  /* by term: the faulty items that have no value */
-	bool *is_faulty; /* by item; nothing is learned from controls */
+	cJSON *left_out;  /* as from terms_choose */
+	double *readings; /* by item, then by term */
+	guint *missing;   /* by term: the faulty items that have no value */
+	bool *is_faulty;  /* by item; nothing is learned from controls */
 	guint faulty_count;
 	guint *family_of; /* by item: the first of its family */
 } Training;
@@ -32,8 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Training, training_free)
 bool counts_are_severe(const double counts[LEVELS]);
 
 /*
- * Learns from the ratings that `is_used` marks, or all for NULL. The model flags the share `catch` of the
- * severe faults among them, and as few others as it can. `errors` is as for ordinal_fit.
+ * Learns from the ratings that `is_used` marks, or all for NULL, and from no item that has none of them. The
+ * model flags the share `catch` of the severe faults among them, and as few others as it can. `errors` is as
+ * for ordinal_fit.
  */
 SeverityModel *training_fit(const Training *training, const bool *is_used, double catch, double *errors);
 

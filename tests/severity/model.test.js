@@ -50,6 +50,20 @@ test("a column that only remembers items, or their families, does nothing for he
   assert.equal(result.simulated, false);
 });
 
+test("a held-out item's columns do not reach the model that predicts the others", async () => {
+  // The control is held out of every model. The stray shares a family with the real faults, so it is held out with them.
+  const family = (name, origin) => times(20, (item) => times(5, (rater) => [`r${rater}`, `${name}${item}`, item % 5, origin, name, item % 5])).flat();
+  const realFaultsBeside = async (size) => {
+    const strays = [["r0", "stray", 2, "manual", "a", size], ["r0", "control", 0, "none", "b", size]];
+    const rows = [...family("a", "real"), ...family("b", "mutant"), ...strays];
+    return rowOf(await lab("train", file("ratings.csv", csv(["rater,item,rating,origin,family,size", ...rows]))), "items", "real");
+  };
+  const usual = await realFaultsBeside(2);
+
+  assert.equal(usual.model.agreement, 1);
+  assert.deepEqual(await realFaultsBeside(10000), usual);
+});
+
 test("agreement and misses are counted as defined, and the export's settings hold", async () => {
   // Four items get 4, 4, 4, 3 and eight get 0, 0, 0, 3.
   const rows = times(12, (item) => times(4, (rater) => [`r${rater}`, `i${item}`, rater === item % 4 ? 3 : item < 4 ? 4 : 0, Number(item < 4)])).flat();
