@@ -109,8 +109,9 @@ order_add_in_passes(Order *order, const Goal *goal)
 static void
 narrow(GArray *candidates, const Goal *goal, const GArray *targets, const bool *is_reached)
 {
-	g_autofree guint *counts = g_new0(guint, goal->reaches->tests);
-	guint most = 0, kept = 0;
+	g_autofree double *counts = g_new0(double, goal->reaches->tests);
+	double most = 0;
+	guint kept = 0;
 	guint *tests = (guint *)candidates->data;
 
 	for (guint i = 0; i < targets->len; i++) {
@@ -118,7 +119,7 @@ narrow(GArray *candidates, const Goal *goal, const GArray *targets, const bool *
 		const IndexList *reaching = &goal->reaches->by_target[target];
 
 		for (guint j = 0; !is_reached[target] && j < reaching->count; j++)
-			counts[reaching->items[j]]++;
+			counts[reaching->items[j]] += goal->weights[target];
 	}
 	for (guint i = 0; i < candidates->len; i++)
 		most = MAX(most, counts[tests[i]]);

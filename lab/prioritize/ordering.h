@@ -38,6 +38,6 @@ void order_add_greedily(Order *order, const Goal *goal, guint since, const bool 
 /* The same, starting afresh each time that all is reached, so that every target soon has several tests. */
 void order_add_in_passes(Order *order, const Goal *goal);
 
-/* The reduced suite of Harrold, Gupta and Soffa (1993), in the order of choice. It ignores costs and weights'
- * sizes. */
+/* The reduced suite of Harrold, Gupta and Soffa (1993), in the order of choice. It ignores costs. A target
+ * counts as many times as its weight, as a block does for its lines. */
 void order_add_hgs(Order *order, const Goal *goal);

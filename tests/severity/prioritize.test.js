@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { flinchRefuses } from "../support/command.js";
-import { csv, file, lab, near, simulatedSuite } from "./simulated.js";
+import { csv, file, lab, near, simulatedSuite, times } from "./simulated.js";
 
 const table = (name, ...rows) => file(name, csv(rows));
 const exposures = (byTest) =>
@@ -62,8 +62,35 @@ test("where severity gathers in some code, weighing it finds held-out faults soo
 
   const reduced = byMethod(held_out.reductions);
   near(reduced.random.tests, reduced.code.tests, 1e-9);
-  assert.ok(reduced.code.tests < reduced.hgs.tests / 2 && reduced.code.severe_faults > reduced.random.severe_faults);
+  assert.ok(reduced.code.tests < reduced.hgs.tests / 2);
   assert.ok(reduced.severity.tests < reduced.random.tests && reduced.severity.severe_faults > 2 * reduced.random.severe_faults);
+});
+
+// One suite has too few severe faults to tell: these three give 1.8, 3.0 and 4.2 times as many. A subset runs most
+// severe modules once, and so exposes about 70% of their faults.
+test("a subset chosen by code exposes far more severe faults than a random one", async () => {
+  const found = { all: 0, code: 0, random: 0 };
+
+  for (const seed of [1, 2, 3]) {
+    const { args } = simulatedSuite({ tests: 80, faults: 400, modules: 60, seed });
+    const { held_out } = await lab("prioritize", ...args, "--by=code", "--share=0.8");
+    const { code, random } = byMethod(held_out.reductions);
+
+    assert.ok(code.severe_faults > 1.7 * random.severe_faults);
+    found.all += held_out.severe_faults;
+    found.code += code.severe_faults;
+    found.random += random.severe_faults;
+  }
+  assert.ok(found.code > 2.5 * found.random && found.code > 0.65 * found.all, JSON.stringify(found));
+});
+
+test("Harrold-Gupta-Soffa counts lines, however they fall into blocks", async () => {
+  // Every line has two tests. "long" shares ten with "twin" and one with "wide", which shares one with each of the others.
+  const ten = times(10, (line) => line + 1);
+  const coverage = file("all.info", lcov({ long: [...ten, 11], twin: ten, wide: [11, 12, 13], a: [12], b: [13] }));
+  const files = [exposures({ long: "f g", twin: "", wide: "", a: "", b: "" }), severities({ f: 1, g: 1 })];
+  const { held_out } = await lab("prioritize", ...files, `--coverage=${coverage}`);
+  near(byMethod(held_out.methods).hgs.apfd, 4.5 / 5, 1e-12);
 });
 
 test("a held-out fault is unknown to the order that meets it", async () => {
