@@ -132,19 +132,39 @@ select_failures(const Profiles *profiles, const ClusterRequest *request, cJSON *
 static guint
 most_clusters(const Linkage *linkage)
 {
-	return MIN(MAX(linkage->leaves / 2, 2), linkage->leaves - 1);
+	return MIN((linkage->leaves + 1) / 2, linkage->leaves - 1);
+}
+
+/* With few features the index soon climbs past any true peak, so a peak must top half as many again. */
+static bool
+is_peak(const Linkage *linkage, const double *index, guint count)
+{
+	for (guint more = count + 1; more <= count + count / 2 + 1 && more < linkage->leaves; more++) {
+		if (index[more] > index[count])
+			return false;
+	}
+	return true;
+}
+
+/* 1 if there is none. */
+static guint
+highest(const Linkage *linkage, const double *index, bool wants_peak)
+{
+	guint best = 1;
+
+	for (guint count = 2; count <= most_clusters(linkage); count++) {
+		if (index[count] > (best == 1 ? 0 : index[best]) && (!wants_peak || is_peak(linkage, index, count)))
+			best = count;
+	}
+	return best;
 }
 
 static guint
 best_count(const Linkage *linkage, const double *index)
 {
-	guint best = 1;
+	guint peak = highest(linkage, index, true);
 
-	for (guint count = 2; count <= most_clusters(linkage); count++) {
-		if (index[count] > (best == 1 ? 0 : index[best]))
-			best = count;
-	}
-	return best;
+	return peak > 1 ? peak : highest(linkage, index, false);
 }
 
 static cJSON *
@@ -265,7 +285,8 @@ describe(cJSON *json, const Clustering *clustering, const ClusterRequest *reques
 	                                    : NULL);
 	cJSON_AddItemToObject(json, "leaves", strings_of(clustering->failures->ids));
 	cJSON_AddItemToObject(json, "linkage", describe_linkage(linkage));
-	result_add_aside(result, "has_no_peak", cJSON_CreateBool(count == most_clusters(linkage)));
+	result_add_aside(result, "has_no_peak", cJSON_CreateBool(!is_peak(linkage, index, count)));
+	result_add_aside(result, "climbs_later", cJSON_CreateBool(count != highest(linkage, index, false)));
 	if (request->draws) {
 		add_dendrogram(result, clustering, clusters, json_get(json, "clusters"));
 		add_index_chart(result, index, MIN(most_clusters(linkage), 4 * count + 20));

@@ -26,7 +26,9 @@ for (const shape of [
       assert.deepEqual(result.linkage.map(withoutHeight), linkage.map(withoutHeight));
       linkage.forEach((join, index) => near(result.linkage[index][2] / join[2], 1, 1e-12));
 
-      const best = cuts.reduce((a, b) => (b.index > a.index ? b : a));
+      const tried = cuts.filter(({ members }) => members.length <= Math.ceil(shape.count / 2));
+      const isPeak = (cut, place) => cuts.slice(place).every(({ members, index }) => members.length > 1.5 * cut.members.length + 1 || index <= cut.index);
+      const best = (tried.some(isPeak) ? tried.filter(isPeak) : tried).reduce((a, b) => (b.index > a.index ? b : a));
       near(result.calinski_harabasz / best.index, 1, 1e-6);
       assert.deepEqual(groupsOf(result.clusters), groupsOf(best.members.map((members) => ({ members }))));
       for (const { members, distance } of result.clusters) {
@@ -40,6 +42,20 @@ test("the number asked for is given even where all distances tie", async () => {
   const table = profiles("id,x", ...times(9, (row) => `e${row},7`));
   for (const count of [1, 4, 9]) assert.equal((await lab("cluster", table, `--clusters=${count}`)).clusters.length, count);
   assert.equal((await lab("cluster", table)).clusters.length, 1);
+});
+
+test("plain groups are found with two features too, where the index ends above their peak", async () => {
+  for (const [count, groups] of [[60, 4], [300, 5], [1000, 8]]) {
+    const normal = seededNormal(count);
+    const table = profiles("id,x,y", ...times(count, (row) => [row, 40 * (row % groups) + normal(), normal()]));
+    const { clusters } = await lab("cluster", table);
+    assert.deepEqual(clusters.map(({ size }) => size), times(groups, () => count / groups));
+  }
+});
+
+test("two pairs and a stray make three clusters", async () => {
+  const { clusters } = await lab("cluster", profiles("id,x", "a,0", "b,1", "c,100", "d,102", "e,250"));
+  assert.equal(clusters.length, 3);
 });
 
 test("copies of a few profiles make that many clusters, and one failure makes one", async () => {

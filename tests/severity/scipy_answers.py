@@ -26,7 +26,7 @@ def describe(labels, metric):
 
 def answers(metric):
     tree = linkage(profiles, "average", metric)
-    cuts = cut_tree(tree, range(2, count // 2 + 1)).T
+    cuts = cut_tree(tree, range(2, count)).T
     return {"linkage": tree.tolist(), "cuts": [describe(labels, metric) for labels in cuts]}
 
 
