@@ -7,7 +7,7 @@ import { inspect, useBrowser } from "../support/browser.js";
 import { BUILD, ROOT, run, scratch } from "../support/command.js";
 import { useServer } from "../support/server.js";
 import { makeSet } from "../support/sets.js";
-import { lab } from "./simulated.js";
+import { lab, near } from "./simulated.js";
 
 const PAGES = ["training/train", "predictions/predict", "clusters/cluster", "order/prioritize", "reduced/prioritize"];
 
@@ -20,7 +20,7 @@ describe("the walk-through", () => {
     const text = fs.readFileSync(path.join(ROOT, "docs/lab/walk-through.md"), "utf8");
     const script = [...text.matchAll(/```sh\n(.*?)```/gs)].map((match) => match[1]).join("");
     fs.symlinkSync(BUILD, path.join(folder, "build"));
-    fs.symlinkSync(path.join(ROOT, "study-sets"), path.join(folder, "study-sets"));
+    for (const name of ["study-sets", "subjects"]) fs.symlinkSync(path.join(ROOT, name), path.join(folder, name));
     const { status, stderr } = await run("sh", ["-ec", script], { cwd: folder });
     assert.equal(status, 0, stderr);
   });
@@ -38,8 +38,23 @@ describe("the walk-through", () => {
   test("every test gets a place, and fewer keep most of the severity", () => {
     const { order, apfd, faults, held_out } = read("order/prioritize");
     const reduced = read("reduced/prioritize");
-    assert.deepEqual([order.length, faults, held_out.most_have_one_test], [34, 48, true]);
-    assert.ok(apfd > 0.6 && reduced.order.length < 24 && reduced.severity_share >= 0.8 && reduced.proved_smallest);
+    const heldOut = Object.fromEntries(held_out.methods.map((row) => [row.method, row.apfd]));
+
+    assert.deepEqual([order.length, faults, held_out.most_have_one_test], [10, 34, false]);
+    assert.deepEqual([reduced.order.length, reduced.proved_smallest], [3, true]);
+    near(reduced.severity_share, 0.82, 0.005);
+    near(apfd, 0.85, 0.005);
+    near(heldOut.severity, 0.75, 0.005);
+    near(heldOut.random, 0.69, 0.005);
+    near(heldOut.coverage, 0.83, 0.005);
+  });
+
+  test("a set's folder gives the predictions that its table of columns does", async () => {
+    const predict = (items) => lab("predict", path.join(folder, "walk/model.json"), path.join(folder, items));
+    const [fromPages, fromTable] = await Promise.all(["study-sets/dokuwiki", "walk/columns.csv"].map(predict));
+
+    assert.equal(fromPages.items.length, 59);
+    fromPages.items.forEach(({ severity }, place) => near(severity, fromTable.items[place].severity, 1e-4));
   });
 
   test("each page has a chart, is accessible, and says if it rests on simulated ratings", async () => {
