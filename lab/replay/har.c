@@ -1,7 +1,7 @@
 /* Reads a session from a HAR file, as Chrome, Firefox and Safari export it. */
 #include "analysis/report/tree.h"
 #include "base/text.h"
-#include "lab/replay/session.h"
+#include "lab/replay/client.h"
 #include "lab/subject/folder.h"
 
 typedef enum {
@@ -46,9 +46,12 @@ classify(const cJSON *entry, const char *target)
 {
 	const char *kind = tree_text(entry, "_resourceType");
 	const char *accept = header_value(entry, "request.headers", "accept");
+	const char *destination = header_value(entry, "request.headers", "sec-fetch-dest");
 
+	if (is_among(destination, "iframe frame"))
+		return ENTRY_BACKGROUND; /* Chrome calls it a document, but the page around it stays */
 	if (*kind == '\0')
-		kind = header_value(entry, "request.headers", "sec-fetch-dest");
+		kind = destination;
 	if (*kind != '\0')
 		return g_str_equal(kind, "document")       ? ENTRY_PAGE
 		       : is_among(kind, "xhr fetch empty") ? ENTRY_BACKGROUND
@@ -128,14 +131,50 @@ read_params(Step *step, const cJSON *param, const char *path, GError **error)
 	return true;
 }
 
+static bool
+is_redirect(const cJSON *entry)
+{
+	const char *text = tree_text(entry, "response.status");
+	double status = *text != '\0' ? g_ascii_strtod(text, NULL) : tree_number(entry, "response.status");
+
+	return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
+static bool
+has_body(const cJSON *entry)
+{
+	return *tree_text(entry, "request.postData.text") != '\0' ||
+	       first_of(entry, "request.postData.params") != NULL;
+}
+
+/* Safari writes the body of a redirected form at the end of its redirects, on a GET. */
+static bool
+has_stray_body(const cJSON *entry)
+{
+	return g_ascii_strcasecmp(tree_text(entry, "request.method"), "GET") == 0 && has_body(entry);
+}
+
+static const cJSON *
+find_body(const cJSON *entry)
+{
+	const cJSON *last = entry;
+
+	for (int hops = 0; hops < CLIENT_MOST_REDIRECTS && is_redirect(last) && last->next != NULL; hops++)
+		last = last->next;
+	return !has_body(entry) && has_stray_body(last) ? last : entry;
+}
+
 /* The text goes before the params, which some browsers decode and others do not. */
 static bool
-read_body(Step *step, const cJSON *request, const char *path, GError **error)
+read_body(Step *step, const cJSON *entry, const char *path, GError **error)
 {
+	const cJSON *request = json_get(find_body(entry), "request");
 	const char *type = tree_text(request, "postData.mimeType");
 	const char *text = tree_text(request, "postData.text");
 	const cJSON *params = first_of(request, "postData.params");
 
+	if (*type == '\0')
+		type = header_value(entry, "request.headers", "content-type");
 	if (*text == '\0' && params == NULL) {
 		step->body_kind = g_str_equal(step->method, "POST") ? BODY_FORM : BODY_NONE;
 	} else if (g_str_has_prefix(type, "multipart/form-data")) {
@@ -163,6 +202,10 @@ add_step(Session *session, const cJSON *entry, const char *target, EntryKind kin
 	const char *method = tree_text(entry, "request.method");
 	if (!session_is_method(method))
 		return error_set(error, ERROR_INVALID, "\"%s\" is no method that a page can use.", method);
+	if (has_stray_body(entry))
+		return error_set(error, ERROR_INVALID,
+		                 "a form was sent, but only the address that it was redirected to is recorded, as "
+		                 "older versions of Safari do. Record the session in Chrome or Firefox.");
 
 	Step *step = session_add_step(session, method, target);
 
@@ -173,7 +216,7 @@ add_step(Session *session, const cJSON *entry, const char *target, EntryKind kin
 		if (*value != '\0')
 			fields_add(step->headers, *name, value);
 	}
-	return read_body(step, json_get(entry, "request"), path, error);
+	return read_body(step, entry, path, error);
 }
 
 typedef struct {
@@ -182,15 +225,6 @@ typedef struct {
 	char *home;            /* the application's host in the recording */
 	bool is_redirected[2]; /* the last page, and the last script's request */
 } Reader;
-
-static bool
-is_redirect(const cJSON *entry)
-{
-	const char *text = tree_text(entry, "response.status");
-	double status = *text != '\0' ? g_ascii_strtod(text, NULL) : tree_number(entry, "response.status");
-
-	return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
-}
 
 static bool
 read_entry(Reader *reader, const cJSON *entry, GError **error)
