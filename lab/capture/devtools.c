@@ -195,6 +195,9 @@ launch(DevTools *tools, const char *folder, GError **error)
 	g_subprocess_launcher_take_fd(launcher, ends[1], ANSWER_FD);
 	g_subprocess_launcher_set_stdout_file_path(launcher, tools->log);
 	g_subprocess_launcher_setenv(launcher, "XDG_CONFIG_HOME", folder, true);
+	/* It leaves a socket behind in its temporary folder, whose path must be short. */
+	g_subprocess_launcher_set_cwd(launcher, folder);
+	g_subprocess_launcher_setenv(launcher, "TMPDIR", ".", true);
 
 	g_auto(GStrv) argv = g_strv_builder_end(builder);
 	return (tools->process = process_start_tethered(launcher, (const char *const *)argv, error)) != NULL;

@@ -28,6 +28,11 @@ process_catch_interrupts(void)
 
 	sigaction(SIGINT, &once, NULL);
 	sigaction(SIGTERM, &once, NULL);
+
+	/* A closed terminal hangs up more than once, and under nohup it must not count. */
+	if (signal(SIGHUP, note_interrupt) == SIG_IGN)
+		signal(SIGHUP, SIG_IGN);
+	signal(SIGPIPE, SIG_IGN);
 }
 
 bool

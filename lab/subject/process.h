@@ -5,8 +5,7 @@
 
 #include <gio/gio.h>
 
-/* From now on SIGINT and SIGTERM make process_go_on fail, so that scratch files are removed on the way out.
- */
+/* From now on SIGINT, SIGTERM and SIGHUP make process_go_on fail, so that scratch files get removed. */
 void process_catch_interrupts(void);
 bool process_go_on(GError **error);
 

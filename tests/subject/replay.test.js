@@ -1,9 +1,12 @@
 // flinch lab replay, on a small PHP application.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { flinchRefuses, scratch } from "../support/command.js";
+import { setTimeout } from "node:timers/promises";
+import { ENVIRONMENT, FLINCH, flinchRefuses, scratch } from "../support/command.js";
 import { BROWSE, BUY, SHOP, bystander, get, har, lab, makeSubject, patch, post } from "./shop.js";
 
 const THREE_ORDERS = { "sessions/a.har": BUY, "sessions/b.har": BUY, "sessions/c.har": BUY };
@@ -121,4 +124,41 @@ test("mistakes are named with their place", async () => {
   assert.match(await on("--out", path.join(subject, "site/run")), /lies in the subject's source/);
   assert.match(await on("--out", subject), /holds other files/);
   assert.match(await on("--fault", path.join(subject, "bad.patch")), /does not fit/);
+});
+
+test("Safari's export has a redirected form's body on the request after it", async () => {
+  const { postData } = post("/", "token=recorded&count=3").request;
+  const headers = [{ name: "Content-Type", value: postData.mimeType }];
+  const sent = { request: { method: "POST", url: "/?page=order", headers }, response: { status: 302 } };
+  const arrived = { request: { method: "GET", url: "/?page=thanks", postData: { ...postData, mimeType: "" } }, response: { status: 200 } };
+  assert.deepEqual(order(await lab("replay", makeSubject({ "sessions/s.har": har(get("/"), sent, arrived) })), "s"), [1, 21]);
+
+  const older = makeSubject({ "sessions/s.har": har(get("/"), arrived) });
+  assert.match(await flinchRefuses(["lab", "replay", older]), /s.har, entry 2: .*Safari/);
+});
+
+test("a frame is not the page that a form's token comes from", async () => {
+  const frame = get("/?page=frame", 200, { _resourceType: "document" });
+  frame.request.headers = [{ name: "Sec-Fetch-Dest", value: "iframe" }];
+  const subject = makeSubject({
+    "site/index.php": SHOP.replace("session_start();", "if (($_GET['page'] ?? '') === 'frame') exit('<p>News'); session_start();"),
+    "sessions/s.har": har(get("/"), frame, post("/?page=order", "token=recorded&count=3", 302)),
+  });
+  assert.match((await lab("replay", subject)).read("s/003.html"), /costs 21/);
+});
+
+test("Ctrl-C, a kill or a closed terminal leaves no folder, and the outside state as it was", async () => {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    const [temporary, kept] = [scratch(), path.join(scratch(), "orders")];
+    fs.writeFileSync(kept, "40");
+    const subject = makeSubject(
+      { "sessions/s.har": BROWSE, "site/index.php": `<?php file_put_contents('${kept}', 41); sleep(50);` },
+      { state: [], save: `cp ${kept} "$STATE"`, restore: `cp "$STATE/orders" ${kept}` },
+    );
+    const replay = spawn(FLINCH, ["lab", "replay", subject], { env: { ...ENVIRONMENT, TMPDIR: temporary }, stdio: "ignore" });
+    const closed = once(replay, "close");
+    while (fs.readFileSync(kept, "utf8") !== "41" && replay.exitCode === null) await setTimeout(10);
+    replay.kill(signal);
+    assert.deepEqual([await closed, fs.readdirSync(temporary), fs.readFileSync(kept, "utf8")], [[1, null], [], "40"], signal);
+  }
 });
