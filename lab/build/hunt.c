@@ -117,7 +117,7 @@ renew_reference(Hunt *hunt, Reference *reference, guint nth, guint step, GError 
 	if (visit == NULL)
 		return false;
 
-	Reply *reply = visit->replies->pdata[visit->replies->len - 1];
+	g_autoptr(Reply) reply = studio_last_page(hunt->studio, visit);
 	bool reads_alike = read_alike(reference->shot->reply, reply);
 	if (reads_alike && reference->is_still) {
 		reply_unref(reference->shot->reply);

@@ -2,6 +2,7 @@
 
 #include "analysis/report/tree.h"
 #include "base/template.h"
+#include "lab/capture/secrets.h"
 
 enum {
 	LONGEST_QUOTE = 80
@@ -105,7 +106,8 @@ scenario_draft(const Action *action, const Step *step)
 	g_autoptr(cJSON) facts = cJSON_CreateObject();
 	g_autofree char *label =
 	    action != NULL && action->link != NULL ? label_of(action->page, action->link) : NULL;
-	g_autofree char *address = quotable(step->target);
+	g_autofree char *discreet = secrets_hide_in_address(step->target);
+	g_autofree char *address = quotable(discreet);
 
 	tree_set_text(facts, "kind", label != NULL ? "click" : step->body_kind != BODY_NONE ? "press" : "open");
 	tree_set_text(facts, "label", label ?: "");

@@ -1,6 +1,7 @@
 #include "lab/capture/studio.h"
 
 #include "lab/capture/scenario.h"
+#include "lab/capture/secrets.h"
 #include "lab/subject/folder.h"
 
 struct Studio {
@@ -53,10 +54,16 @@ studio_can_show(const Visit *visit, guint step)
 	       reply_is_page(visit->replies->pdata[step]) && visit_page_before(visit, step) != NULL;
 }
 
+Reply *
+studio_last_page(const Studio *studio, const Visit *visit)
+{
+	return secrets_hide_in_reply(visit->replies->pdata[visit->replies->len - 1], visit, studio->replay->app);
+}
+
 Shot *
 studio_shoot(Studio *studio, const Visit *visit, GError **error)
 {
-	Reply *reply = visit->replies->pdata[visit->replies->len - 1];
+	g_autoptr(Reply) reply = studio_last_page(studio, visit);
 	GBytes *png = camera_shoot(studio->camera, visit->client, reply, NULL, error);
 	const Shot shot = { png, png != NULL ? g_rc_box_acquire(reply) : NULL };
 
@@ -85,7 +92,11 @@ shoot_setting(Studio *studio, const Visit *visit, const Reply *page, const Actio
 	g_autofree char *key = g_strdup_printf("%s %u %s", visit->session->name, visit->replies->len, text ?: "");
 	GBytes *png = g_hash_table_lookup(studio->settings, key);
 
-	if (png == NULL && (png = camera_shoot(studio->camera, visit->client, page, action, error)) != NULL)
+	if (png != NULL)
+		return png;
+
+	g_autoptr(Reply) shown = secrets_hide_in_reply(page, visit, studio->replay->app);
+	if ((png = camera_shoot(studio->camera, visit->client, shown, action, error)) != NULL)
 		g_hash_table_insert(studio->settings, g_steal_pointer(&key), png);
 	return png;
 }

@@ -29,6 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Studio, studio_free)
 /* Whether a step of a clean visit leads from one page to another, as an item must. */
 bool studio_can_show(const Visit *visit, guint step);
 
+/* The last page of a visit as a set may show it: without secrets. */
+Reply *studio_last_page(const Studio *studio, const Visit *visit);
+
 /* The last page of a visit that has just ended, while the application is still as it left it. */
 Shot *studio_shoot(Studio *studio, const Visit *visit, GError **error);
 

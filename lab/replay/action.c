@@ -36,14 +36,10 @@ control_next(const Page *page, const PageNode *within, const PageNode *after, co
 static bool
 is_token(const Field *field)
 {
-	static const char *const WORDS[] = { "tok", "csrf", "xsrf", "nonce", "sessid", "sesskey" };
 	size_t digits = strspn(field->value, "0123456789abcdefABCDEF");
 
-	for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++) {
-		if (strcasestr(field->name, WORDS[i]) != NULL)
-			return true;
-	}
-	return digits >= TOKEN_LEAST_HEX_DIGITS && field->value[digits] == '\0';
+	return (digits >= TOKEN_LEAST_HEX_DIGITS && field->value[digits] == '\0') ||
+	       g_regex_match_simple(TOKEN_NAMES, field->name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 static GPtrArray *

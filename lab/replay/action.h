@@ -4,6 +4,9 @@
 #include "lab/page/page.h"
 #include "lab/replay/client.h"
 
+/* A pattern for what the names of tokens hold. */
+#define TOKEN_NAMES "tok|csrf|xsrf|nonce|sessid|sesskey"
+
 typedef struct {
 	Page *page;
 	const PageNode *link;

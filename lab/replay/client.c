@@ -34,7 +34,7 @@ reply_unref(Reply *reply)
 	g_rc_box_release_full(reply, reply_clear);
 }
 
-static Reply *
+Reply *
 reply_new(int status, const char *target, const char *type, GBytes *body)
 {
 	Reply *reply = g_rc_box_new(Reply);

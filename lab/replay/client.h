@@ -15,6 +15,8 @@ typedef struct {
 	GBytes *body;
 } Reply;
 
+/* Takes over the body. */
+Reply *reply_new(int status, const char *target, const char *type, GBytes *body);
 void reply_unref(Reply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_unref)
 

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { ENVIRONMENT, FLINCH, flinchRefuses, scratch } from "../support/command.js";
-import { BROWSE, BUY, SHOP, bystander, get, har, lab, makeSubject, patch } from "./shop.js";
+import { BROWSE, BUY, SHOP, bystander, get, har, lab, makeSubject, patch, post } from "./shop.js";
 
 const PATCHES = {
   "patches/a-dear.patch": patch("* 7", "* 8"),
@@ -24,7 +24,7 @@ test("a build keeps what can be seen beside a running clock, goes on after Ctrl-
   first.stderr.on("data", (text) => (said += text).includes("a-dear: visible") && !first.killed && first.kill("SIGINT"));
   assert.deepEqual(await once(first, "close"), [1, null], said);
   assert.match(said, /The same command goes on from here.\nflinch lab build: Interrupted.\n$/);
-  assert.deepEqual(fs.readdirSync(temporary).filter((name) => name.startsWith("flinch")), []);
+  assert.deepEqual(fs.readdirSync(temporary), []);
 
   const { result, table, read } = await lab("build", subject, args, { out });
   assert.ok(result.resumed >= 1);
@@ -63,4 +63,20 @@ test("the browser contacts no other address, whatever the page asks for", async 
   const { result } = await lab("capture", makeSubject({ "sessions/s.har": har(page, page) }), [], { env: { http_proxy: proxy, https_proxy: proxy } });
   assert.equal(result.items, 1);
   assert.equal(calls.length, 0);
+});
+
+test("a set holds no recorded password or token, and no path of the scratch copy", async () => {
+  const site = `<?php function check($user, $word) { throw new Exception('No database'); }
+    if ($_POST) try { check($_POST['u'], $_POST['p']); } catch (Exception $e) { exit("<pre>$e " . htmlspecialchars($_POST['p'])); } ?>
+    <form method=post><input name=u><input name=p type=password><button>Log in</button></form>`;
+  const link = "/reset/0123456789abcdef0123?id=start&token=Zq81&api_key=Yx72";
+  const subject = makeSubject(
+    { "site/index.php": site, "sessions/s.har": har(get("/"), get(link), post(link, "u=ann&p=correct%26horse-battery")) },
+    { start: 'exec php -S "127.0.0.1:$PORT" -d zend.exception_ignore_args=0 -d zend.exception_string_param_max_len=15' },
+  );
+  const { out } = await lab("capture", subject);
+  const { table, read } = await lab("capture", subject, ["--step", "2"], { out });
+  const [failed, opened] = table("items.csv");
+  assert.match(read(failed.next_html), /\/var\/www\/index.php\(2\): check\('ann', '\*{8}...'\)[^]* \*{8}$/);
+  assert.equal(opened.scenario, "You open the address /reset/…?id=start&token=…&api_key=… on this site.");
 });
