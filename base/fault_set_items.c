@@ -2,6 +2,7 @@
 #include "base/fault_set_items.h"
 
 #include "base/set_source.h"
+#include "base/suggest.h"
 #include "base/table.h"
 
 #define MOST_ATTRIBUTES 100
@@ -71,6 +72,22 @@ file_free(void *data)
 	g_free(file);
 }
 
+/* Taken for an attribute, "screenig" would silently put the practice items into the statistics. */
+static void
+check_attribute_name(const Reader *reader, int column)
+{
+	const Table *table = reader->table;
+
+	for (int i = 0; i < COLUMNS; i++) {
+		if (reader->columns[i] == NO_COLUMN && !is_required(i) &&
+		    suggest_is_slip(table->names[column], COLUMN_NAMES[i]))
+			problems_add(
+			    reader->problems, table->name, table->header_number,
+			    "the column \"%s\" looks like a slip for \"%s\". Correct it or, if it is an attribute, give it another name.",
+			    table->headings[column], COLUMN_NAMES[i]);
+	}
+}
+
 static void
 find_columns(Reader *reader)
 {
@@ -86,6 +103,7 @@ find_columns(Reader *reader)
 	}
 	for (int column = 0; column < (int)table->columns; column++) {
 		if (!is_known[column] && *table->names[column] != '\0') {
+			check_attribute_name(reader, column);
 			g_array_append_val(reader->attribute_columns, column);
 			g_strv_builder_add(names, table->names[column]);
 		}

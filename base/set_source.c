@@ -3,6 +3,7 @@
 #include "base/fault_set.h"
 #include "base/set_source_zip.h"
 #include "base/suggest.h"
+#include "base/table.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -11,13 +12,15 @@
 /* Each suggestion looks at every name, so a set with all its paths wrong gets only a few. */
 #define MOST_SUGGESTIONS 25
 
+static const char *const TABLE_ENDINGS[] = { ".csv", ".tsv", ".ods", ".xls", ".xlsx", ".numbers", NULL };
+
 struct SetSource {
 	char *path;
 	ZipReader *zip; /* NULL for a folder */
 	guint64 packed_size;
 	GPtrArray *entries;      /* SetEntry */
 	GHashTable *by_path;     /* those in the set */
-	GHashTable *by_any_case; /* NULL where several differ in case alone */
+	GHashTable *by_any_case; /* by fold_path; NULL where several fold alike */
 	guint suggestions;
 };
 
@@ -53,6 +56,17 @@ normalize_path(const char *path)
 	}
 	g_ptr_array_add(kept, NULL);
 	return g_strjoinv("/", (char **)kept->pdata);
+}
+
+/* A path as someone would type it. macOS puts a narrow space before the AM or PM in a screenshot's name. */
+static char *
+fold_path(const char *path)
+{
+	g_autofree char *folded = g_utf8_casefold(path, -1);
+	GString *typed = g_string_new(folded);
+
+	g_string_replace(typed, "\u202F", " ", 0);
+	return g_string_free(typed, false);
 }
 
 static const char *
@@ -156,6 +170,28 @@ depth(const char *path)
 	return slashes;
 }
 
+static void
+explain_missing_items(const SetSource *source, GError **error)
+{
+	const char *table = NULL;
+
+	for (guint i = 0; i < source->entries->len && table == NULL; i++) {
+		const char *path = ((SetEntry *)source->entries->pdata[i])->path;
+		const char *ending = strrchr(path, '.');
+
+		if (ending != NULL && !is_litter(path) && table_name_is_among(ending, TABLE_ENDINGS))
+			table = path;
+	}
+	if (table == NULL)
+		error_set(error, ERROR_INVALID,
+		          "holds no " SET_ITEMS_FILE ". A fault set lists its items in a file of that name.");
+	else
+		error_set(error, ERROR_INVALID,
+		          "holds no " SET_ITEMS_FILE
+		          ". If \"%s\" lists the items, save it under that name. " TABLE_HOW_TO_SAVE,
+		          table);
+}
+
 /* The folder of the outermost items.csv, with its closing slash. */
 static char *
 find_root(const SetSource *source, GError **error)
@@ -176,8 +212,7 @@ find_root(const SetSource *source, GError **error)
 		}
 	}
 	if (found == NULL)
-		error_set(error, ERROR_INVALID,
-		          "holds no " SET_ITEMS_FILE ". A fault set lists its items in a file of that name.");
+		explain_missing_items(source, error);
 	else if (rival != NULL)
 		error_set(error, ERROR_INVALID, "holds both \"%s\" and \"%s\". Give one set at a time.", found,
 		          rival);
@@ -198,7 +233,7 @@ index_entries(SetSource *source, const char *root)
 		if (!g_hash_table_replace(source->by_path, entry->path, entry))
 			entry->kind = ENTRY_AMBIGUOUS;
 
-		char *folded = g_utf8_casefold(entry->path, -1);
+		char *folded = fold_path(entry->path);
 		g_hash_table_replace(source->by_any_case, folded,
 		                     g_hash_table_contains(source->by_any_case, folded) ? NULL : entry);
 	}
@@ -241,7 +276,20 @@ set_source_packed_size(const SetSource *source)
 	return source->packed_size;
 }
 
-/* A file of the same name in another folder, or else one with nearly the same path. */
+/* File managers hide endings, so people leave them out or take a .jpeg for a .png. */
+static bool
+differs_in_ending(const char *file, const char *path)
+{
+	const char *ending = strrchr(last_part(file), '.');
+
+	if (ending == NULL || strncmp(file, path, ending - file) != 0)
+		return false;
+
+	const char *rest = path + (ending - file);
+	return *rest == '\0' || rest == strrchr(last_part(path), '.');
+}
+
+/* A file of the same name in another folder or with another ending, or else one with nearly the same path. */
 static char *
 suggest_path(SetSource *source, const char *path)
 {
@@ -250,7 +298,7 @@ suggest_path(SetSource *source, const char *path)
 
 	g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(source->by_path, NULL);
 	for (const char **other = paths; *other != NULL; other++) {
-		if (g_str_equal(last_part(*other), last_part(path)))
+		if (g_str_equal(last_part(*other), last_part(path)) || differs_in_ending(*other, path))
 			return suggest_sentence(*other, paths);
 	}
 	return suggest_sentence(path, paths);
@@ -260,7 +308,7 @@ suggest_path(SetSource *source, const char *path)
 static const SetEntry *
 look_up(const SetSource *source, const char *path)
 {
-	g_autofree char *folded = g_utf8_casefold(path, -1);
+	g_autofree char *folded = fold_path(path);
 	const SetEntry *entry = g_hash_table_lookup(source->by_path, path);
 
 	if (entry == NULL)

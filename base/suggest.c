@@ -1,7 +1,6 @@
 #include "base/suggest.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define LONGEST_WORD 255
 #define MOST_EDITS 3
@@ -42,6 +41,12 @@ edit_distance(const char *a, const char *b, int enough)
 			return enough;
 	}
 	return rows[a_length % 3][b_length];
+}
+
+bool
+suggest_is_slip(const char *word, const char *meant)
+{
+	return edit_distance(word, meant, 2) < 2;
 }
 
 const char *

@@ -1,6 +1,11 @@
 /* "Did you mean ...?" */
 #pragma once
 
+#include <stdbool.h>
+
+/* Whether the two differ in one letter at most, or in the order of two. */
+bool suggest_is_slip(const char *word, const char *meant);
+
 /* The candidate that `word` is most likely a slip for, or NULL if none is close. The list ends in NULL. */
 const char *suggest_closest(const char *word, const char *const *candidates);
 

@@ -233,8 +233,7 @@ table_read(const char *name, GBytes *content, const char *const *expected, Probl
 		return NULL;
 	}
 
-	g_autoptr(GBytes) text = text_check(
-	    content, "Save it again as CSV in UTF-8: in Excel, choose Save As and then \"CSV UTF-8\".", error);
+	g_autoptr(GBytes) text = text_check(content, "Save it again as CSV in UTF-8. " TABLE_HOW_TO_SAVE, error);
 	g_autoptr(Table) table = g_new0(Table, 1);
 
 	table->name = g_strdup(name);

@@ -15,6 +15,9 @@
 
 #define NO_COLUMN (-1)
 
+#define TABLE_HOW_TO_SAVE                                                                                    \
+	"Under Save As, choose \"CSV UTF-8\" in Excel, or \"Text CSV\" and the character set UTF-8 in LibreOffice."
+
 typedef struct {
 	char *name; /* the file's, for messages */
 	guint rows; /* below the header, without the empty ones */

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 static Study *
-import(Db *db, const char *path, const char *name, const char *owner_email, bool open, GError **error)
+import(Db *db, const char *path, const char *name, const char *owner_email, bool open, int *added,
+       GError **error)
 {
 	g_autoptr(Account) owner = owner_email != NULL ? account_find(db, owner_email, error) : NULL;
 	if (owner_email != NULL && owner == NULL)
@@ -15,8 +16,8 @@ import(Db *db, const char *path, const char *name, const char *owner_email, bool
 	g_autoptr(Study) draft = study_create(db, name, owner, error);
 	g_autoptr(Problems) problems = problems_new();
 	g_autofree char *outcome = NULL;
-	if (draft == NULL || study_add_set(db, draft, path, problems, &outcome, error) == 0 ||
-	    (open && !study_open(db, draft->id, error)))
+	*added = draft != NULL ? study_add_set(db, draft, path, problems, &outcome, error) : 0;
+	if (*added == 0 || (open && !study_open(db, draft->id, error)))
 		return NULL;
 	return study_lock(db, draft->id, error);
 }
@@ -58,16 +59,16 @@ import_main(int argc, char **argv, GError **error)
 	if (name == NULL)
 		return error_set(error, ERROR_USAGE, "Name the study, as in: %s", syntax.example);
 
+	int added = 0;
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Transaction) transaction = store != NULL ? db_begin(store->db, error) : NULL;
 	g_autoptr(Study) study =
-	    transaction != NULL ? import(store->db, argv[1], name, owner, open, error) : NULL;
+	    transaction != NULL ? import(store->db, argv[1], name, owner, open, &added, error) : NULL;
 	if (study == NULL || !db_commit(transaction, error))
 		return false;
 
 	print_warnings(store->db, study);
-	printf("Imported %u item%s as the study \"%s\". ", study->pool->count, study->pool->count == 1 ? "" : "s",
-	       study->name);
+	printf("Imported %d item%s as the study \"%s\". ", added, added == 1 ? "" : "s", study->name);
 	if (open)
 		printf("It is open at /s/%s.\n", study->name);
 	else

@@ -191,6 +191,32 @@ test_every_problem_at_once(void)
 }
 
 static void
+test_paths_as_people_type_them(void)
+{
+	assert_both_say((File[]){ { "items.csv", HEADER "\na,Click.,9.41 AM.png,9.41 AM.png,real\n" },
+	                          { "9.41\u202FAM.png" },
+	                          { 0 } },
+	                SAYS("9.41\u202FAM.png 24x16"));
+	assert_both_say((File[]){ { "items.csv", HEADER "\na,Click.,at 9.41,b.png,real\n" },
+	                          { "at 9.41.png" },
+	                          { "b.jpeg" },
+	                          { 0 } },
+	                SAYS("Did you mean \"at 9.41.png\"?", "Did you mean \"b.jpeg\"?"));
+}
+
+static void
+test_misspelled_optional_columns(void)
+{
+	assert_both_say(
+	    (File[]){ { "items.csv",
+	                HEADER ",Screenig,Lowest rigth,detected,block,clock\na,Click.,a.png,a.png,real,,,,,\n" },
+	              { "a.png" },
+	              { 0 } },
+	    SAYS("2 problems", "row 1: the column \"Screenig\" looks like a slip for \"screening\"",
+	         "a slip for \"lowest_right\""));
+}
+
+static void
 test_nothing_leads_out(void)
 {
 	const File files[] = {
@@ -217,6 +243,8 @@ test_no_set_or_two(void)
 	assert_says(new_path(), SAYS("cannot be read: No such file"));
 	assert_says(g_strdup("study-sets/dokuwiki/items.csv"), SAYS("is neither a folder nor a whole zip file"));
 	assert_both_say((File[]){ { "a.png" }, { 0 } }, SAYS("holds no items.csv"));
+	assert_both_say((File[]){ { "a.png" }, { "Faults.XLSX", "a sheet" }, { 0 } },
+	                SAYS("If \"Faults.XLSX\" lists the items, save it under that name"));
 	assert_both_say((File[]){ { "a/items.csv", ONE_ITEM }, { "b/items.csv", ONE_ITEM }, { 0 } },
 	                SAYS("Give one set at a time"));
 	assert_says(make_zip((File[]){ { "items.csv", ONE_ITEM }, { "a.png" }, { "./a.png" }, { 0 } }),
@@ -263,6 +291,8 @@ main(int argc, char **argv)
 	g_test_add_func("/fault-set/bundled-set", test_bundled_set);
 	g_test_add_func("/fault-set/sets-as-people-pack-them", test_sets_as_people_pack_them);
 	g_test_add_func("/fault-set/every-problem-at-once", test_every_problem_at_once);
+	g_test_add_func("/fault-set/paths-as-people-type-them", test_paths_as_people_type_them);
+	g_test_add_func("/fault-set/misspelled-optional-columns", test_misspelled_optional_columns);
 	g_test_add_func("/fault-set/nothing-leads-out", test_nothing_leads_out);
 	g_test_add_func("/fault-set/no-set-or-two", test_no_set_or_two);
 	g_test_add_func("/fault-set/zip-bombs", test_zip_bombs);

@@ -69,7 +69,7 @@ test("what is ambiguous gets a message with the row and the cause", async () => 
     [LONG + "dee,a,1,mutant,PHP\n", /row 13: the item "a" has the origin "mutant" here, but "real"/],
     [LONG + "dee,a,high,real,PHP\n,a,1,real,PHP\n", /2 problems.*row 13: "high" .* not a number.*row 14: the rater is empty/s],
     [LONG + "Total,,19.5,,\n", /row 13: the item is empty/],
-    [Buffer.from(LONG + "zoë,a,1,real,PHP\n", "latin1"), /line 13 is not UTF-8 text. Save it again .* "CSV UTF-8"/],
+    [Buffer.from(LONG + "zoë,a,1,real,PHP\n", "latin1"), /line 13 is not UTF-8 text. Save it again .* "CSV UTF-8" in Excel, .* in LibreOffice/],
     ["judge,item,score\n1,1,3\n2,1,4\n", /no column "rater".*--rater, --item and --rating, or give --wide/s],
     ["rater,item,rating,excluded\nann,a,1,1\nann,b,1,0\n", /row 3: the rater "ann" is excluded in some rows only/],
     ["item,ann,bob,Mean\na,1,3,2\nb,2,2,2\n", /the column "Mean" seems to sum up the raters/],
