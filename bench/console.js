@@ -12,7 +12,7 @@ import { largeSet } from "./large_set.js";
 import { serverMegabytes } from "./processes.js";
 
 const MEGABYTES = Number(process.env.BENCH_MEGABYTES ?? 500);
-const PAGES = ["", "/items", "/items?origin=mutant", "/items/item-7", "/texts", "/settings", "/watch", "/raters", "/results", "/people", "/log"];
+const PAGES = ["", "/items", "/items?origin=mutant", "/items/item-7", "/texts", "/settings", "/watch", "/raters", "/survey", "/results", "/rewards", "/desk?code=", "/people", "/log"];
 
 const server = await new Server().start();
 const researcher = await Researcher.add(server);

@@ -23,12 +23,13 @@ CREATE VIEW screening_answer AS
         rating BETWEEN lowest_right AND highest_right AS is_right
     FROM item JOIN answer ON item_id = item.id WHERE screening IS NOT NULL;
 
--- A skipped check counts neither way.
-CREATE FUNCTION rater_checks(study integer) RETURNS TABLE (id integer, checks_shown bigint, checks_failed bigint)
+-- A skipped check counts neither way. It has no join, which a plan made on empty tables would nest the wrong way.
+CREATE FUNCTION rater_checks(study integer, rater integer) RETURNS TABLE (checks_shown bigint, checks_failed bigint)
 LANGUAGE sql STABLE AS $$
-    SELECT rater.id, count(is_right), count(*) FILTER (WHERE NOT is_right)
-    FROM rater LEFT JOIN screening_answer a ON rater_id = rater.id AND screening = 'check' AND a.study_id = study
-    WHERE rater.study_id = study GROUP BY rater.id
+    SELECT count(rating),
+        count(*) FILTER (WHERE (SELECT rating NOT BETWEEN lowest_right AND highest_right FROM item WHERE id = item_id))
+    FROM answer WHERE rater_id = rater
+        AND item_id = ANY (ARRAY(SELECT id FROM item WHERE study_id = study AND screening = 'check'))
 $$;
 
 CREATE OR REPLACE VIEW study_overview AS

@@ -78,7 +78,7 @@ desk_payments_csv(Db *db, const Study *study, GError **error)
 	    "SELECT code, email, panel_id, rater_status(rater, $2) AS status, checks_failed,"
 	    "  CASE WHEN code IS NOT NULL AND reward = 'reserved' THEN (cents / 100.0)::numeric(12, 2) END AS payment,"
 	    "  iso_8601(paid_at) AS paid_at"
-	    " FROM rater JOIN rater_checks($1) USING (id) LEFT JOIN identity ON rater_id = rater.id"
+	    " FROM rater CROSS JOIN rater_checks($1, rater.id) LEFT JOIN identity ON rater_id = rater.id"
 	    " WHERE rater.study_id = $1 AND number IS NOT NULL AND num_nonnulls(code, panel_id) > 0"
 	    " ORDER BY code, panel_id",
 	    db_int(study->id), db_int(study->settings->idle_minutes));

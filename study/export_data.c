@@ -112,12 +112,15 @@ select_ratings(Db *db, const Study *study, GError **error)
 {
 	return db_query(
 	    db, error,
-	    "SELECT rater_name(number) AS rater, name AS item, rating, origin, application, position, response_ms,"
-	    "  enlarged::int, viewport_width, iso_8601(answered_at) AS answered_at,"
-	    "  (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
-	    "  is_simulated::int AS simulated, block, family, checks_shown, checks_failed"
-	    " FROM rater JOIN rater_checks($1) USING (id) JOIN answer ON rater_id = rater.id"
-	    " JOIN item ON item.id = item_id WHERE rater.study_id = $1 AND screening IS NULL ORDER BY number, position",
+	    "WITH r AS MATERIALIZED (SELECT id, number, rater_name(number) AS rater, checks_shown, checks_failed,"
+	    "   (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
+	    "   is_simulated::int AS simulated"
+	    "  FROM rater, rater_checks($1, id) WHERE study_id = $1 AND number IS NOT NULL)"
+	    " SELECT rater, name AS item, rating, origin, application, position, response_ms, enlarged::int,"
+	    "  viewport_width, iso_8601(answered_at) AS answered_at, finished, excluded, simulated, block, family,"
+	    "  checks_shown, checks_failed"
+	    " FROM r JOIN answer ON rater_id = r.id, " SQL_ITEM_OF_ANSWER
+	    " WHERE screening IS NULL ORDER BY number, position",
 	    db_int(study->id));
 }
 
@@ -154,7 +157,7 @@ select_raters(Db *db, const Study *study, GError **error)
 	    "  exclusion AS exclusion_reason, consent_version, is_simulated::int AS simulated,"
 	    "  checks_shown, checks_failed, (SELECT string_agg(flag, ' ')"
 	    "    FROM jsonb_array_elements_text($2::jsonb -> rater_name(number)) flag) AS flags"
-	    " FROM rater JOIN rater_checks($1) USING (id), LATERAL (SELECT count(rating) AS rated,"
+	    " FROM rater CROSS JOIN rater_checks($1, rater.id), LATERAL (SELECT count(rating) AS rated,"
 	    "   count(*) - count(rating) AS skipped FROM counted_answer WHERE rater_id = rater.id) answers"
 	    " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
 	    db_int(study->id), db_text(flags_json));

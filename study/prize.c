@@ -13,7 +13,7 @@
 	"accurate AS (SELECT code, count(*) FILTER (WHERE origin <> 'none') AS faults,"                          \
 	"   count(*) FILTER (WHERE origin = 'none') AS controls,"                                                \
 	"   count(*) FILTER (WHERE origin = 'none' AND rating > 0) AS false_alarms"                              \
-	"  FROM rater JOIN counted_answer ON rater_id = rater.id JOIN item ON item.id = item_id"                 \
+	"  FROM rater JOIN counted_answer ON rater_id = rater.id, " SQL_ITEM_OF_ANSWER                           \
 	"  WHERE rater.study_id = $1 AND code IS NOT NULL AND exclusion IS NULL"                                 \
 	"   AND reward IS DISTINCT FROM 'declined'"                                                              \
 	"  GROUP BY code HAVING bool_and(coalesce(rating, 0) > 0) FILTER (WHERE origin <> 'none'))"

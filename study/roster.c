@@ -18,7 +18,7 @@ list_page(Db *db, const Study *study, const char *flags, int first, int count, G
 	    "  cardinality(items) - (SELECT count(*) FROM item WHERE screening IS NOT NULL AND id = ANY (items)) AS trials,"
 	    "  seen AS answered, skipped, mean, control_mean,"
 	    "  median_seconds, checks_shown, checks_failed, $5::jsonb -> rater_name(number) AS flags, exclusion,"
-	    "  " STARTED_AT " AS started_at FROM rater JOIN rater_checks($1) USING (id), LATERAL ("
+	    "  " STARTED_AT " AS started_at FROM rater CROSS JOIN rater_checks($1, rater.id), LATERAL ("
 	    "  SELECT count(*) AS seen, count(*) - count(rating) AS skipped, avg(rating) AS mean,"
 	    "    avg(rating) FILTER (WHERE item_id IN"
 	    "      (SELECT id FROM item WHERE study_id = $1 AND origin = 'none')) AS control_mean,"

@@ -81,7 +81,7 @@ study_ratings(Db *db, const Study *study, GError **error)
 	    (raters =
 	         db_query(db, error,
 	                  "SELECT id, rater_name(number), checks_shown, checks_failed FROM rater"
-	                  " JOIN rater_checks($1) USING (id)"
+	                  " CROSS JOIN rater_checks($1, rater.id)"
 	                  " WHERE " COUNTED " AND EXISTS (SELECT FROM counted_answer WHERE rater_id = rater.id)",
 	                  id, only_finished)) == NULL ||
 	    (answers = db_query(db, error,
