@@ -2,12 +2,7 @@
 
 #include "analysis/numbers.h"
 #include "base/origin.h"
-
-static int
-compare_texts(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
+#include "base/text.h"
 
 static const char *
 application_name(const RatedItem *item)

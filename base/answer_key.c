@@ -1,5 +1,7 @@
 #include "base/answer_key.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 static const char *const NAMES[] = { "", "practice", "check" };
@@ -17,10 +19,9 @@ parse_rating(const char *text, int *rating, GError **error)
 	if (text == NULL || *text == '\0')
 		return true;
 
-	char *end;
-	double number = g_ascii_strtod(text, &end);
+	double number = text_to_number(text);
 
-	if (*end != '\0' || number != floor(number) || number < 0 || number > HIGHEST_RATING)
+	if (number != floor(number) || number < 0 || number > HIGHEST_RATING)
 		return error_set(error, ERROR_INVALID, "\"%s\" is not a rating. Write a number from 0 to 4.", text);
 	*rating = number;
 	return true;

@@ -1,5 +1,7 @@
 #include "base/embedded.h"
 
+#include "base/text.h"
+
 #include <gio/gio.h>
 #include <stdlib.h>
 
@@ -23,18 +25,12 @@ embedded_text(const char *path)
 	return g_bytes_get_data(file, NULL); /* points into the program's image, which outlives `file` */
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv
 embedded_list(const char *folder)
 {
 	g_autofree char *name = g_strconcat(PREFIX, folder, NULL);
 	GStrv names = g_resources_enumerate_children(name, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
-	qsort(names, g_strv_length(names), sizeof *names, compare_names);
+	qsort(names, g_strv_length(names), sizeof *names, compare_texts);
 	return names;
 }

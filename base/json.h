@@ -1,8 +1,9 @@
-/* cJSON, with automatic cleanup. */
+/* cJSON, with automatic cleanup and short forms for what is done all over. */
 #pragma once
 
 #include <cJSON.h>
 #include <glib.h>
+#include <stdbool.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
@@ -19,3 +20,22 @@ json_text(const cJSON *object, const char *name)
 {
 	return cJSON_GetStringValue(json_get(object, name));
 }
+
+/* The member's value, or NaN if it is absent or no number. */
+double json_number(const cJSON *object, const char *name);
+
+bool json_is_true(const cJSON *object, const char *name);
+
+/* One value and nothing after it. Otherwise NULL, and `line` tells where the text stops being JSON. */
+cJSON *json_parse(const char *text, guint *line);
+
+/* NULL gives null. */
+cJSON *json_from_text(const char *text);
+
+/* An array of the texts of a list that ends in NULL. No list gives an empty array. */
+cJSON *json_from_texts(const char *const *texts);
+
+void json_append_text(cJSON *array, const char *text);
+
+/* Returns the new, empty object. */
+cJSON *json_append_object(cJSON *array);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 
 #define MOST_MARKS 30
@@ -49,11 +50,7 @@ text_check(GBytes *content, const char *remedy, GError **error)
 
 		return g_bytes_new_from_bytes(content, mark, size - mark);
 	}
-
-	guint line = 1;
-	for (const char *at = text; at < fault; at++)
-		line += *at == '\n';
-	error_set(error, ERROR_INVALID, "line %u is not UTF-8 text%s. %s", line,
+	error_set(error, ERROR_INVALID, "line %u is not UTF-8 text%s. %s", text_line_at(text, fault),
 	          *fault == '\0' ? " (it holds a NUL byte)" : "", remedy);
 	return NULL;
 }
@@ -62,6 +59,31 @@ bool
 text_is_blank(const char *text)
 {
 	return text[strspn(text, " \t\r\n")] == '\0';
+}
+
+guint
+text_line_at(const char *text, const char *place)
+{
+	guint line = 1;
+
+	for (; text < place; text++)
+		line += *text == '\n';
+	return line;
+}
+
+double
+text_to_number(const char *text)
+{
+	char *end = NULL;
+	double number = g_ascii_strtod(text, &end);
+
+	return end > text && *end == '\0' && isfinite(number) ? number : NAN;
+}
+
+int
+compare_texts(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 char *

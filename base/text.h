@@ -17,6 +17,15 @@ GBytes *text_check(GBytes *content, const char *remedy, GError **error);
 
 bool text_is_blank(const char *text);
 
+/* The line, from 1, on which `place` lies. */
+guint text_line_at(const char *text, const char *place);
+
+/* NaN unless the whole text is one finite number, with a decimal point if any. */
+double text_to_number(const char *text);
+
+/* For sorting an array of strings, byte by byte. */
+int compare_texts(const void *a, const void *b);
+
 /* A copy with \n for every line break, and no white space around it: what survives a browser's form. */
 char *text_tidy_lines(const char *text);
 

@@ -1,5 +1,6 @@
 #include "study/questions.h"
 
+#include "analysis/report/tree.h"
 #include "base/text.h"
 
 #define MOST_QUESTIONS 30
@@ -22,16 +23,14 @@ add_question(cJSON *questions, const char *line)
 		return false;
 
 	g_autofree char *name = g_ascii_strdown(parts[1], -1);
-	for (const cJSON *earlier = questions->child; earlier != NULL; earlier = earlier->next) {
-		if (g_str_equal(json_text(earlier, "name"), name))
-			return false;
-	}
+	if (tree_find(questions, "name", name) != NULL)
+		return false;
 
-	cJSON *question = cJSON_CreateObject();
+	cJSON *question = json_append_object(questions);
 	cJSON_AddStringToObject(question, "name", name);
 	cJSON_AddStringToObject(question, "text", parts[2]);
 	cJSON_AddArrayToObject(question, "choices");
-	return cJSON_AddItemToArray(questions, question);
+	return true;
 }
 
 cJSON *

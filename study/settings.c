@@ -340,17 +340,13 @@ settings_apply(Settings *settings, const cJSON *object, Problems *problems)
 void
 settings_parse(Settings *settings, const char *text, Problems *problems)
 {
-	const char *end = text;
-	g_autoptr(cJSON) object = cJSON_ParseWithOpts(text, &end, true);
+	guint line;
+	g_autoptr(cJSON) object = json_parse(text, &line);
 
 	if (object != NULL) {
 		settings_apply(settings, object, problems);
 		return;
 	}
-
-	guint line = 1;
-	for (const char *c = text; c < end; c++)
-		line += *c == '\n';
 	problems_add(
 	    problems, FILE_NAME, 0,
 	    "the JSON breaks off at line %u. Look there for a missing quote, or a comma too many or too few.",

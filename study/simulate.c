@@ -4,6 +4,7 @@
 #include "analysis/simulation.h"
 #include "analysis/summary.h"
 #include "base/template.h"
+#include "base/text.h"
 #include "study/copy.h"
 #include "study/lifecycle.h"
 #include "study/simulated_raters.h"
@@ -27,11 +28,10 @@ read_parameter(cJSON *plan, const Parameter *parameter, const char *typed, GErro
 {
 	g_autofree char *text =
 	    g_strstrip(g_strdup(typed != NULL && *typed != '\0' ? typed : parameter->fallback));
-	char *end = NULL;
-	double value = g_ascii_strtod(parameter->is_whole ? text : g_strdelimit(text, ",", '.'), &end);
+	double value = text_to_number(parameter->is_whole ? text : g_strdelimit(text, ",", '.'));
 
 	/* Digits alone for a whole number: "1.000" is a thousand to some and one to others. */
-	if (end == text || *end != '\0' || !(value >= parameter->least && value <= parameter->most) ||
+	if (!(value >= parameter->least && value <= parameter->most) ||
 	    (parameter->is_whole && text[strspn(text, "0123456789")] != '\0'))
 		return error_set(error, ERROR_INVALID, "The %s must be a %s from %.15g to %.15g, not \"%s\".",
 		                 parameter->label, parameter->is_whole ? "whole number" : "number", parameter->least,
@@ -77,10 +77,8 @@ against_real(const cJSON *summary)
 {
 	const cJSON *first = tree_at(summary, "comparisons.0");
 
-	return g_str_equal(tree_text(first, "b"), origin_name(ORIGIN_REAL)) &&
-	               cJSON_IsTrue(json_get(first, "main"))
-	           ? first
-	           : NULL;
+	return g_str_equal(tree_text(first, "b"), origin_name(ORIGIN_REAL)) && json_is_true(first, "main") ? first
+	                                                                                                   : NULL;
 }
 
 /* Half the width of the 95% intervals. */

@@ -6,7 +6,7 @@ G_GNUC_PRINTF(3, 4)
 static void
 warn(cJSON *warnings, const char *kind, const char *format, ...)
 {
-	cJSON *warning = cJSON_CreateObject();
+	cJSON *warning = json_append_object(warnings);
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -14,7 +14,6 @@ warn(cJSON *warnings, const char *kind, const char *format, ...)
 	va_end(arguments);
 	cJSON_AddStringToObject(warning, "kind", kind);
 	cJSON_AddStringToObject(warning, "text", text);
-	cJSON_AddItemToArray(warnings, warning);
 }
 
 static void

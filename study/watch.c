@@ -99,7 +99,7 @@ add_goals(cJSON *figures, const Study *study)
 static void
 doubt_target(cJSON *agreement, int unrated)
 {
-	if (unrated == 0 || !cJSON_IsTrue(json_get(agreement, "reached")))
+	if (unrated == 0 || !json_is_true(agreement, "reached"))
 		return;
 
 	g_autofree char *reason =
