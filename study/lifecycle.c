@@ -26,7 +26,7 @@ deal_blocks(Db *db, const Study *study, GRand *random, GError **error)
 }
 
 bool
-study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error)
+study_settle_blocks(Db *db, int study_id, GRand *random, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 
@@ -39,12 +39,12 @@ study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error)
 	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
 }
 
-bool
-study_settle_blocks(Db *db, int study_id, GError **error)
+static bool
+settle_blocks(Db *db, int study_id, GError **error)
 {
 	g_autoptr(GRand) random = unpredictable_random();
 
-	return study_settle_blocks_with(db, study_id, random, error);
+	return study_settle_blocks(db, study_id, random, error);
 }
 
 bool
@@ -55,7 +55,7 @@ study_deal_again(Db *db, int study_id, GError **error)
 	              "  WHERE id = $1 AND blocks_dealt AND raters_started(id) = 0 RETURNING id)"
 	              " UPDATE item SET block = '' WHERE study_id IN (TABLE undealt)",
 	              db_int(study_id)) &&
-	       study_settle_blocks(db, study_id, error);
+	       settle_blocks(db, study_id, error);
 }
 
 bool
@@ -92,7 +92,7 @@ study_open(Db *db, int study_id, GError **error)
 		return error_set(error, ERROR_CONFLICT,
 		                 "The study \"%s\" has no items to rate. Add a fault set first.", study->name);
 	return limit_check_ahead(db, study, error) && set_state(db, study, "open", "opened", error) &&
-	       study_settle_blocks(db, study_id, error);
+	       settle_blocks(db, study_id, error);
 }
 
 /* A text counts as given once it shows something other than the default. */

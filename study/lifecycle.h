@@ -23,8 +23,7 @@ StateChange study_delete;
 cJSON *study_holdings(Db *db, int study_id, GError **error);
 
 /* Deals blocks if the design needs them, the set named none, and the study is past its draft. */
-bool study_settle_blocks(Db *db, int study_id, GError **error);
-bool study_settle_blocks_with(Db *db, int study_id, GRand *random, GError **error);
+bool study_settle_blocks(Db *db, int study_id, GRand *random, GError **error);
 
 /* Blocks that Flinch dealt follow the design and the items in use, until the first rater starts. */
 bool study_deal_again(Db *db, int study_id, GError **error);

@@ -160,7 +160,7 @@ set_exclusion(Db *db, int study_id, int number, const char *reason, GError **err
 		return true;
 	return db_run(db, error, "UPDATE survey_response SET exclusion = $2 WHERE id = $1",
 	              db_int(rows_int(response, 0, 0)), db_text(reason)) &&
-	       db_run(db, error, "UPDATE study SET revision = DEFAULT WHERE id = $1", db_int(study_id)) &&
+	       study_revise(db, study_id, error) &&
 	       (reason != NULL
 	            ? journal_add(db, study_id, error, "excluded the survey response %s: %s", name, reason)
 	            : journal_add(db, study_id, error, "included the survey response %s again", name));

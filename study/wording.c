@@ -18,7 +18,7 @@ wording_fill(GString *text, const char *placeholder, int number)
 	g_string_replace(text, placeholder, digits, 0);
 }
 
-bool
+static bool
 wording_is_markdown(const char *key)
 {
 	return g_strv_contains(MARKDOWN_KEYS, key);

@@ -6,8 +6,6 @@
 /* Replaces each `placeholder`, such as "{total}", by the number. */
 void wording_fill(GString *text, const char *placeholder, int number);
 
-bool wording_is_markdown(const char *key);
-
 /* Placeholders are not filled in the consent text, where one version must stand for one text. */
 void wording_check_consent(const char *consent, const char *place, Problems *problems);
 
