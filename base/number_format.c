@@ -67,6 +67,9 @@ number_format(double number, NumberFormat format)
 		g_ascii_formatd(digits, sizeof digits, "%.5g", fabs(number));
 		return g_strconcat(number < 0 ? "\u2212" : "", digits, NULL);
 	default:
+		/* Most are whole, and printf is several times slower with a double. */
+		if (fabs(number) <= G_MAXINT && number == (int)number)
+			return g_strdup_printf("%d", (int)number);
 		return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
 	}
 }

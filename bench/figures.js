@@ -17,3 +17,13 @@ export function show(what, measured, target, met) {
 export function percentile(values, share) {
   return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))];
 }
+
+/**
+ * @param {() => Promise<unknown>} action
+ * @returns {Promise<number>} seconds
+ */
+export async function timed(action) {
+  const started = performance.now();
+  await action();
+  return (performance.now() - started) / 1000;
+}

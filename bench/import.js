@@ -1,4 +1,4 @@
-// Upload beside unzip, the console's pages, and ratings while the server imports and exports.
+// Upload beside unzip and ratings while the server imports and exports.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,26 +7,15 @@ import { Researcher } from "../tests/support/console.js";
 import { Server } from "../tests/support/server.js";
 import { PROTOCOL, makeSet } from "../tests/support/sets.js";
 import { crowd } from "./crowd.js";
-import { percentile, show } from "./figures.js";
+import { percentile, show, timed } from "./figures.js";
 import { largeSet } from "./large_set.js";
 import { serverMegabytes } from "./processes.js";
 
 const MEGABYTES = Number(process.env.BENCH_MEGABYTES ?? 500);
-const PAGES = ["", "/items", "/items?origin=mutant", "/items/item-7", "/texts", "/settings", "/watch", "/raters", "/survey", "/results", "/rewards", "/desk?code=", "/people", "/log"];
 
 const server = await new Server().start();
 const researcher = await Researcher.add(server);
 const token = await researcher.token();
-
-/**
- * @param {() => Promise<unknown>} action
- * @returns {Promise<number>} seconds
- */
-async function timed(action) {
-  const started = performance.now();
-  await action();
-  return (performance.now() - started) / 1000;
-}
 
 /**
  * @param {string} program
@@ -77,16 +66,6 @@ async function filledStudy() {
   return study;
 }
 
-/** @param {{address: string}} study */
-async function measurePages(study) {
-  for (const page of ["/admin", ...PAGES.map((rest) => study.address + rest)]) {
-    const times = [];
-    for (let i = 0; i < 9; i++) times.push(1000 * (await timed(async () => assert.equal((await researcher.get(page)).status, 200))));
-    const [first, median] = [times[0], percentile(times, 0.5)];
-    show(page.replace(study.address, "STUDY"), `${first.toFixed(0)}, ${median.toFixed(0)} ms`, "within 100", Math.max(first, median) <= 100);
-  }
-}
-
 /**
  * @param {string} what
  * @param {() => Promise<unknown>} work
@@ -109,10 +88,6 @@ async function measureRatingsDuring(what, work) {
 console.log(`900 pairs in a zip of ${MEGABYTES} MB`);
 const set = await largeSet(MEGABYTES);
 await measureImport(set);
-
-console.log("Console pages at 900 items and 18,000 ratings: the first request, and the median of nine");
-const study = await filledStudy();
-await measurePages(study);
 
 console.log("64 participants with no think time");
 await measureRatingsDuring("an import", () => upload(set));
