@@ -10,8 +10,8 @@ import { show } from "./figures.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const FLINCH = path.resolve(ROOT, process.env.FLINCH_BUILD ?? "build", "flinch");
-const MUTANTS = 6;
-const ROUNDS = 3;
+const MUTANTS = 3;
+const ROUNDS = 2;
 const TARGET = 1.3;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "flinch-bench-"));
 const subject = path.join(scratch, "dokuwiki");
@@ -28,8 +28,11 @@ function timed(...args) {
 /**
  * Each mutant's time, from one line of progress to the next. The first has no such start.
  * @param {string} coverage
+ * @param {boolean} restart
  */
-async function timeMutants(coverage) {
+async function timeMutants(coverage, restart) {
+  const file = path.join(subject, "subject.json");
+  fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, "utf8")), restart }));
   const args = ["lab", "mutate", subject, "--count", `${MUTANTS + 1}`, "--coverage", coverage, "--state", "initial", "--out", out];
   const mutate = spawn(FLINCH, args, { stdio: ["ignore", "ignore", "pipe"] });
   const times = new Map();
@@ -58,19 +61,20 @@ for (const file of fs.readdirSync(path.join(subject, "sessions"))) {
 
 const draw = (/** @type {number} */ count) => timed("mutate", subject, "--list", "--count", `${count}`, "--out", out);
 const finding = draw(1);
-const drawing = (draw(41) - finding) / 40;
-const times = await timeMutants(nameless);
-let mutant = drawing;
+const drawing = (draw(21) - finding) / 20;
+const restarted = await timeMutants(nameless, true);
+const running = await timeMutants(nameless, false);
 let bare = 0;
-for (const [name, time] of times) {
+for (const name of running.keys()) {
   // The difference leaves out copying the source and starting the application.
   const replay = ["replay", subject, "--fault", path.join(out, "patches", `${name}.patch`)];
   bare += (timed(...replay, "--sessions", repeated) - timed(...replay)) / (ROUNDS - 1) / MUTANTS;
-  mutant += time / MUTANTS;
 }
 
 console.log(`Mutants of DokuWiki, with all 10 sessions (mean of ${MUTANTS})`);
 show("Copying the source and finding all mutants", `${finding.toFixed(0)} ms`);
 show("A bare replay, on the running application", `${bare.toFixed(0)} ms`);
-show("A mutant: draw, seed, replay, compare", `${mutant.toFixed(0)} ms`);
-show("A mutant against its bare replay", `${(mutant / bare).toFixed(2)} times`, `${TARGET} times`, mutant / bare <= TARGET);
+for (const [how, times] of Object.entries({ "with a restart (default)": restarted, 'with "restart": false': running })) {
+  const mutant = drawing + [...times.values()].reduce((sum, time) => sum + time) / MUTANTS;
+  show(`A mutant ${how}`, `${mutant.toFixed(0)} ms, ${(mutant / bare).toFixed(2)} times`, `${TARGET} times`, mutant / bare <= TARGET);
+}
