@@ -90,6 +90,16 @@ hide_passwords(GBytes **body, const Visit *visit, guint nth)
 	}
 }
 
+static void
+hide_credentials(GBytes **body, const Step *step)
+{
+	const Field *header = fields_find(step->headers, "authorization");
+	const char *space = header != NULL ? strchr(header->value, ' ') : NULL;
+
+	if (space != NULL && strlen(space + 1) >= PASSWORD_LEAST_BYTES)
+		hide_spellings(body, space + 1);
+}
+
 Reply *
 secrets_hide_in_reply(const Reply *reply, const Visit *visit, const App *app)
 {
@@ -97,8 +107,10 @@ secrets_hide_in_reply(const Reply *reply, const Visit *visit, const App *app)
 	GBytes *body = g_bytes_ref(reply->body);
 
 	replace(&body, copy ?: app->copy, SHOWN_SOURCE);
-	for (guint nth = 0; nth < visit->replies->len; nth++)
+	for (guint nth = 0; nth < visit->replies->len; nth++) {
 		hide_passwords(&body, visit, nth);
+		hide_credentials(&body, visit->session->steps->pdata[nth]);
+	}
 
 	Reply *shown = reply_new(reply->status, reply->target, reply->type, body);
 	shown->is_late = reply->is_late;

@@ -67,16 +67,18 @@ test("the browser contacts no other address, whatever the page asks for", async 
 
 test("a set holds no recorded password or token, and no path of the scratch copy", async () => {
   const site = `<?php function check($user, $word) { throw new Exception('No database'); }
-    if ($_POST) try { check($_POST['u'], $_POST['p']); } catch (Exception $e) { exit("<pre>$e " . htmlspecialchars($_POST['p'])); } ?>
+    if ($_POST) try { check($_POST['u'], $_POST['p']); } catch (Exception $e) { exit("<pre>$e {$_SERVER['HTTP_AUTHORIZATION']} " . htmlspecialchars($_POST['p'])); } ?>
     <form method=post><input name=u><input name=p type=password><button>Log in</button></form>`;
   const link = "/reset/0123456789abcdef0123?id=start&token=Zq81&api_key=Yx72";
+  const login = post(link, "u=ann&p=correct%26horse-battery");
+  login.request.headers = [{ name: "Authorization", value: "Bearer made-up-token" }];
   const subject = makeSubject(
-    { "site/index.php": site, "sessions/s.har": har(get("/"), get(link), post(link, "u=ann&p=correct%26horse-battery")) },
+    { "site/index.php": site, "sessions/s.har": har(get("/"), get(link), login) },
     { start: 'exec php -S "127.0.0.1:$PORT" -d zend.exception_ignore_args=0 -d zend.exception_string_param_max_len=15' },
   );
   const { out } = await lab("capture", subject);
   const { table, read } = await lab("capture", subject, ["--step", "2"], { out });
   const [failed, opened] = table("items.csv");
-  assert.match(read(failed.next_html), /\/var\/www\/index.php\(2\): check\('ann', '\*{8}...'\)[^]* \*{8}$/);
+  assert.match(read(failed.next_html), /\/var\/www\/index.php\(2\): check\('ann', '\*{8}...'\)[^]* Bearer \*{8} \*{8}$/);
   assert.equal(opened.scenario, "You open the address /reset/…?id=start&token=…&api_key=… on this site.");
 });
