@@ -1,31 +1,37 @@
 /*
- * Two kinds of rule keep a mask from hiding faults.
+ * Three rules keep a mask from hiding faults.
  *
  * A token (a date, a time, or a long word with digits) is known by what comes before it, such as "sectok=" in
- * an href. Wherever that comes again, on any page, a token is masked, and anything else is not.
+ * an href. Wherever that comes again, on any page, a token of that kind and length is masked.
  *
  * Other text that varies, such as a count of visitors, looks like any content. It is masked only at its very
- * place in the tree, only between the words that stayed the same, and only as a number if it was one.
+ * place in the tree, and only in the holes of a frame.
+ *
+ * A value that every clean run repeated is content, though it stands where noise does. It is never masked.
  */
 #include "lab/oracle/mask.h"
+#include "base/text.h"
+#include "lab/oracle/frame.h"
 #include "lab/page/alignment.h"
 #include "lab/page/dates.h"
 #include "lab/page/hash.h"
 
 #define TOKEN_LEAST_BYTES 8
 #define LETTERS_ONLY_LEAST_BYTES 20
+#define LENGTH_SLACK 2 /* a number may gain a digit or two */
+#define MOST_FRAMES_AT_A_PLACE 64
+#define JOINERS "-_"
 
 struct Mask {
 	GHashTable *slots;  /* the kinds of value that hold a token; this spares the others a search */
-	GHashTable *tokens; /* their keys */
-	GHashTable *frames; /* Frame, by the key of its place */
+	GHashTable *tokens; /* Shape, by the key of a token with its stem */
+	GHashTable *frames; /* an array of Frame, by the key of their place */
+	GHashTable *steady; /* whether a value never varied, by its key and text */
 };
 
-/* What stays the same around text that varies, with every token masked. */
 typedef struct {
-	char *before, *after;
-	bool holds_words;
-} Frame;
+	size_t shortest, longest;
+} Shape;
 
 /* A text or an attribute's value. */
 typedef struct {
@@ -38,16 +44,20 @@ typedef struct {
 typedef struct {
 	const char *start, *end;
 	guint64 key;
+	bool is_date;
 } Token;
 
-static void
-frame_free(gpointer data)
+static GHashTable *
+table_new(GDestroyNotify free_value)
 {
-	Frame *frame = data;
+	return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_value);
+}
 
-	g_free(frame->before);
-	g_free(frame->after);
-	g_free(frame);
+static void *
+table_put(GHashTable *table, guint64 key, void *value)
+{
+	g_hash_table_insert(table, g_memdup2(&key, sizeof key), value);
+	return value;
 }
 
 Mask *
@@ -55,9 +65,8 @@ mask_new(void)
 {
 	Mask *mask = g_new(Mask, 1);
 
-	mask->slots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	mask->tokens = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	mask->frames = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, frame_free);
+	*mask = (Mask){ table_new(NULL), table_new(g_free), table_new((GDestroyNotify)g_ptr_array_unref),
+		            table_new(NULL) };
 	return mask;
 }
 
@@ -67,6 +76,7 @@ mask_free(Mask *mask)
 	g_hash_table_unref(mask->slots);
 	g_hash_table_unref(mask->tokens);
 	g_hash_table_unref(mask->frames);
+	g_hash_table_unref(mask->steady);
 	g_free(mask);
 }
 
@@ -76,44 +86,39 @@ mask_size(const Mask *mask)
 	return g_hash_table_size(mask->tokens) + g_hash_table_size(mask->frames);
 }
 
-static bool
-is_in_word(char c)
-{
-	return g_ascii_isalnum(c) || c == '-' || c == '_' || (guchar)c >= 0x80;
-}
-
 /* A number such as 127.0.0.1:8080 is one word. */
 static const char *
 skip_word(const char *start, bool *is_token)
 {
-	const char *end = start + date_length(start);
-	bool is_date = end > start, has_digit = false, is_ascii = true;
+	const char *end = start;
+	bool has_digit = false, is_ascii = true;
 
 	for (; is_in_word(*end) || (has_digit && (*end == '.' || *end == ':') && g_ascii_isdigit(end[1]));
 	     end++) {
 		has_digit |= g_ascii_isdigit(*end);
 		is_ascii &= (guchar)*end < 0x80;
 	}
-	*is_token =
-	    is_date || (is_ascii && end - start >= (has_digit ? TOKEN_LEAST_BYTES : LETTERS_ONLY_LEAST_BYTES));
+	*is_token = is_ascii && end - start >= (has_digit ? TOKEN_LEAST_BYTES : LETTERS_ONLY_LEAST_BYTES);
 	return end;
 }
 
-/* Moves on to the next token. Its key is the slot and the text since the start of the word before. */
+/* Moves on to the next token. Its key is its kind, the slot and the text since the start of the word before.
+ */
 static bool
 next_token(const Value *value, Token *token)
 {
 	const char *at = token->end ?: value->text, *lead = at;
 
 	while (*at != '\0') {
-		bool is_token = false;
-		const char *end = is_in_word(*at) ? skip_word(at, &is_token) : at + 1;
+		size_t date = date_length(at);
+		bool is_date = date > 0 && !g_ascii_isalnum(at[date]), is_token = is_date;
+		const char *end = is_date ? at + date : is_in_word(*at) ? skip_word(at, &is_token) : at + 1;
 
 		if (is_token) {
 			guint64 context =
 			    lead < at && is_in_word(*lead) ? value->slot : hash_text(value->slot, value->block);
 
-			*token = (Token){ at, end, hash_unspaced(context, lead, at - lead) };
+			*token = (Token){ at, end, hash_unspaced(hash_byte(context, is_date), lead, at - lead), is_date };
 			return true;
 		}
 		lead = is_in_word(*at) ? at : lead;
@@ -122,18 +127,75 @@ next_token(const Value *value, Token *token)
 	return false;
 }
 
-/* Masks the tokens with those keys, or all for NULL. */
+/* The end of a leading part such as "logo_" or "17-", which is too plain to be random; or NULL. */
+static const char *
+skip_stem_part(const Token *token, const char *at)
+{
+	const char *end = at;
+	bool has_digit = false;
+
+	for (; end < token->end && strchr(JOINERS, *end) == NULL; end++)
+		has_digit |= g_ascii_isdigit(*end);
+	return token->is_date || end == token->end || (has_digit && end - at >= TOKEN_LEAST_BYTES) ? NULL
+	                                                                                           : end + 1;
+}
+
+static bool
+is_steady(const Mask *mask, guint64 key, const char *text, size_t length)
+{
+	guint64 value = hash_bytes(key, text, length);
+
+	return g_hash_table_lookup(mask->steady, &value) != NULL;
+}
+
+/* How much of a token must repeat for it to be content. Of a date that is the day: a clock may stand still.
+ */
+static size_t
+steady_length(const Token *token)
+{
+	const char *end = token->is_date ? memchr(token->start, ':', token->end - token->start) : NULL;
+
+	if (end == NULL)
+		return token->end - token->start;
+	while (end > token->start && g_ascii_isdigit(end[-1]))
+		end--;
+	return end - token->start;
+}
+
+/* Where the part of the token that varies starts, which is after the longest stem known; or NULL. */
+static const char *
+noise_in(const Mask *mask, const Token *token)
+{
+	const char *noise = NULL;
+	size_t length = token->end - token->start;
+	guint64 key = token->key;
+
+	for (const char *at = token->start, *next; at != NULL; at = next) {
+		const Shape *shape = g_hash_table_lookup(mask->tokens, &key);
+
+		if (shape != NULL && (token->is_date || (length + LENGTH_SLACK >= shape->shortest &&
+		                                         length <= shape->longest + LENGTH_SLACK)))
+			noise = at;
+		next = skip_stem_part(token, at);
+		key = next != NULL ? hash_bytes(key, at, next - at) : key;
+	}
+	return noise != NULL && !is_steady(mask, token->key, token->start, steady_length(token)) ? noise : NULL;
+}
+
 static char *
-without_tokens(const Value *value, GHashTable *keys)
+without_tokens(const Mask *mask, const Value *value)
 {
 	GString *text = g_string_new(NULL);
 	const char *rest = value->text;
 
-	for (Token token = { 0 }; next_token(value, &token);)
-		if (keys == NULL || g_hash_table_contains(keys, &token.key)) {
-			g_string_append(g_string_append_len(text, rest, token.start - rest), MASK_MARK);
+	for (Token token = { 0 }; next_token(value, &token);) {
+		const char *noise = noise_in(mask, &token);
+
+		if (noise != NULL) {
+			g_string_append(g_string_append_len(text, rest, noise - rest), MASK_MARK);
 			rest = token.end;
 		}
+	}
 	return g_string_free(g_string_append(text, rest), false);
 }
 
@@ -187,55 +249,81 @@ attribute_value(const PageNode *node, guint64 slot, const Attribute *attribute, 
 		            "" };
 }
 
-static bool
-is_number(const char *text, size_t length)
+/* To have varied once outweighs any number of repeats, as when a clock stood still. */
+static void
+note_value(Mask *mask, guint64 key, const char *text, size_t length, bool has_varied)
 {
-	return strspn(text, "0123456789.,+- ") >= length;
+	guint64 value = hash_bytes(key, text, length);
+
+	if (has_varied || !g_hash_table_contains(mask->steady, &value))
+		table_put(mask->steady, value, GINT_TO_POINTER(!has_varied));
 }
 
-/* Shortens the frame, by whole words, until the text fits it. */
 static void
-narrow(Frame *frame, const char *text)
+learn_token(Mask *mask, guint64 slot, const Token *a, const Token *b)
 {
-	size_t length = strlen(text), after_length = strlen(frame->after), before = 0, after = 0;
+	size_t a_length = a->end - a->start, b_length = b->end - b->start;
+	bool has_varied = a_length != b_length || memcmp(a->start, b->start, a_length) != 0;
+	guint64 key = a->key;
 
-	while (frame->before[before] != '\0' && frame->before[before] == text[before])
-		before++;
-	while (before > 0 && (is_in_word(text[before - 1]) || strchr(".,+/", text[before - 1]) != NULL))
-		before--;
-	while (after < after_length && before + after < length &&
-	       frame->after[after_length - after - 1] == text[length - after - 1])
-		after++;
-	while (after > 0 && (is_in_word(text[length - after]) || strchr(".,+/=", text[length - after]) != NULL))
-		after--;
-	frame->holds_words |= !is_number(text + before, length - before - after);
-	frame->before[before] = '\0';
-	memmove(frame->after, frame->after + after_length - after, after + 1);
+	note_value(mask, key, a->start, steady_length(a), has_varied);
+	if (!has_varied)
+		return;
+	note_value(mask, key, b->start, steady_length(b), true);
+	for (const char *at = a->start, *next;
+	     (next = skip_stem_part(a, at)) != NULL && strncmp(at, b->start + (at - a->start), next - at) == 0;
+	     at = next)
+		key = hash_bytes(key, at, next - at);
+
+	Shape *shape =
+	    g_hash_table_lookup(mask->tokens, &key)
+	        ?: table_put(mask->tokens, key, g_memdup2(&(Shape){ a_length, a_length }, sizeof(Shape)));
+	*shape = (Shape){ MIN(shape->shortest, MIN(a_length, b_length)),
+		              MAX(shape->longest, MAX(a_length, b_length)) };
+	table_put(mask->slots, slot, NULL);
+}
+
+/* The first frame that the text fits, and the text as that masks it. */
+static Frame *
+find_frame(const GPtrArray *frames, const char *text, char **filled)
+{
+	for (guint i = 0; frames != NULL && i < frames->len; i++)
+		if ((*filled = frame_fill(frames->pdata[i], text, MASK_MARK)) != NULL)
+			return frames->pdata[i];
+	return NULL;
+}
+
+/* Pages may have unlike texts at one place, and one frame for them all would keep nothing. */
+static void
+learn_frame(Mask *mask, guint64 place, const char *a, const char *b)
+{
+	GPtrArray *frames =
+	    g_hash_table_lookup(mask->frames, &place)
+	        ?: table_put(mask->frames, place, g_ptr_array_new_with_free_func((GDestroyNotify)frame_free));
+	g_autofree char *filled = NULL;
+	Frame *frame = find_frame(frames, a, &filled);
+
+	if (frame == NULL && frames->len < MOST_FRAMES_AT_A_PLACE)
+		g_ptr_array_add(frames, frame_new(a));
+	frame = frame ?: frames->pdata[frames->len - 1];
+	frame_widen(frame, a);
+	frame_widen(frame, b);
+	note_value(mask, place, b, strlen(b), true);
 }
 
 static void
 learn_value(Mask *mask, Value first, Value second, bool with_frames)
 {
-	if (g_str_equal(first.text, second.text))
-		return;
 	for (Token a = { 0 }, b = { 0 }; next_token(&first, &a) && next_token(&second, &b);)
-		if (a.key == b.key &&
-		    (a.end - a.start != b.end - b.start || memcmp(a.start, b.start, a.end - a.start) != 0)) {
-			g_hash_table_add(mask->slots, g_memdup2(&first.slot, sizeof first.slot));
-			g_hash_table_add(mask->tokens, g_memdup2(&a.key, sizeof a.key));
-		}
-
-	g_autofree char *a = without_tokens(&first, NULL), *b = without_tokens(&second, NULL);
-	if (!with_frames || g_str_equal(a, b))
+		if (a.key == b.key)
+			learn_token(mask, first.slot, &a, &b);
+	if (!with_frames || text_is_blank(first.text))
 		return;
 
-	Frame *frame = g_hash_table_lookup(mask->frames, &first.place);
-	if (frame == NULL) {
-		frame = g_memdup2(&(Frame){ g_strdup(a), g_strdup(a) }, sizeof(Frame));
-		g_hash_table_insert(mask->frames, g_memdup2(&first.place, sizeof first.place), frame);
-	}
-	narrow(frame, b);
-	narrow(frame, a);
+	g_autofree char *a = without_tokens(mask, &first), *b = without_tokens(mask, &second);
+	note_value(mask, first.place, a, strlen(a), !g_str_equal(a, b));
+	if (!g_str_equal(a, b))
+		learn_frame(mask, first.place, a, b);
 }
 
 static void
@@ -262,9 +350,6 @@ have_one_shape(const Page *first, const Page *second)
 void
 mask_learn(Mask *mask, const Page *first, const Page *second)
 {
-	if (g_bytes_equal(first->source, second->source))
-		return;
-
 	/* Where the trees differ, one run may have failed, and its words must not pass for noise. */
 	bool is_alike = have_one_shape(first, second);
 	g_autoptr(Alignment) alignment = is_alike ? NULL : alignment_new(first, second);
@@ -280,29 +365,21 @@ mask_learn(Mask *mask, const Page *first, const Page *second)
 	}
 }
 
-/* NULL if the text does not fit the frame with something in between. */
-static char *
-framed(const Frame *frame, const Value *value)
-{
-	g_autofree char *text = without_tokens(value, NULL);
-	size_t start = strlen(frame->before), fixed = start + strlen(frame->after);
-
-	if (strlen(text) <= fixed || !g_str_has_prefix(text, frame->before) ||
-	    !g_str_has_suffix(text, frame->after) ||
-	    (!frame->holds_words && !is_number(text + start, strlen(text) - fixed)))
-		return NULL;
-	return g_strconcat(frame->before, MASK_MARK, frame->after, NULL);
-}
-
 static const char *
 masked(const Mask *mask, Page *page, Value value)
 {
-	const Frame *frame = g_hash_table_lookup(mask->frames, &value.place);
-	g_autofree char *text = frame != NULL ? framed(frame, &value) : NULL;
+	const GPtrArray *frames = g_hash_table_lookup(mask->frames, &value.place);
+	if (frames == NULL && !g_hash_table_contains(mask->slots, &value.slot))
+		return value.text;
 
-	if (text == NULL && g_hash_table_contains(mask->slots, &value.slot))
-		text = without_tokens(&value, mask->tokens);
-	if (text == NULL || g_str_equal(text, value.text))
+	g_autofree char *plain = without_tokens(mask, &value), *filled = NULL;
+	const Frame *frame = find_frame(frames, plain, &filled);
+	/* A count repeats by chance, so the words around it say more than a repeat does. */
+	bool is_noise =
+	    frame != NULL && !(frame_is_bare(frame) && is_steady(mask, value.place, plain, strlen(plain)));
+	const char *text = is_noise ? filled : plain;
+
+	if (g_str_equal(text, value.text))
 		return value.text;
 	page->is_masked = true;
 	return g_string_chunk_insert(page->strings, text);

@@ -11,7 +11,8 @@ Mask *mask_new(void);
 void mask_free(Mask *mask);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mask, mask_free)
 
-/* Learns from one page as two clean runs gave it, neither masked. One mask serves a whole application. */
+/* Learns from one page as two clean runs gave it, neither masked. One mask serves a whole application.
+ * Equal pages teach it too: what they hold is no noise. */
 void mask_learn(Mask *mask, const Page *first, const Page *second);
 
 /* Replaces what varies by MASK_MARK, for good. A NULL mask does nothing. Safe on any thread. */

@@ -151,8 +151,14 @@ runs_learn_mask(Mask *mask, const char *clean, const char *clean_again, GError *
 			continue;
 		if (!load_both(&first, &second, file->data, &a, &b, error))
 			return false;
+		if (a == NULL) {
+			g_autofree char *path = g_build_filename(clean, file->data, NULL);
+
+			a = page_load(path,
+			              NULL); /* equal pages need no parse to be compared, so a refusal is no trouble */
+		}
 		if (a != NULL)
-			mask_learn(mask, a, b);
+			mask_learn(mask, a, b ?: a);
 		shares_a_file = true;
 	}
 	if (files != NULL && !shares_a_file)

@@ -4,15 +4,15 @@
 #include <stdbool.h>
 
 /*
- * Y is four digits, n one or two, N exactly two, 9 any number of them, and D a day such as 2 or 2nd. The
- * other capitals are the lists of words below. A space may follow a comma, and a slash may be escaped as in
- * JSON.
+ * Y is four digits, y two, n a day or month, h an hour, N minutes or seconds, 9 any number, and D a day
+ * such as 2 or 2nd. The other capitals are the lists of words below. A space may follow a comma, and a slash
+ * may be escaped as in JSON.
  */
 static const char *const DATES[] = {
-	"Y-n-n", "Y/n/n", "Y.n.n", "n/n/Y", "n.n.Y", "n-n-Y", "n/n/N", "n-M-Y",
-	"n/M/Y", "D M Y", "D M",   "M D Y", "M D",   "M Y",   "9 U A", NULL,
+	"Y-n-n", "Y/n/n", "Y.n.n", "n/n/Y",  "n.n.Y", "n-n-Y", "n/n/y", "n-M-Y", "n/M/Y",
+	"D M Y", "D M",   "M D Y", "M. D Y", "M. D",  "M D",   "M Y",   "9 U A", NULL,
 };
-static const char *const TIMES[] = { "n:N:N.9", "n:N:N", "n:N", NULL };
+static const char *const TIMES[] = { "h:N:N.9", "h:N:N", "h:N", NULL };
 static const char *const AFTER_TIME[] = { " P", "P", " Z", "Z", "+N:N", "-N:N", " +Y", " -Y", "+Y", NULL };
 static const char *const BEFORE_DATE[] = { "W ", NULL };
 static const char *const BEFORE_TIME[] = { " at ", " ", "T", ":", NULL };
@@ -57,15 +57,27 @@ skip_digits(const char *text, size_t least, size_t most)
 }
 
 static const char *
+skip_number(const char *text, size_t least_digits, int most)
+{
+	const char *end = skip_digits(text, least_digits, 2);
+
+	return end != NULL && g_ascii_strtoll(text, NULL, 10) <= most ? end : NULL;
+}
+
+static const char *
 skip_symbol(const char *text, char symbol)
 {
 	switch (symbol) {
 	case 'Y':
 		return skip_digits(text, 4, 4);
+	case 'y':
+		return skip_number(text, 2, 99);
 	case 'N':
-		return skip_digits(text, 2, 2);
+		return skip_number(text, 2, 60);
 	case 'n':
-		return skip_digits(text, 1, 2);
+		return skip_number(text, 1, 31);
+	case 'h':
+		return skip_number(text, 1, 24);
 	case '9':
 		return skip_digits(text, 1, 9);
 	case 'M':
@@ -81,7 +93,7 @@ skip_symbol(const char *text, char symbol)
 	case 'Z':
 		return skip_word(text, ZONES);
 	case 'D':
-		text = skip_digits(text, 1, 2);
+		text = skip_number(text, 1, 31);
 		return text != NULL ? skip_word(text, ORDINALS) ?: text : NULL;
 	case ' ':
 		text += *text == ',';

@@ -123,7 +123,25 @@ add_lines(Builder *builder, const char *text)
 	}
 }
 
-/* Unlike U+FFFD, Latin-1 keeps two different stray bytes different. */
+/* Windows-1252, which browsers assume. Its five gaps get private characters, so that no two bytes read alike.
+ */
+static gunichar
+stray_character(guchar byte)
+{
+	static const wchar_t FROM_0X80[] = L"€\uF781‚ƒ„…†‡ˆ‰Š‹Œ\uF78DŽ\uF78F\uF790‘’“”•–—˜™š›œ\uF79DžŸ";
+
+	return byte >= 0x80 && byte < 0xA0 ? (gunichar)FROM_0X80[byte - 0x80] : byte;
+}
+
+/* NULL unless a byte order mark says that it is UTF-16, and it is. */
+static char *
+from_utf16(const char *bytes, size_t size, size_t *new_size)
+{
+	bool has_mark = size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
+
+	return has_mark ? g_convert(bytes, size, "UTF-8", "UTF-16", NULL, new_size, NULL) : NULL;
+}
+
 static GString *
 as_utf8(const char *bytes, size_t size)
 {
@@ -133,7 +151,7 @@ as_utf8(const char *bytes, size_t size)
 	if (size >= strlen(TEXT_BOM) && memcmp(bytes, TEXT_BOM, strlen(TEXT_BOM)) == 0)
 		bytes += strlen(TEXT_BOM);
 	for (const char *stray; !g_utf8_validate_len(bytes, end - bytes, &stray); bytes = stray + 1)
-		g_string_append_unichar(g_string_append_len(text, bytes, stray - bytes), (guchar)*stray);
+		g_string_append_unichar(g_string_append_len(text, bytes, stray - bytes), stray_character(*stray));
 	return g_string_append_len(text, bytes, end - bytes);
 }
 
@@ -148,6 +166,13 @@ add_content(Builder *builder, Page *page, const char *name, GError **error)
 	if (size > PAGE_MOST_BYTES)
 		return error_set(error, ERROR_TOO_LARGE, "%s is larger than the limit of %d MB.", name,
 		                 PAGE_MOST_BYTES >> 20);
+
+	size_t converted_size = 0;
+	g_autofree char *converted = from_utf16(bytes, size, &converted_size);
+	if (converted != NULL) {
+		bytes = converted;
+		size = converted_size;
+	}
 	if (!g_strv_contains(HTML, extension) && memchr(bytes, '\0', size) != NULL) {
 		g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, page->source);
 		g_autofree char *line = g_strdup_printf("%zu bytes with SHA-256 %s", size, checksum);

@@ -59,6 +59,19 @@ write_string(Writer *writer, const char *text)
 	write_bytes(writer, text, strlen(text));
 }
 
+/* No date starts within one, as in "9.20 May". */
+static size_t
+word_length(const char *text)
+{
+	size_t length = 0;
+
+	while (g_ascii_isalnum(text[length]) ||
+	       (length > 0 && text[length] == '.' && g_ascii_isdigit(text[length - 1]) &&
+	        g_ascii_isdigit(text[length + 1])))
+		length++;
+	return length;
+}
+
 /* `special` is the one character that would pass for markup here, or NUL. */
 static void
 write_text(Writer *writer, const char *text, char special)
@@ -73,8 +86,7 @@ write_text(Writer *writer, const char *text, char special)
 		} else if (special != '\0' && (*text == special || *text == '&')) {
 			write_string(writer, *text == '<' ? "&lt;" : *text == '"' ? "&quot;" : "&amp;");
 		} else {
-			while (g_ascii_isalnum(text[length]))
-				length++;
+			length = word_length(text);
 			write_bytes(writer, text, MAX(length, 1));
 		}
 		writer->line += *text == '\n';

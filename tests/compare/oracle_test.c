@@ -142,6 +142,26 @@ test_masks_hide_noise_and_no_more(void)
 		  "<a href=//127.0.0.1:8002/b>" },
 		{ "<p>Hi<a href=?t=a1b2c3d4>", "<hr><p>Hi<a href=?t=99ffee00>", "<p>Hi<a href=?t=0000000a>",
 		  "<p>Ho<a href=?t=0000000a>" },
+		{ "<p>17 online, total 12.50, 3 ms", "<p>19 online, total 12.50, 4 ms",
+		  "<p>204 online, total 12.50, 13 ms", "<p>17 online, total 99.00, 3 ms" },
+		{ "<a href=?t=a1b2&id=7&n=x9>", "<a href=?t=99ff&id=7&n=y8>", "<a href=?t=77ee&id=7&n=z7>",
+		  "<a href=?t=77ee&id=8&n=z7>" },
+		{ "<a href=/cart/17/pay>", "<a href=/cart/19/pay>", "<a href=/cart/204/pay>",
+		  "<a href=/cart/19/empty>" },
+		{ "<p>访问17次余额100元", "<p>访问19次余额100元", "<p>访问204次余额100元", "<p>访问19次余额0元" },
+		{ "<p>Took 0.031 s", "<p>Took 0.038 s", "<p>Took 2 s", "<p>Took - s" },
+		{ "<p>Tip: save often", "<p>Tip: use search", "<p>Tip: log out now", "<p>Tip: Fatal error" },
+		{ "<img src=logo_1700000001.png>", "<img src=logo_1700000061.png>", "<img src=logo_1800000000.png>",
+		  "<img src=icon_1700000099.png>" },
+		{ "<p>06:08-paid", "<p>06:09-paid", "<p>16:10-paid", "<p>06:10-failed" },
+		{ "<p>Saved 06:08", "<p>Saved 06:09", "<p>Saved 16:10", "<p>Saved SQLSTATE42000" },
+		{ "<p>id a1b2c3d4", "<p>id 99ffee00", "<p>id 0000000a", "<p>id NullPointerException" },
+		{ "<p>06:08<p>SKU-10001", "<p>06:09<p>SKU-10001", "<p>06:10<p>SKU-10001", "<p>06:10<p>SKU-10002" },
+		{ "<p>No 10000001<p>No 20000002", "<p>No 10000002<p>No 20000002", "<p>No 10000003<p>No 20000002",
+		  "<p>No 10000003<p>No 29999999" },
+		{ "<p>2027-01-02 06:08<p>2023-11-17 05:46", "<p>2027-01-02 06:09<p>2023-11-17 05:46",
+		  "<p>2027-01-03 00:00<p>2023-11-17 05:46", "<p>2027-01-02 06:10<p>2023-11-20 17:06" },
+		{ "<p>06:07<p>06:08", "<p>06:07<p>06:09", "<p>06:11<p>06:12", "<p>06:11<p>" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -164,6 +184,55 @@ test_new_markup_leaves_a_clock_masked(void)
 	mask_apply(mask, expected);
 	mask_apply(mask, actual);
 	g_assert_false(differs("content-ws", expected, actual));
+}
+
+static void
+test_one_page_masks_no_content_of_another(void)
+{
+	/* Two clean runs of one page, and another page that is right and then wrong. */
+	static const char *const CASES[][4] = {
+		{ "<p>17", "<p>19", "<p>3", "<p>4" },
+		{ "<p>No 10000001", "<p>No 10000002", "<p>No 20000002", "<p>No 29999999" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+		g_autoptr(Mask) mask = mask_new();
+		g_autoptr(Page) first = page_of(CASES[i][0]), again = page_of(CASES[i][1]);
+		g_autoptr(Page) expected = page_of(CASES[i][2]), actual = page_of(CASES[i][3]);
+
+		mask_learn(mask, first, again);
+		mask_learn(mask, expected, expected);
+		mask_apply(mask, expected);
+		mask_apply(mask, actual);
+		g_assert_true(differs(NULL, expected, actual));
+	}
+}
+
+static void
+test_default_sees_what_only_looks_alike(void)
+{
+	static const char *const CASES[][2] = {
+		{ "Scale 1:50", "Scale 1:75" }, { "25:10", "31:10" },   { "Part 1234-56-78", "Part 1234-56-79" },
+		{ "9.20 May 3", "9.21 May 3" }, { "\x80 5", "\x99 5" }, { "\x81\xa0", "\x8d\xa0" },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+		g_autoptr(Page) expected = page_of(CASES[i][0]), actual = page_of(CASES[i][1]);
+
+		g_assert_true(differs(NULL, expected, actual));
+	}
+	g_assert_false(sees(NULL, "January 10", "Feb. 11, 2027"));
+}
+
+static void
+test_encodings_read_alike(void)
+{
+	g_autoptr(GBytes) wide = g_bytes_new_static("\xFF\xFE<\0p\0>\0\xAC\x20", 10);
+	g_autoptr(Page) utf16 = page_parse("page", wide, NULL), windows = page_of("<p>\x80"),
+	                utf8 = page_of("<p>€");
+
+	g_assert_false(differs(NULL, utf8, utf16));
+	g_assert_false(differs(NULL, utf8, windows));
 }
 
 static void
@@ -207,6 +276,10 @@ main(int argc, char **argv)
 	g_test_add_func("/oracle/unions-and-intersections", test_unions_and_intersections);
 	g_test_add_func("/oracle/masks-hide-noise-and-no-more", test_masks_hide_noise_and_no_more);
 	g_test_add_func("/oracle/new-markup-leaves-a-clock-masked", test_new_markup_leaves_a_clock_masked);
+	g_test_add_func("/oracle/one-page-masks-no-content-of-another",
+	                test_one_page_masks_no_content_of_another);
+	g_test_add_func("/oracle/default-sees-what-only-looks-alike", test_default_sees_what_only_looks_alike);
+	g_test_add_func("/oracle/encodings-read-alike", test_encodings_read_alike);
 	g_test_add_func("/oracle/finer-see-what-coarser-do", test_finer_oracles_see_what_coarser_ones_do);
 	return g_test_run();
 }
