@@ -1,5 +1,6 @@
 #include "lab/oracle/frame.h"
 #include "lab/learned/features.h"
+#include "lab/oracle/token.h"
 
 #define BASE64_SIGNS "+/="
 

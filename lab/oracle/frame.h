@@ -18,9 +18,3 @@ char *frame_fill(const Frame *frame, const char *text, const char *mark);
 
 /* Whether it is all hole, so that nothing says what the text is about. */
 bool frame_is_bare(const Frame *frame);
-
-static inline bool
-is_in_word(char c)
-{
-	return g_ascii_isalnum(c) || c == '-' || c == '_' || (guchar)c >= 0x80;
-}

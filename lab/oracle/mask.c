@@ -12,12 +12,10 @@
 #include "lab/oracle/mask.h"
 #include "base/text.h"
 #include "lab/oracle/frame.h"
+#include "lab/oracle/token.h"
 #include "lab/page/alignment.h"
-#include "lab/page/dates.h"
 #include "lab/page/hash.h"
 
-#define TOKEN_LEAST_BYTES 8
-#define LETTERS_ONLY_LEAST_BYTES 20
 #define LENGTH_SLACK 2 /* a number may gain a digit or two */
 #define MOST_FRAMES_AT_A_PLACE 64
 #define JOINERS "-_"
@@ -86,22 +84,6 @@ mask_size(const Mask *mask)
 	return g_hash_table_size(mask->tokens) + g_hash_table_size(mask->frames);
 }
 
-/* A number such as 127.0.0.1:8080 is one word. */
-static const char *
-skip_word(const char *start, bool *is_token)
-{
-	const char *end = start;
-	bool has_digit = false, is_ascii = true;
-
-	for (; is_in_word(*end) || (has_digit && (*end == '.' || *end == ':') && g_ascii_isdigit(end[1]));
-	     end++) {
-		has_digit |= g_ascii_isdigit(*end);
-		is_ascii &= (guchar)*end < 0x80;
-	}
-	*is_token = is_ascii && end - start >= (has_digit ? TOKEN_LEAST_BYTES : LETTERS_ONLY_LEAST_BYTES);
-	return end;
-}
-
 /* Moves on to the next token. Its key is its kind, the slot and the text since the start of the word before.
  */
 static bool
@@ -110,15 +92,15 @@ next_token(const Value *value, Token *token)
 	const char *at = token->end ?: value->text, *lead = at;
 
 	while (*at != '\0') {
-		size_t date = date_length(at);
-		bool is_date = date > 0 && !g_ascii_isalnum(at[date]), is_token = is_date;
-		const char *end = is_date ? at + date : is_in_word(*at) ? skip_word(at, &is_token) : at + 1;
+		TokenKind kind;
+		const char *end = token_skip(value->text, at, &kind);
 
-		if (is_token) {
+		if (kind != NO_TOKEN) {
 			guint64 context =
 			    lead < at && is_in_word(*lead) ? value->slot : hash_text(value->slot, value->block);
 
-			*token = (Token){ at, end, hash_unspaced(hash_byte(context, is_date), lead, at - lead), is_date };
+			*token = (Token){ at, end, hash_unspaced(hash_byte(context, kind), lead, at - lead),
+				              kind == TOKEN_DATE };
 			return true;
 		}
 		lead = is_in_word(*at) ? at : lead;

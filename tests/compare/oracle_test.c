@@ -208,6 +208,34 @@ test_one_page_masks_no_content_of_another(void)
 	}
 }
 
+static char *
+page_with_tokens(GRand *random, int id)
+{
+	guchar bytes[32];
+
+	for (size_t i = 0; i < sizeof bytes; i++)
+		bytes[i] = g_rand_int(random);
+
+	g_autofree char *padded = g_base64_encode(bytes, sizeof bytes);
+	g_autofree char *for_links = g_strdelimit(g_strdelimit(g_strdup(padded), "+", '-'), "/=", '_');
+	return g_strdup_printf("<input value='%s'><a href='?t=%s&id=%d'></a><a href='?jwt=eyJhbGciOiJ9.%s'>",
+	                       padded, padded, id, for_links);
+}
+
+static void
+test_one_rerun_teaches_random_tokens(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+	for (int round = 0; round < 200; round++) {
+		g_autofree char *clean = page_with_tokens(random, 7), *again = page_with_tokens(random, 7);
+		g_autofree char *right = page_with_tokens(random, 7), *wrong = page_with_tokens(random, 8);
+
+		g_assert_false(differs_masked(clean, again, right));
+		g_assert_true(differs_masked(clean, again, wrong));
+	}
+}
+
 static void
 test_default_sees_what_only_looks_alike(void)
 {
@@ -278,6 +306,7 @@ main(int argc, char **argv)
 	g_test_add_func("/oracle/new-markup-leaves-a-clock-masked", test_new_markup_leaves_a_clock_masked);
 	g_test_add_func("/oracle/one-page-masks-no-content-of-another",
 	                test_one_page_masks_no_content_of_another);
+	g_test_add_func("/oracle/one-rerun-teaches-random-tokens", test_one_rerun_teaches_random_tokens);
 	g_test_add_func("/oracle/default-sees-what-only-looks-alike", test_default_sees_what_only_looks_alike);
 	g_test_add_func("/oracle/encodings-read-alike", test_encodings_read_alike);
 	g_test_add_func("/oracle/finer-see-what-coarser-do", test_finer_oracles_see_what_coarser_ones_do);
