@@ -120,6 +120,21 @@ test_writer_keeps_formulas_inert(void)
 }
 
 static void
+test_every_formula_is_guarded_wherever_a_cell_may_start(void)
+{
+	for (const char *before = ";\t\r\n"; *before != '\0'; before++) {
+		for (const char *sign = "=+-@"; *sign != '\0'; sign++) {
+			g_autoptr(GString) csv = g_string_new(NULL);
+			g_autofree char *text = g_strdup_printf("%ca%c%cb", *sign, *before, *sign);
+			g_autofree char *guarded = g_strdup_printf("\"'%ca%c'%cb\",", *sign, *before, *sign);
+
+			csv_add_text(csv, text);
+			g_assert_cmpstr(csv->str, ==, guarded);
+		}
+	}
+}
+
+static void
 test_written_text_comes_back(void)
 {
 	static const char *const PIECES[] = { "=", "+",  "-",  "@",  "'", "\"", ",",
@@ -169,6 +184,7 @@ main(int argc, char **argv)
 	g_test_add_func("/table/limits", test_limits);
 	g_test_add_func("/table/header-of-unknown-names", test_header_of_unknown_names);
 	g_test_add_func("/table/writer-keeps-formulas-inert", test_writer_keeps_formulas_inert);
+	g_test_add_func("/table/guards-everywhere", test_every_formula_is_guarded_wherever_a_cell_may_start);
 	g_test_add_func("/table/written-text-comes-back", test_written_text_comes_back);
 	g_test_add_func("/table/suggestions", test_suggestions);
 	return g_test_run();

@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import zlib from "node:zlib";
 import { ROOT } from "../support/command.js";
-import { useServer } from "../support/server.js";
+import { eventually, useServer } from "../support/server.js";
 import { DOKUWIKI, makeSet, parseCsv } from "../support/sets.js";
 import { Visitor, request, times } from "../support/visitor.js";
 
@@ -41,6 +41,25 @@ describe("a participant's way, over plain HTTP", () => {
     await visitor.submit({ rating: 4, position: 4 });
     assert.equal(visitor.position, 2);
     assert.deepEqual((await server.exported(study)).map((row) => row.rating), ["1"]);
+  });
+
+  test("the first answer wins among those that share a commit", async () => {
+    const study = await openSmall();
+    const [blocked, visitor] = await times(2, () => new Visitor().start(study.link));
+    const sessions = (event) => `FROM pg_stat_activity WHERE wait_event = '${event}'`;
+    const isWaiting = async (event) => (await server.sql(`SELECT count(*) ${sessions(event)}`)) !== "0";
+    const lock = server.psql("BEGIN; LOCK answer; SELECT pg_sleep(60)");
+    await eventually(() => isWaiting("PgSleep"), "the lock");
+    const replies = [blocked.submit({ rating: 0 })];
+    await eventually(() => isWaiting("relation"), "a commit that holds up the next");
+    for (const rating of [2, 4, 1]) {
+      replies.push(visitor.submit({ rating }));
+      // One loop reads all connections, so after a few of its turns the answer is in the queue.
+      for (let turn = 0; turn < 10; turn++) await request(server.url);
+    }
+    await server.sql(`SELECT pg_cancel_backend(pid) ${sessions("PgSleep")}`);
+    await Promise.all([lock, ...replies]);
+    assert.deepEqual((await server.exported(study)).map((row) => row.rating).sort(), ["0", "2"]);
   });
 
   test("nothing changes after the end", async () => {
@@ -165,11 +184,13 @@ describe("a participant's way, over plain HTTP", () => {
     while (visitor.position) {
       const page = visitor.page;
       for (const [, address] of page.text.matchAll(/<img src="(.*?)"/g)) images.push(await request(server.url + address));
-      if (visitor.position < 50) shapes.add(page.text.replace(/(id="scenario").*?<\/p>/s, "$1").replace(/\d+/g, "0"));
+      const others = page.text.replace(/(id="scenario").*?<\/p>/s, "$1").replace(/ height="\d+"/g, "");
+      const steps = /(?<=Pair |name="position" value="|<progress value="|\/r\/\w+\/)\d+/g;
+      if (visitor.position < 50) shapes.add(others.replace(steps, (step) => step - visitor.position));
       await visitor.rate(1);
     }
 
-    assert.equal(shapes.size, 1, "trials differ only in scenario, position and image size");
+    assert.equal(shapes.size, 1, "trials differ only in scenario, position and image height");
     assert.equal(new Set(images.map(({ headers }) => JSON.stringify({ ...headers, "content-length": 0 }))).size, 1);
     for (const response of visitor.seen) {
       const sent = JSON.stringify(response.headers) + response.text.replace(/id="scenario".*?<\/p>/s, "");
