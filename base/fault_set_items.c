@@ -309,6 +309,8 @@ fault_set_read_items(FaultSet *set, GBytes *content, Problems *problems, GError 
 		                 table->name, attribute_columns->len, MOST_ATTRIBUTES);
 	for (guint row = 0; row < table->rows; row++)
 		read_item(&reader, row);
+	table_check_names(table, reader.columns[COLUMN_ITEM], problems);
+	table_check_names(table, reader.columns[COLUMN_APPLICATION], problems);
 	check_blocks(&reader);
 	return true;
 }

@@ -320,6 +320,33 @@ table_is_margin(const char *name)
 	return table_name_is_among(name, MARGINS);
 }
 
+void
+table_check_names(const Table *table, int column, Problems *problems)
+{
+	g_autoptr(GHashTable) rows =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL); /* by the name with plain spaces */
+
+	for (guint row = 0; row < table->rows; row++) {
+		const char *name = table_cell(table, row, column);
+
+		if (strstr(name, NO_BREAK_SPACE) != NULL) {
+			g_auto(GStrv) words = g_strsplit(name, NO_BREAK_SPACE, -1);
+
+			g_hash_table_insert(rows, g_strjoinv(" ", words), GUINT_TO_POINTER(table_row_number(table, row)));
+		}
+	}
+	for (guint row = 0; row < table->rows && g_hash_table_size(rows) > 0; row++) {
+		const char *name = table_cell(table, row, column);
+		guint twin = GPOINTER_TO_UINT(g_hash_table_lookup(rows, name));
+
+		if (g_hash_table_remove(rows, name))
+			problems_add(
+			    problems, table->name, twin,
+			    "\"%s\" has a no-break space here, and a plain one in row %u. Type it anew, so that it is one name.",
+			    name, table_row_number(table, row));
+	}
+}
+
 const char *
 table_cell(const Table *table, guint row, int column)
 {

@@ -56,6 +56,9 @@ bool table_name_is_among(const char *name, const char *const *names);
 /* Whether a row or column of that name, such as "Total", would sum up the others. */
 bool table_is_margin(const char *name);
 
+/* Reports names in the column that look the same and are not, as after copying from a web page. */
+void table_check_names(const Table *table, int column, Problems *problems);
+
 /* "" for NO_COLUMN. */
 const char *table_cell(const Table *table, guint row, int column);
 

@@ -6,8 +6,6 @@
 
 #include <csv.h>
 
-#define NO_BREAK_SPACE "\xC2\xA0"
-
 typedef struct {
 	Grid *grid;
 	GridRow row; /* the one being read */

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 typedef struct {
 	guint number; /* as a spreadsheet counts */
 	guint first;  /* in Grid.cells */

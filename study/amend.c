@@ -117,8 +117,11 @@ review_change(Review *review, const char *path, const cJSON *old, const cJSON *n
 	g_string_append_printf(review->changed, "%s%s", review->changed->len > 0 ? ", " : "", new->string);
 	if (g_str_equal(path, "return_url"))
 		return true; /* it bears on no result, and the report is public */
-	if (kind == AMENDED_ANALYSIS || kind == AMENDED_SETTING)
-		g_string_append_printf(review->changed, " from %s to %s", before, after);
+	if (kind == AMENDED_ANALYSIS || kind == AMENDED_SETTING) {
+		g_autofree char *change = study_history_change(before, after);
+
+		g_string_append_printf(review->changed, " %s", change);
+	}
 	return study_history_add(review->db, review->study, &amendment, error);
 }
 

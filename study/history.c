@@ -22,6 +22,13 @@ is_kind(const cJSON *amendment, AmendmentKind kind)
 	return g_str_equal(json_text(amendment, "kind"), KINDS[kind]);
 }
 
+char *
+study_history_change(const char *before, const char *after)
+{
+	return g_strdup_printf("from %s to %s", *before != '\0' ? before : "nothing",
+	                       *after != '\0' ? after : "nothing");
+}
+
 static char *
 describe(const cJSON *amendment)
 {
@@ -38,9 +45,11 @@ describe(const cJSON *amendment)
 		return g_strdup_printf("the consent text was changed, to version %s", subject);
 	if (is_kind(amendment, AMENDED_TEXT))
 		return g_strdup_printf("the participants' text \"%s\" was changed", subject);
-	return g_strdup_printf("the %s \"%s\" was changed from %s to %s",
+
+	g_autofree char *change = study_history_change(json_text(amendment, "before"), after);
+	return g_strdup_printf("the %s \"%s\" was changed %s",
 	                       is_kind(amendment, AMENDED_ANALYSIS) ? "analysis setting" : "setting", subject,
-	                       json_text(amendment, "before"), after);
+	                       change);
 }
 
 static void

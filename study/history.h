@@ -34,3 +34,6 @@ bool study_ask_frozen(Db *db, const Study *study, bool *is_frozen, GError **erro
 
 /* The settings that are frozen now, as an object whose keys are paths such as "wording.level0". */
 cJSON *study_frozen_settings(Db *db, const Study *study, GError **error);
+
+/* "from 5 to 8", for the log and the report. */
+char *study_history_change(const char *before, const char *after);

@@ -254,6 +254,8 @@ read_rows(const Reader *reader, GStrvBuilder *unused)
 	g_autofree guint *items = g_new(guint, table->rows);
 	bool simulated = false;
 
+	table_check_names(table, reader->item, reader->problems);
+	table_check_names(table, reader->rater, reader->problems);
 	for (guint row = 0; row < table->rows; row++) {
 		items[row] =
 		    item_facts_add(facts, row, read_name(reader, row, reader->item, "item"), reader->problems);

@@ -24,6 +24,10 @@ rewards_context(const Request *request, GError **error)
 	                                   : cJSON_CreateArray()) ||
 	    !context_add(context, "identities", identities_count(request->db, study, error)))
 		return NULL;
+
+	const cJSON *held = json_get(context, "identities");
+	cJSON_AddBoolToObject(context, "has_identities",
+	                      json_get(held, "emails")->valueint + json_get(held, "panel_ids")->valueint > 0);
 	return g_steal_pointer(&context);
 }
 

@@ -188,6 +188,13 @@ test_every_problem_at_once(void)
 	assert_both_say(
 	    (File[]){ { "items.csv", "item,scenario,curent,next\n" }, { 0 } },
 	    SAYS("there are no items", "no column \"current\". Is it \"curent\"?", "no column \"origin\""));
+	assert_both_say(
+	    (File[]){
+	        { "items.csv", HEADER
+	          ",application\na 1,Go.,a.png,a.png,real,My\u00A0shop\na\u00A01,Go.,a.png,a.png,real,My shop\n" },
+	        { "a.png" },
+	        { 0 } },
+	    SAYS("row 3: \"a 1\" has a no-break space", "row 2: \"My shop\" has a no-break space"));
 }
 
 static void

@@ -161,6 +161,7 @@ describe("real participants in a browser", () => {
     await page.getByLabel("Everyone is paid").check();
     await press(page, "Erase all addresses and ids");
     await page.getByText("holds 0 addresses").waitFor();
+    assert.equal(await page.getByRole("button", { name: "Erase all" }).count(), 0);
     assert.doesNotMatch(await page.locator(".winners").innerText(), /@/);
   });
 });

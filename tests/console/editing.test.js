@@ -181,6 +181,8 @@ describe("editing a study", () => {
 
     await act(study, "texts", { consent: "Second text.", instructions: "Look twice." });
     await act(study, "settings", { minimum_width: 900 });
+    await act(study, "settings", { prize: "a mug" });
+    assert.match(plainText(await owner.get(`${study.address}/log`)), /changed prize from nothing to a mug/);
     assert.match((await reader.submit()).text, /has just changed.*Second text/s);
     await reader.submit();
     await reader.submit();
@@ -193,6 +195,7 @@ describe("editing a study", () => {
       "On DATE, after 1 rater had started, the consent text was changed, to version 2.",
       `On DATE, after 1 rater had started, the participants' text "instructions" was changed.`,
       'On DATE, after 1 rater had started, the setting "minimum_width" was changed from 0 to 900.',
+      'On DATE, after 1 rater had started, the setting "prize" was changed from nothing to a mug.',
     ]);
   });
 

@@ -68,6 +68,8 @@ test("what is ambiguous gets a message with the row and the cause", async () => 
     [LONG + "ann,a,1,real,PHP\n", /ratings.csv, row 13: rater "ann" already rated item "a" in row 2/],
     [LONG + "dee,a,1,mutant,PHP\n", /row 13: the item "a" has the origin "mutant" here, but "real"/],
     [LONG + "dee,a,high,real,PHP\n,a,1,real,PHP\n", /2 problems.*row 13: "high" .* not a number.*row 14: the rater is empty/s],
+    [LONG + "ann,e 1,1,real,C\nbob,e\u00A01,2,real,C\n", /row 14: "e 1" has a no-break space here, and a plain one in row 13/],
+    [LONG + "d\u00A0e,a,1,real,PHP\nd e,b,2,real,C\n", /row 13: "d e" has a no-break space/],
     [LONG + "Total,,19.5,,\n", /row 13: the item is empty/],
     [Buffer.from(LONG + "zoë,a,1,real,PHP\n", "latin1"), /line 13 is not UTF-8 text. Save it again .* "CSV UTF-8" in Excel, .* in LibreOffice/],
     ["judge,item,score\n1,1,3\n2,1,4\n", /no column "rater".*--rater, --item and --rating, or give --wide/s],

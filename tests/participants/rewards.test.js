@@ -203,7 +203,7 @@ describe("rewards", () => {
       assert.match((await pilot.rate()).page.text, /id="reward"/);
     }
     assert.deepEqual(await ledger(study), [5, 0, 0, 0, 5]);
-    assert.match(plainText(owner.page), /0 are in the draw.*holds 0 addresses/s);
+    assert.match(plainText(owner.page), /Nobody (else )?is in the draw.*holds 0 addresses/s);
   });
 
   test("a newcomer reads that the payments have run out, before consent and before the start", async () => {
