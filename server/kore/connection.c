@@ -7,11 +7,13 @@
 #include "server/site.h"
 
 #include <netinet/tcp.h>
+#include <sys/uio.h>
 
 enum {
 	HEAD_TIMEOUT_MS = 10000,
 	LINGER_MS = 5000,
 	READS_PER_TURN = 64,
+	MOST_BUFFERS_PER_WRITE = 8,
 	MOST_UNSENT_BYTES = 256 << 10, /* in the kernel, which would otherwise take 4 MB for each slow reader */
 };
 
@@ -176,6 +178,56 @@ gated_read(struct connection *connection, size_t *bytes)
 	                                               : read_body(connection, bytes);
 }
 
+static int
+gather_unsent(struct connection *connection, struct iovec *pieces)
+{
+	int count = 0;
+	struct netbuf *buffer;
+
+	TAILQ_FOREACH(buffer, &connection->send_queue, list) {
+		if (buffer->s_off < buffer->b_len && count < MOST_BUFFERS_PER_WRITE)
+			pieces[count++] = (struct iovec){ buffer->buf + buffer->s_off, buffer->b_len - buffer->s_off };
+	}
+	return count;
+}
+
+static void
+mark_sent(struct connection *connection, size_t bytes)
+{
+	struct netbuf *buffer;
+
+	TAILQ_FOREACH(buffer, &connection->send_queue, list) {
+		size_t share = MIN(bytes, buffer->b_len - buffer->s_off);
+
+		buffer->s_off += share;
+		bytes -= share;
+	}
+}
+
+/*
+ * Kore would write 8 KB at a time, and no proxy can mend a page whose server dies between two writes. This
+ * writes all that is queued and leaves Kore only to remove the buffers that are through.
+ */
+static int
+write_whole(struct connection *connection, G_GNUC_UNUSED size_t length, size_t *bytes)
+{
+	struct iovec pieces[MOST_BUFFERS_PER_WRITE];
+
+	*bytes = 0;
+	if (connection->snb->s_off == connection->snb->b_len)
+		return KORE_RESULT_OK;
+
+	struct msghdr message = { .msg_iov = pieces, .msg_iovlen = gather_unsent(connection, pieces) };
+	ssize_t sent = sendmsg(connection->fd, &message, MSG_NOSIGNAL);
+	if (sent >= 0)
+		mark_sent(connection, sent);
+	else if (errno == EAGAIN)
+		connection->evt.flags &= ~KORE_EVENT_WRITE;
+	else
+		return KORE_RESULT_ERROR;
+	return KORE_RESULT_OK;
+}
+
 void
 flinch_connect(struct connection *connection)
 {
@@ -183,6 +235,7 @@ flinch_connect(struct connection *connection)
 	setsockopt(connection->fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){ MOST_UNSENT_BYTES }, sizeof(int));
 	connection->proto = CONN_PROTO_HTTP;
 	connection->read = gated_read;
+	connection->write = write_whole;
 	connection->http_timeout = 0; /* a connection that a browser opens ahead of need must not get a 408 */
 	connection->idle_timer.length = http_keepalive_time * 1000;
 	net_recv_queue(connection, GATE_LONGEST_HEAD, NETBUF_CALL_CB_ALWAYS, http_header_recv);

@@ -1,5 +1,7 @@
 // Two servers, each with a data folder of its own, on one external PostgreSQL.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import net from "node:net";
 import { after, before, describe, test } from "node:test";
 import { Caddy } from "../support/caddy.js";
 import { Researcher } from "../support/console.js";
@@ -9,19 +11,6 @@ import { Visitor, request, times } from "../support/visitor.js";
 import { sized } from "../survival/length.js";
 import { addressOf } from "./holdings.js";
 import { crash } from "./processes.js";
-
-/** No proxy can mend a page whose server dies while sending it. The script asks again; without it, people reload. */
-class Reloader extends Visitor {
-  static reloads = 0;
-
-  send(address, options) {
-    return super.send(address, options).catch((error) => {
-      if (error.message !== "aborted") throw error;
-      Reloader.reloads++;
-      return super.send(address, options);
-    });
-  }
-}
 
 describe("two servers behind Caddy", () => {
   const host = new Server(); // lends its PostgreSQL, and gets no request
@@ -98,6 +87,23 @@ describe("two servers behind Caddy", () => {
     await start(servers[0]);
   });
 
+  test("a page leaves in one piece, so that no kill can cut it short", async () => {
+    const study = await open(makeSet({ real: 2 }, { files: { "consent.md": "A long text. ".repeat(1500) } }));
+    const page = await request(through(servers[0], study.link));
+    assert.ok(page.bytes.length > 8192, "Kore by itself would need several writes");
+
+    const socket = net.connect(servers[0].port, "127.0.0.1");
+    try {
+      for (let i = 0; i < 100; i++) {
+        socket.write(`GET ${new URL(page.address).pathname} HTTP/1.1\r\nhost: flinch\r\n\r\n`);
+        const [piece] = await once(socket, "data");
+        assert.ok(piece.length > page.bytes.length, `only ${piece.length} bytes came at first`);
+      }
+    } finally {
+      socket.destroy();
+    }
+  });
+
   test("one is killed again and again, and nobody gets an error page or loses a rating", async (t) => {
     const study = await open(makeSet({ real: 30 }));
     const visitors = [];
@@ -105,7 +111,7 @@ describe("two servers behind Caddy", () => {
     let isOver = false;
     const crowd = times(8, async () => {
       while (!isOver && visitors.length < 5000) {
-        const visitor = new Reloader();
+        const visitor = new Visitor();
         visitors.push(visitor);
         await visitor.start(study.link);
         while (visitor.position && !isOver) {
@@ -132,10 +138,9 @@ describe("two servers behind Caddy", () => {
 
     const statuses = visitors.flatMap(({ seen }) => seen.map(({ status }) => status));
     assert.deepEqual(statuses.filter((status) => ![200, 303, 307].includes(status)), []);
-    assert.ok(Reloader.reloads <= kills, "a server sends one page at a time");
     const stored = (await host.exported(study)).map((row) => `${row.response_ms} ${row.rating}`);
     assert.deepEqual(stored.sort(), acknowledged.sort());
     assert.equal((await host.lists(study)).length, visitors.length);
-    t.diagnostic(`${kills} kills, ${stored.length} ratings, ${statuses.filter((status) => status === 307).length} forms sent again, ${Reloader.reloads} pages cut short`);
+    t.diagnostic(`${kills} kills, ${stored.length} ratings, ${statuses.filter((status) => status === 307).length} forms sent again`);
   });
 });
