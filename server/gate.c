@@ -173,6 +173,8 @@ gate_inspect(char *buffer, size_t length, const char *signing_key)
 	if (!read_head(lines, &head))
 		return refuse(400, "A header is malformed or repeated.");
 
+	if (*head.request_line == '\0')
+		return refuse(400, "The request's first line is blank.");
 	if (strlen(head.request_line) > LONGEST_REQUEST_LINE)
 		return refuse(414, "The address is longer than 1,900 characters.");
 
