@@ -1,6 +1,7 @@
 #include "study/db.h"
 
-#include <libpq-fe.h>
+#include "study/db_raw.h"
+
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -72,6 +73,22 @@ classify(const char *state)
 	return state == NULL ? ERROR_UNAVAILABLE : ERROR_INTERNAL;
 }
 
+PGconn *
+db_connection(Db *db)
+{
+	return db->connection;
+}
+
+bool
+db_fail(Db *db, const PGresult *result, GError **error)
+{
+	/* The primary message alone: the detail can quote a participant's data. */
+	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+	g_autofree char *cause = g_strchomp(g_strdup(message != NULL ? message : PQerrorMessage(db->connection)));
+
+	return error_set(error, classify(PQresultErrorField(result, PG_DIAG_SQLSTATE)), "PostgreSQL: %s", cause);
+}
+
 static Rows *
 checked(Db *db, PGresult *result, GError **error)
 {
@@ -79,12 +96,7 @@ checked(Db *db, PGresult *result, GError **error)
 
 	if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)
 		return result;
-
-	/* The primary message alone: the detail can quote a participant's data. */
-	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-	g_autofree char *cause = g_strchomp(g_strdup(message != NULL ? message : PQerrorMessage(db->connection)));
-
-	error_set(error, classify(PQresultErrorField(result, PG_DIAG_SQLSTATE)), "PostgreSQL: %s", cause);
+	db_fail(db, result, error);
 	PQclear(result);
 	return NULL;
 }
@@ -250,10 +262,16 @@ db_execute(Db *db, GError **error, RowFormat format, const char *sql, const Para
 	               error);
 }
 
+Rows *
+db_script_rows(Db *db, const char *sql, GError **error)
+{
+	return receive(db, PQsendQuery(db->connection, sql), error);
+}
+
 bool
 db_script(Db *db, const char *sql, GError **error)
 {
-	return rows_discard(receive(db, PQsendQuery(db->connection, sql), error));
+	return rows_discard(db_script_rows(db, sql, error));
 }
 
 Transaction *

@@ -71,6 +71,8 @@ Rows *db_execute(Db *db, GError **error, RowFormat format, const char *sql, cons
 
 /* Runs statements that have no parameters. */
 bool db_script(Db *db, const char *sql, GError **error);
+/* The same, with the rows of the last one. */
+Rows *db_script_rows(Db *db, const char *sql, GError **error);
 
 /* Rolls back when it goes out of scope uncommitted: `g_autoptr(Transaction) t = db_begin(db, error);` */
 typedef struct Db Transaction;

@@ -10,7 +10,7 @@ typedef struct {
 } Holdings;
 
 /* All else that users would miss hangs on a study or an account. */
-bool holdings_count(Bulk *bulk, Holdings *holdings, GError **error);
+bool holdings_count(Db *db, Holdings *holdings, GError **error);
 bool holdings_are_empty(const Holdings *holdings);
 /* "2 studies, 310 answers and 1 account" */
 char *holdings_describe(const Holdings *holdings);

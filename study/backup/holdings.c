@@ -1,10 +1,10 @@
 #include "study/backup/backup.h"
 
 bool
-holdings_count(Bulk *bulk, Holdings *holdings, GError **error)
+holdings_count(Db *db, Holdings *holdings, GError **error)
 {
-	g_autoptr(Rows) rows = bulk_query(
-	    bulk,
+	g_autoptr(Rows) rows = db_script_rows(
+	    db,
 	    "SELECT (SELECT count(*) FROM study), (SELECT count(*) FROM answer), (SELECT count(*) FROM account)",
 	    error);
 

@@ -27,24 +27,24 @@ enum {
 #define SCRIPT(statements) "SELECT coalesce(string_agg(sql, ';'), '') FROM (" statements ") script (sql)"
 
 static bool
-run_script_from(Bulk *bulk, const char *query, GError **error)
+run_script_from(Db *db, const char *query, GError **error)
 {
-	g_autoptr(Rows) script = bulk_query(bulk, query, error);
+	g_autoptr(Rows) script = db_script_rows(db, query, error);
 
-	return script != NULL && bulk_run(bulk, rows_text(script, 0, 0), error);
+	return script != NULL && db_script(db, rows_text(script, 0, 0), error);
 }
 
 /* A running server would go on from what it remembers. A program that has just ended gets time to leave. */
 static bool
-check_alone(Bulk *bulk, const Restore *restore, GError **error)
+check_alone(Db *db, const Restore *restore, GError **error)
 {
 	for (int poll = 0; poll < DEPARTURE_POLLS; poll++) {
-		g_autoptr(Rows) others =
-		    bulk_query(bulk,
-		               "SELECT pg_stat_clear_snapshot(); SELECT FROM pg_stat_activity"
-		               " WHERE datname = current_database() AND usename = session_user"
-		               " AND backend_type = 'client backend' AND pid <> pg_backend_pid()",
-		               error);
+		g_autoptr(Rows) others = db_script_rows(
+		    db,
+		    "SELECT pg_stat_clear_snapshot(); SELECT FROM pg_stat_activity"
+		    " WHERE datname = current_database() AND pid <> pg_backend_pid() AND (application_name = 'flinch'"
+		    "  OR usename = session_user AND backend_type = 'client backend')",
+		    error);
 
 		if (others == NULL)
 			return false;
@@ -58,11 +58,11 @@ check_alone(Bulk *bulk, const Restore *restore, GError **error)
 }
 
 static bool
-check_vacant(Bulk *bulk, GError **error)
+check_vacant(Db *db, GError **error)
 {
 	Holdings present;
 
-	if (!holdings_count(bulk, &present, error))
+	if (!holdings_count(db, &present, error))
 		return false;
 
 	g_autofree char *description = holdings_describe(&present);
@@ -75,20 +75,20 @@ check_vacant(Bulk *bulk, GError **error)
 }
 
 static bool
-clear(Bulk *bulk, GError **error)
+clear(Db *db, GError **error)
 {
-	return bulk_run(bulk, "LOCK migration; CREATE TEMPORARY TABLE dropped AS " OBJECTS, error) &&
+	return db_script(db, "LOCK migration; CREATE TEMPORARY TABLE dropped AS " OBJECTS, error) &&
 	       run_script_from(
-	           bulk, SCRIPT("SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) FROM dropped"),
+	           db, SCRIPT("SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) FROM dropped"),
 	           error) &&
-	       bulk_run(bulk, MIGRATION_TABLE, error);
+	       db_script(db, MIGRATION_TABLE, error);
 }
 
 /* What the migrations have not made anew was not theirs, and so not ours to drop. */
 static bool
-check_nothing_foreign_dropped(Bulk *bulk, GError **error)
+check_nothing_foreign_dropped(Db *db, GError **error)
 {
-	g_autoptr(Rows) lost = bulk_query(bulk, "TABLE dropped EXCEPT " OBJECTS " ORDER BY 1, 2", error);
+	g_autoptr(Rows) lost = db_script_rows(db, "TABLE dropped EXCEPT " OBJECTS " ORDER BY 1, 2", error);
 
 	return lost != NULL &&
 	       (rows_count(lost) == 0 ||
@@ -100,22 +100,22 @@ check_nothing_foreign_dropped(Bulk *bulk, GError **error)
 }
 
 static bool
-apply_migrations(Bulk *bulk, int first, int last, GError **error)
+apply_migrations(Db *db, int first, int last, GError **error)
 {
 	for (int version = first; version <= last; version++) {
 		g_autofree char *script = migration_script(version);
 
-		if (!bulk_run(bulk, script, error))
+		if (!db_script(db, script, error))
 			return false;
 	}
 	return true;
 }
 
 static bool
-fill_tables(Bulk *bulk, const Backup *backup, Restore *restore, GError **error)
+fill_tables(Db *db, const Backup *backup, Restore *restore, GError **error)
 {
 	g_autoptr(cJSON) ours =
-	    rows_into_json(bulk_query(bulk, "SELECT json_object_agg(tablename, 0) FROM " TABLES, error));
+	    rows_into_json(db_script_rows(db, "SELECT json_object_agg(tablename, 0) FROM " TABLES, error));
 	const char *rows = backup->rows;
 	const cJSON *table;
 
@@ -126,7 +126,7 @@ fill_tables(Bulk *bulk, const Backup *backup, Restore *restore, GError **error)
 
 		if (json_get(ours, table->string) == NULL)
 			g_ptr_array_add(restore->left_out, table->string);
-		else if (!bulk_fill_table(bulk, table->string, rows, size, error))
+		else if (!bulk_fill_table(db, table->string, rows, size, error))
 			return false;
 		rows += size;
 	}
@@ -134,12 +134,13 @@ fill_tables(Bulk *bulk, const Backup *backup, Restore *restore, GError **error)
 }
 
 static bool
-set_sequences(Bulk *bulk, const Backup *backup, GError **error)
+set_sequences(Db *db, const Backup *backup, GError **error)
 {
 	const cJSON *sequence;
 
 	cJSON_ArrayForEach(sequence, json_get(backup->manifest, "sequences")) {
-		if (!bulk_set_sequence(bulk, sequence->string, sequence->valuestring, error))
+		if (!db_run(db, error, "SELECT setval(to_regclass(quote_ident($1)), $2)", db_text(sequence->string),
+		            db_text(sequence->valuestring)))
 			return false;
 	}
 	return true;
@@ -147,7 +148,7 @@ set_sequences(Bulk *bulk, const Backup *backup, GError **error)
 
 /* Triggers judge changes, which these are not. Foreign keys are checked at the end, so any order will do. */
 static bool
-load(Bulk *bulk, const Backup *backup, Restore *restore, GError **error)
+load(Db *db, const Backup *backup, Restore *restore, GError **error)
 {
 	static const char loosen[] = SCRIPT(
 	    "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM " FOREIGN_KEYS
@@ -157,23 +158,23 @@ load(Bulk *bulk, const Backup *backup, Restore *restore, GError **error)
 	    "SELECT format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,"
 	    "  pg_get_constraintdef(oid)) FROM " FOREIGN_KEYS " UNION ALL"
 	    " SELECT format('ALTER TABLE %1$I ENABLE TRIGGER USER; ANALYZE %1$I', tablename) FROM " TABLES);
-	g_autoptr(Rows) afterwards = bulk_query(bulk, tighten, error);
+	g_autoptr(Rows) afterwards = db_script_rows(db, tighten, error);
 
-	return afterwards != NULL && run_script_from(bulk, loosen, error) &&
-	       fill_tables(bulk, backup, restore, error) && set_sequences(bulk, backup, error) &&
-	       bulk_run(bulk, rows_text(afterwards, 0, 0), error);
+	return afterwards != NULL && run_script_from(db, loosen, error) &&
+	       fill_tables(db, backup, restore, error) && set_sequences(db, backup, error) &&
+	       db_script(db, rows_text(afterwards, 0, 0), error);
 }
 
 bool
 backup_restore(const char *address, const Backup *backup, Restore *restore, GError **error)
 {
-	g_autoptr(Bulk) bulk = bulk_connect(address, error);
+	g_autoptr(Db) db = bulk_connect(address, error);
 
-	return bulk != NULL && bulk_run(bulk, "BEGIN ISOLATION LEVEL READ COMMITTED;" MIGRATION_LOCK, error) &&
-	       check_alone(bulk, restore, error) && (restore->may_replace || check_vacant(bulk, error)) &&
-	       clear(bulk, error) && apply_migrations(bulk, 1, backup->schema, error) &&
-	       load(bulk, backup, restore, error) &&
-	       apply_migrations(bulk, backup->schema + 1, migration_count(), error) &&
-	       check_nothing_foreign_dropped(bulk, error) && holdings_count(bulk, &restore->restored, error) &&
-	       bulk_run(bulk, "COMMIT", error);
+	return db != NULL && db_script(db, "BEGIN ISOLATION LEVEL READ COMMITTED;" MIGRATION_LOCK, error) &&
+	       check_alone(db, restore, error) && (restore->may_replace || check_vacant(db, error)) &&
+	       clear(db, error) && apply_migrations(db, 1, backup->schema, error) &&
+	       load(db, backup, restore, error) &&
+	       apply_migrations(db, backup->schema + 1, migration_count(), error) &&
+	       check_nothing_foreign_dropped(db, error) && holdings_count(db, &restore->restored, error) &&
+	       db_script(db, "COMMIT", error);
 }

@@ -9,29 +9,29 @@ refuse_empty(GError **error)
 }
 
 static bool
-begin_snapshot(Bulk *bulk, Holdings *holdings, GError **error)
+begin_snapshot(Db *db, Holdings *holdings, GError **error)
 {
-	g_autoptr(Rows) schema = bulk_query(bulk, "SELECT to_regclass('account')", error);
+	g_autoptr(Rows) schema = db_script_rows(db, "SELECT to_regclass('account')", error);
 
 	if (schema == NULL)
 		return false;
 	if (rows_text(schema, 0, 0) == NULL)
 		return refuse_empty(error);
 	/* The lock keeps migrations out, and comes before the snapshot. */
-	if (!bulk_run(bulk,
-	              "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; LOCK migration IN ACCESS SHARE MODE",
-	              error) ||
-	    !holdings_count(bulk, holdings, error))
+	if (!db_script(db,
+	               "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; LOCK migration IN ACCESS SHARE MODE",
+	               error) ||
+	    !holdings_count(db, holdings, error))
 		return false;
 	return !holdings_are_empty(holdings) || refuse_empty(error);
 }
 
 /* Sequences know no snapshot. They may be ahead of the rows, which does no harm. */
 static cJSON *
-read_manifest(Bulk *bulk, GError **error)
+read_manifest(Db *db, GError **error)
 {
-	return rows_into_json(bulk_query(
-	    bulk,
+	return rows_into_json(db_script_rows(
+	    db,
 	    "SELECT json_build_object("
 	    " 'schema', (SELECT max(version) FROM migration), 'flinch', '" FLINCH_VERSION "',"
 	    " 'made_at', " SQL_MINUTE(
@@ -52,9 +52,9 @@ write_row(void *writer, const void *bytes, size_t size, GError **error)
 bool
 backup_save(const char *address, const char *path, Holdings *saved, GError **error)
 {
-	g_autoptr(Bulk) bulk = bulk_connect(address, error);
+	g_autoptr(Db) db = bulk_connect(address, error);
 	g_autoptr(cJSON) manifest =
-	    bulk != NULL && begin_snapshot(bulk, saved, error) ? read_manifest(bulk, error) : NULL;
+	    db != NULL && begin_snapshot(db, saved, error) ? read_manifest(db, error) : NULL;
 	g_autoptr(BackupWriter) writer = manifest != NULL ? backup_writer_new(path, error) : NULL;
 	cJSON *table;
 
@@ -63,7 +63,7 @@ backup_save(const char *address, const char *path, Holdings *saved, GError **err
 	cJSON_ArrayForEach(table, json_get(manifest, "tables")) {
 		size_t start = backup_writer_size(writer);
 
-		if (!bulk_read_table(bulk, table->string, write_row, writer, error))
+		if (!bulk_read_table(db, table->string, write_row, writer, error))
 			return false;
 		cJSON_SetNumberHelper(table, backup_writer_size(writer) - start);
 	}
