@@ -100,8 +100,11 @@ become_keeper(const Postgres *postgres, const char *private_folder, int line)
 		.turn = open_lock(private_folder, "turn.lock", postgres),
 		.presence = open_lock(private_folder, "presence.lock", postgres),
 	};
+	sigset_t none;
 
-	setsid(); /* Ctrl-C is for the command */
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL); /* a running server blocks some */
+	setsid();                              /* Ctrl-C is for the command */
 	keep(&post, line);
 	_exit(0);
 }
@@ -131,6 +134,12 @@ keeper_start(const Postgres *postgres, const char *private_folder, GError **erro
 	error_set(error, ERROR_UNAVAILABLE, "The private PostgreSQL did not start. %s", report);
 	keeper_dismiss(keeper);
 	return NULL;
+}
+
+bool
+keeper_is_gone(const Keeper *keeper)
+{
+	return poll(&(struct pollfd){ .fd = keeper->line, .events = POLLIN }, 1, 0) > 0;
 }
 
 void

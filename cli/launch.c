@@ -195,18 +195,22 @@ launch_kore(const Launch *launch, GError **error)
 }
 
 bool
-launch_wait(GPid kore, GError **error)
+launch_wait(GPid kore, Store *store, GError **error)
 {
 	sigset_t signals = awaited_signals();
 	bool was_asked = false;
 	int status;
 
 	while (waitpid(kore, &status, WNOHANG) == 0) {
-		int received = sigwaitinfo(&signals, NULL);
+		int received = sigtimedwait(&signals, NULL, &(struct timespec){ .tv_sec = 1 });
 
 		if (received == SIGINT || received == SIGTERM) {
 			was_asked = true;
 			kill(kore, SIGTERM);
+		} else if (!was_asked && !store_tend(store, error)) {
+			kill(kore, SIGTERM);
+			waitpid(kore, NULL, 0);
+			return false;
 		}
 	}
 	return was_asked || status == 0 || error_set(error, ERROR_INTERNAL, "Kore ended unexpectedly.");

@@ -174,5 +174,5 @@ serve_main(int argc, char **argv, GError **error)
 	else
 		printf("  The researcher's console: %s/admin\n", base_url);
 	fflush(stdout);
-	return launch_wait(kore, error); /* still connected, by which a restore knows of this server */
+	return launch_wait(kore, store, error);
 }

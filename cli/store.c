@@ -97,6 +97,18 @@ store_open(GError **error)
 	return store != NULL && migrate(store->db, error) ? g_steal_pointer(&store) : NULL;
 }
 
+bool
+store_tend(Store *store, GError **error)
+{
+	if (store->keeper != NULL && keeper_is_gone(store->keeper)) {
+		keeper_dismiss(store->keeper);
+		if ((store->keeper = keeper_start(store->postgres, store->private_folder, error)) == NULL)
+			return false;
+	}
+	db_connect(store->db, NULL); /* by this connection, a restore knows of even an idle server */
+	return true;
+}
+
 void
 store_close(Store *store)
 {

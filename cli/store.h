@@ -19,6 +19,8 @@ typedef struct {
 Store *store_open(GError **error);
 /* Leaves the schema at whatever version it has. */
 Store *store_open_as_it_is(GError **error);
+/* For a command that lasts: replaces a killed keeper, and a lost connection if it can. */
+bool store_tend(Store *store, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 

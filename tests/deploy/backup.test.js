@@ -77,6 +77,13 @@ describe("backup and restore", () => {
 
     const idle = await new Server().start(["--database", second.url]);
     assert.match(await flinchRefuses(["restore", file, "--replace", ...second.options]), /Stop every "flinch serve"/);
+
+    // Nor is it overlooked after the database has restarted, or by another of its users.
+    const connections = `pg_stat_activity WHERE datname = '${second.name}' AND application_name = 'flinch'`;
+    await server.sql(`SELECT pg_terminate_backend(pid, 10000) FROM ${connections}`);
+    await eventually(async () => (await server.sql(`SELECT count(*) FROM ${connections}`)) === "1", "the server to connect again");
+    const asAnother = ["--database", addressOf(server, second.name), "--data", scratch()];
+    assert.match(await flinchRefuses(["restore", file, "--replace", ...asAnother]), /Stop every "flinch serve"/);
     await idle.stop();
   });
 

@@ -56,6 +56,15 @@ describe("SIGKILL at random moments", () => {
       await kill([[first, ...others], [first], [others[Math.floor(others.length * random())]]][round % 3]);
       await eventually(() => others.every(hasEnded), "the rest to end");
     }));
+
+  test("of the keeper: another takes its place, and starts PostgreSQL when that dies too", (t) =>
+    underLoad(t, server, async (ledger) => {
+      const keeper = () => descendants(server.process.pid).slice(1).find((pid) => status(pid, "Name") === "flinch-study" && !hasEnded(pid));
+      await kill([keeper()]);
+      await eventually(keeper, "a new keeper");
+      await kill(descendants(server.postgresPid));
+      await ledger.trouble();
+    }));
 });
 
 describe("the next start needs no repair", () => {
