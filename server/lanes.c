@@ -2,6 +2,7 @@
 
 #include "server/gate.h"
 #include "server/site.h"
+#include "server/throttle.h"
 #include "study/agreement.h"
 
 #include <sys/eventfd.h>
@@ -123,14 +124,17 @@ lanes_stop(void)
 }
 
 bool
-lanes_submit(Request *request)
+lanes_submit(Request *request, GError **error)
 {
 	const Lane *lane = &lanes[request->announced > 0 ? LANE_CONSOLE : request->route->lane];
 	bool is_large = request->body != NULL && g_bytes_get_size(request->body) > GATE_USUAL_FORM;
 	int waiting = g_async_queue_length(lane->queue);
 
-	if (waiting >= lane->longest_queue || (is_large && waiting >= LONGEST_QUEUE_FOR_LARGE_FORMS))
+	/* Before the queue, so that a flood spends its allowance at once and takes no more places. */
+	if (lane == &lanes[LANE_PASSWORDS] && !throttle_take(request, THROTTLE_PASSWORD, error))
 		return false;
+	if (waiting >= lane->longest_queue || (is_large && waiting >= LONGEST_QUEUE_FOR_LARGE_FORMS))
+		return error_set(error, ERROR_UNAVAILABLE, "Too many requests are waiting.");
 	g_async_queue_push(lane->queue, request);
 	return true;
 }

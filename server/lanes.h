@@ -9,8 +9,8 @@ int lanes_start(void);
 /* Lets the threads finish what they have, and joins them. */
 void lanes_stop(void);
 
-/* Queues a request that has a route. False, and the request stays the caller's, if its lane is full. */
-bool lanes_submit(Request *request);
+/* Queues a request that has a route. One that is refused stays the caller's. */
+bool lanes_submit(Request *request, GError **error);
 
 /* Hands each answered request to `take`. */
 void lanes_collect(void (*take)(Request *request));

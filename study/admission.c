@@ -5,32 +5,30 @@
 #include "study/limit.h"
 #include "study/screening.h"
 
-#define LOADS_FROM(tally)                                                                                    \
-	"SELECT array_agg(item_id), array_agg(ratings::int), ("                                                  \
-	"   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"                                  \
-	"   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"                                  \
-	"     AND rater_status(rater, $2) = 'under_way' AND ($3 OR answered > 0 OR NOT in_crowd))"               \
+#define LOADS_FROM(tally)                                                                                                        \
+	"SELECT array_agg(item_id), array_agg(ratings::int), ("                                                                      \
+	"   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"                                                      \
+	"   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"                                                      \
+	"     AND rater_status(rater, $2) = 'under_way' AND (answered > 0 OR NOT in_crowd OR coalesce(id = ANY ($3::int[]), true)))" \
 	" FROM " tally
 
-/* Whether the claims of a crowd count before their first answer: see study/crowd.h. */
-typedef enum {
-	FIRM_CLAIMS,
-	ALL_CLAIMS,
-} Claims;
+/* Whose claims count although they are in a crowd and have not answered: see study/crowd.h. */
+#define EVERYONE NULL
+#define NOBODY "{}"
 
 /*
  * Each item's ratings plus its live claims. A claim is an unanswered trial of someone who is not idle, so
  * nothing needs releasing: claims lapse with time, and count again when their rater returns.
  */
 static guint *
-count_loads(Db *db, const Study *study, Claims counted, GError **error)
+count_loads(Db *db, const Study *study, const char *counted, GError **error)
 {
 	int idle_minutes = study->settings->idle_minutes;
 	g_autoptr(Rows) rows = study->settings->analysis->exclude_unfinished
 	                           ? db_query_bytes(db, error, LOADS_FROM("usable_tally($1, true, $2)"),
-	                                            db_int(study->id), db_int(idle_minutes), db_int(counted))
+	                                            db_int(study->id), db_int(idle_minutes), db_text(counted))
 	                           : db_query_bytes(db, error, LOADS_FROM("tally WHERE study_id = $1"),
-	                                            db_int(study->id), db_int(idle_minutes), db_int(counted));
+	                                            db_int(study->id), db_int(idle_minutes), db_text(counted));
 
 	if (rows == NULL)
 		return NULL;
@@ -72,7 +70,7 @@ admission_check(Db *db, const Study *study, GError **error)
 	if (study->settings->target_ratings == 0)
 		return ADMISSION_GRANTED;
 
-	g_autofree guint *load = count_loads(db, study, FIRM_CLAIMS, error);
+	g_autofree guint *load = count_loads(db, study, NOBODY, error);
 	if (load == NULL)
 		return ADMISSION_FAILED;
 	return has_room(study, load) ? ADMISSION_GRANTED : ADMISSION_FULL;
@@ -153,10 +151,10 @@ admission_start(Db *db, const Start *start, GError **error)
 	if (admission != ADMISSION_GRANTED)
 		return admission;
 
-	g_autofree guint *load = count_loads(db, study, ALL_CLAIMS, error);
+	g_autofree guint *load = count_loads(db, study, EVERYONE, error);
 	if (load != NULL && !has_room(study, load)) {
 		g_free(load);
-		load = count_loads(db, study, FIRM_CLAIMS, error);
+		load = count_loads(db, study, start->neighbours, error);
 	}
 	if (load == NULL)
 		return ADMISSION_FAILED;

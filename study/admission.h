@@ -19,6 +19,7 @@ typedef struct {
 	const Enrolment *enrolment;
 	const char *stamp; /* the study's guide_stamp as the rater read it, or NULL */
 	GRand *random;
+	const char *neighbours; /* a db_array of the raters who started from the same address */
 } Start;
 
 /* Gives the rater a list, unless they have one. Starts take turns, across all servers of a database. */

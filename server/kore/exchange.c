@@ -154,12 +154,11 @@ dispatch(Request *request)
 		routes_handle(request);
 		return false;
 	}
-	if (lanes_submit(request))
-		return true;
 
 	g_autoptr(GError) error = NULL;
+	if (lanes_submit(request, &error))
+		return true;
 	request_read_fields(request, NULL); /* so that the page can offer to send them again */
-	error_set(&error, ERROR_UNAVAILABLE, "Too many requests are waiting.");
 	request->response = error_response(request, error);
 	return false;
 }

@@ -153,7 +153,8 @@ start_post(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(GRand) random = unpredictable_random();
-	Start start = { rater, &form.enrolment, request_field(request, "stamp"), random };
+	g_autoptr(GString) neighbours = throttle_meet_neighbours(request, rater->id);
+	Start start = { rater, &form.enrolment, request_field(request, "stamp"), random, neighbours->str };
 	Admission admission = admission_start(request->db, &start, error);
 
 	if (admission == ADMISSION_OUTDATED)

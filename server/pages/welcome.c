@@ -93,7 +93,8 @@ greet_known_id(Request *request, const Study *study, const char *panel_id, GErro
 {
 	g_auto(Arrival) arrival = { 0 };
 
-	if (!identity_look_up(request->db, study, panel_id, &arrival, error))
+	if (!throttle_take_once(request, THROTTLE_PANEL_ID, panel_id, error) ||
+	    !identity_look_up(request->db, study, panel_id, &arrival, error))
 		return NULL;
 	if (arrival.token == NULL)
 		return arrival.has_withdrawn ? farewell_response(study, "withdrawn_heading", "withdrawn", 200) : NULL;

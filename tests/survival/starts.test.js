@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { flinchRefuses, run } from "../support/command.js";
-import { useServer } from "../support/server.js";
+import { PASSWORD, Researcher } from "../support/console.js";
+import { eventually, useServer } from "../support/server.js";
 import { makeSet } from "../support/sets.js";
 import { Visitor, times } from "../support/visitor.js";
 import { sized } from "./length.js";
@@ -20,7 +21,7 @@ class Forwarded extends Visitor {
   }
 }
 
-/** Tries so many starts, 10 at a time, and returns those that reached a trial and those that were throttled. */
+/** Tries so many starts, 10 at a time, and returns them by how they ended. */
 async function flood(link, count, forwardedFor) {
   const visitors = Array.from({ length: count }, (_, i) => new Forwarded(forwardedFor(i)));
   const waiting = [...visitors];
@@ -29,7 +30,8 @@ async function flood(link, count, forwardedFor) {
       if ((await visitor.consent(link)).page.status === 200) await visitor.submit();
     }
   });
-  return { started: visitors.filter(({ position }) => position === 1), throttled: visitors.filter(({ page }) => page.status === 429) };
+  const withStatus = (status) => visitors.filter(({ page }) => page.status === status);
+  return { started: visitors.filter(({ position }) => position === 1), turnedAway: withStatus(409), throttled: withStatus(429) };
 }
 
 /** The allowance of 500, and one more for every 12 seconds. */
@@ -39,11 +41,13 @@ describe("starts behind a proxy", () => {
   const server = useServer(PUBLIC);
 
   test("a script that never rates starves nobody, and 300 students start within a minute", async (t) => {
-    const study = await server.open(makeSet({ real: 6 }, { settings: { target_ratings: 3, close_at_raters: 2 } }));
+    const study = await server.open(makeSet({ real: 6 }, { settings: { target_ratings: 301, close_at_raters: 2 } }));
     const [tries, began] = [sized(600, 5000), Date.now()];
     const script = await flood(study.link, tries, (i) => [`10.0.${i >> 8}.1`, `10.1.${i >> 8}.1, 2001:db8:0:${(i % 256).toString(16)}::${i}`]);
-    assert.ok(script.started.length >= 500 && script.started.length <= allowedSince(began), `${script.started.length} started`);
-    assert.equal(script.started.length + script.throttled.length, tries);
+    const heard = script.started.length + script.turnedAway.length;
+    assert.ok(heard >= 500 && heard <= allowedSince(began), `${heard} were heard`);
+    assert.equal(heard + script.throttled.length, tries);
+    assert.equal(script.started.length, 301, "it claims every place");
     assert.match(script.throttled[0].page.text, /Please try again/);
 
     const bell = Date.now();
@@ -67,17 +71,65 @@ describe("starts behind a proxy", () => {
     assert.equal(await isFull(), true);
   });
 
-  test("a study keeps its first 5,000 silent raters, all who answered, and all of the last day", async () => {
+  test("a class that starts together gets the places that there are, and no more", async () => {
+    const study = await server.open(makeSet({ real: 20 }, { settings: { trials: 5, target_ratings: 4 } }));
+    const { started, turnedAway } = await flood(study.link, 60, () => "203.0.113.4");
+    assert.deepEqual([started.length, turnedAway.length], [16, 44]);
+  });
+
+  test("an address can try 500 panel ids, and come back to those as often as it likes", async () => {
+    const [study, began] = [await server.open(makeSet({ real: 2 }, { settings: { panel: "sona" } })), Date.now()];
+    await new Forwarded("203.0.113.5").start(`${study.link}?id=90000`);
+    const student = await new Forwarded("203.0.113.6").start(`${study.link}?id=1`);
+    const guesser = new Forwarded("203.0.113.6");
+    let tried = 1;
+    while (tried < 1000 && (await guesser.send(`${study.link}?id=${tried + 1}`)).status === 200) tried++;
+    assert.ok(tried >= 500 && tried <= allowedSince(began), `${tried} were tried`);
+
+    const guesses = await times(4, (i) => guesser.send(study.link, { method: "POST", body: `decline=1&panel_id=${90000 + i}` }));
+    assert.ok(guesses.filter(({ status }) => status === 429).length >= 3, "the form is no way round");
+    await student.send(`${study.link}?id=1`);
+    assert.ok((await student.rate()).code);
+  });
+
+  test("a flood of passwords does not keep a researcher out", async () => {
+    const researcher = await Researcher.add(server);
+    await researcher.post("/admin/sign-out");
+    let [sent, isOver] = [0, false];
+    const script = times(40, async () => {
+      const guest = new Forwarded("203.0.113.7");
+      guest.jar = new Map();
+      const [, csrf] = /name="csrf" value="(\w+)"/.exec((await guest.send(`${server.url}/admin/sign-in`)).text);
+      for (; !isOver && sent < 20000; guest.seen = []) {
+        await guest.send(guest.page.address, { method: "POST", body: `csrf=${csrf}&email=a${sent++}@example.org&password=guess` });
+      }
+    });
+    try {
+      await eventually(() => sent > 600, "the flood");
+      const signIn = () => researcher.post("/admin/sign-in", { email: researcher.email, password: PASSWORD });
+      await eventually(async () => (await signIn()).status === 200, "the places that the flood took first");
+      for (let i = 0; i < 3; i++) {
+        await researcher.post("/admin/sign-out");
+        assert.equal((await signIn()).status, 200);
+      }
+    } finally {
+      isOver = true;
+      await script;
+    }
+  });
+
+  test("a study keeps its first 5,000 silent raters, all who answered, the last to start, and all of the last day", async () => {
     const study = await server.open(makeSet({ real: 2 }));
     const raters = `rater WHERE study_id = (SELECT id FROM study WHERE name = '${study.name}')`;
     await server.sql(`INSERT INTO rater (study_id, consent_version, token_hash)
                       SELECT id, 1, 'silent' || n FROM study, generate_series(1, 5200) n WHERE name = '${study.name}'`);
     const rater = await (await new Forwarded("203.0.113.2").start(study.link)).rate(1);
+    for (let i = 0; i < 2; i++) await new Forwarded("203.0.113.2").start(study.link);
     await server.sql(`UPDATE rater SET consented_at = now() - interval '25 hours' WHERE id IN (SELECT id FROM ${raters})`);
     await server.passMinutes(study, 25 * 60);
 
     await times(100, () => new Forwarded("203.0.113.3").consent(study.link));
-    assert.equal(await server.sql(`SELECT count(*) FROM ${raters}`), "5101");
+    assert.equal(await server.sql(`SELECT count(*), array_agg(number ORDER BY number) FILTER (WHERE number > 0) FROM ${raters}`), "5102|{1,3}");
     assert.ok((await rater.rate()).code);
   });
 
