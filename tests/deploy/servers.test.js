@@ -1,9 +1,9 @@
 // Two servers, each with a data folder of its own, on one external PostgreSQL.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import net from "node:net";
 import { after, before, describe, test } from "node:test";
 import { Caddy } from "../support/caddy.js";
+import { run } from "../support/command.js";
 import { Researcher } from "../support/console.js";
 import { Server, eventually } from "../support/server.js";
 import { DOKUWIKI, makeSet } from "../support/sets.js";
@@ -93,15 +93,13 @@ describe("two servers behind Caddy", () => {
     assert.ok(page.bytes.length > 8192, "Kore by itself would need several writes");
 
     const socket = net.connect(servers[0].port, "127.0.0.1");
-    try {
-      for (let i = 0; i < 100; i++) {
-        socket.write(`GET ${new URL(page.address).pathname} HTTP/1.1\r\nhost: flinch\r\n\r\n`);
-        const [piece] = await once(socket, "data");
-        assert.ok(piece.length > page.bytes.length, `only ${piece.length} bytes came at first`);
-      }
-    } finally {
-      socket.destroy();
-    }
+    let received = 0;
+    socket.on("data", (piece) => (received += piece.length));
+    socket.write(`GET /s/${study.name} HTTP/1.1\r\nhost: flinch\r\n\r\n`);
+    await eventually(() => received > page.bytes.length, "the page");
+    const { stdout } = await run("ss", ["-Htin", `src 127.0.0.1:${socket.localPort} dst 127.0.0.1:${servers[0].port}`]);
+    socket.destroy();
+    assert.match(stdout, /\bdata_segs_in:1\b/);
   });
 
   test("one is killed again and again, and nobody gets an error page or loses a rating", async (t) => {
