@@ -5,7 +5,7 @@ import path from "node:path";
 import { describe, test } from "node:test";
 import { BUILD, ROOT, flinch, flinchRefuses, run, scratch } from "../support/command.js";
 import { Server, useServer } from "../support/server.js";
-import { DOKUWIKI, makeSet, parseCsv } from "../support/sets.js";
+import { DOKUWIKI, SCREENED, makeSet, parseCsv } from "../support/sets.js";
 import { Visitor, request, times } from "../support/visitor.js";
 
 test("every command has help with an example, and wrong usage says what is missing", async () => {
@@ -28,6 +28,11 @@ test("commands share the private PostgreSQL, in any folder, and the last one sto
   assert.equal(server.postgresPid, null);
   assert.equal((await flinch(["--data", server.data, "list"])).match(/ draft /g).length, 3);
   assert.equal(fs.statSync(path.join(server.data, "private")).mode & 0o077, 0);
+});
+
+test("an import counts every row of the set, practice and checks too", async () => {
+  const set = makeSet(SCREENED.origins, { columns: SCREENED.columns });
+  assert.match(await new Server().flinch("import", set, "--study", "screened"), /Imported 7 items/);
 });
 
 test("the demo prints a link that works, and keeps its data", async () => {
