@@ -214,12 +214,12 @@ add_paragraphs(cJSON *list, const Result *result, const cJSON *view)
 			paragraph = NULL;
 			continue;
 		}
-		if (paragraph == NULL || cJSON_IsTrue(json_get(paragraph, "is_laid_out")) != is_laid_out) {
-			paragraph = tree_append(list, NULL);
+		if (paragraph == NULL || json_is_true(paragraph, "is_laid_out") != is_laid_out) {
+			paragraph = json_append_object(list);
 			cJSON_AddBoolToObject(paragraph, "is_laid_out", is_laid_out);
 			cJSON_AddArrayToObject(paragraph, "lines");
 		}
-		cJSON_AddItemToArray(json_get(paragraph, "lines"), cJSON_CreateString(*line));
+		json_append_text(json_get(paragraph, "lines"), *line);
 	}
 }
 
@@ -232,7 +232,7 @@ render_page(const Result *result, Outputs *outputs)
 	cJSON *parts = cJSON_AddArrayToObject(page, "parts");
 
 	tree_set_text(page, "title", result->title);
-	cJSON_AddBoolToObject(page, "simulated", cJSON_IsTrue(json_get(view, "simulated")));
+	cJSON_AddBoolToObject(page, "simulated", json_is_true(view, "simulated"));
 	cJSON_AddRawToObject(page, "style", report_style());
 	add_paragraphs(cJSON_AddArrayToObject(page, "paragraphs"), result, view);
 	for (guint i = 0; i < result->parts->len; i++) {

@@ -48,7 +48,7 @@ append_row(GString *text, const int *widths, const cJSON *cells)
 	for (const cJSON *cell = cells->child; cell != NULL; cell = cell->next, widths++) {
 		g_autoptr(GString) words = words_of(cell);
 		int padding = MAX(*widths - width_of(words->str), 0);
-		int before = cJSON_IsTrue(json_get(cell, "is_number")) ? padding : 0;
+		int before = json_is_true(cell, "is_number") ? padding : 0;
 
 		g_string_append_printf(line, "%*s%s%*s", GAP + before, "", words->str, padding - before, "");
 	}

@@ -54,7 +54,7 @@ compare_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autoptr(Result) result = result_new("compare", "A comparison", json);
-	command_set_statuses(cJSON_IsTrue(json_get(json, "same")) ? 0 : STATUS_DIFFERENT, STATUS_TROUBLE);
+	command_set_statuses(json_is_true(json, "same") ? 0 : STATUS_DIFFERENT, STATUS_TROUBLE);
 	if (output_is_json())
 		return output_give(result, error);
 

@@ -290,7 +290,7 @@ set_columns_result(const SetColumns *columns)
 	g_autoptr(GArray) bars = g_array_new(false, false, sizeof(Bar));
 
 	cJSON_ArrayForEach(added, columns->added) {
-		g_autoptr(GArray) numbers = summarise(tree_append(summaries, NULL), items, added->string);
+		g_autoptr(GArray) numbers = summarise(json_append_object(summaries), items, added->string);
 		Bar bar = spread_of(added->string, numbers);
 
 		g_array_append_val(bars, bar);

@@ -219,7 +219,7 @@ record_of(const Build *build, const cJSON *method, const Baseline *baseline)
 	cJSON *operators = cJSON_AddArrayToObject(record, "operators");
 	for (Operator kind = 0; kind < OPERATORS; kind++) {
 		if (urn->options.operators & 1U << kind)
-			cJSON_AddItemToArray(operators, cJSON_CreateString(OPERATOR_NAMES[kind]));
+			json_append_text(operators, OPERATOR_NAMES[kind]);
 	}
 	cJSON_AddBoolToObject(record, "executed_lines_only", urn->coverages != NULL);
 	cJSON_AddNumberToObject(record, "possible", urn->mutations->len);

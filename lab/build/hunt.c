@@ -140,7 +140,7 @@ note_look(Search *search, guint nth, guint step, const Reply *expected, const Re
           GError **error)
 {
 	cJSON *looks = json_get(search->outcome, "looks");
-	cJSON *look = tree_append(looks, NULL);
+	cJSON *look = json_append_object(looks);
 	g_autofree char *expected_name = g_strdup_printf("look-%d-expected.html", cJSON_GetArraySize(looks));
 	g_autofree char *actual_name = g_strdup_printf("look-%d-actual.html", cJSON_GetArraySize(looks));
 

@@ -46,7 +46,7 @@ read_rows(SetFolder *set, const char *file, GError **error)
 	for (guint column = 0; column < table->columns; column++)
 		add_column(set, table->names[column]);
 	for (guint row = 0; row < table->rows; row++) {
-		cJSON *cells = tree_append(set->rows, NULL);
+		cJSON *cells = json_append_object(set->rows);
 
 		for (guint column = 0; column < table->columns; column++)
 			cJSON_AddStringToObject(cells, table->names[column], table_cell(table, row, column));
@@ -123,7 +123,7 @@ set_folder_add(SetFolder *set, const NewItem *item, GError **error)
 		return copy_files(set, item, row, error);
 	if (!g_file_get_contents(draft_path, &draft, NULL, error))
 		return false;
-	row = row ?: tree_append(set->rows, NULL);
+	row = row ?: json_append_object(set->rows);
 	tree_set_text(row, "item", item->name);
 	tree_set_text(row, "scenario", item->scenario ?: draft);
 	tree_set_text(row, "origin", origin_name(item->origin));

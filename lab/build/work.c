@@ -33,7 +33,7 @@ finding_free(Finding *finding)
 bool
 finding_is_visible(const Finding *finding)
 {
-	return cJSON_IsTrue(json_get(finding->outcome, "visible"));
+	return json_is_true(finding->outcome, "visible");
 }
 
 static void
@@ -172,7 +172,7 @@ add_pairs(GString *csv, const Finding *finding, const char *application)
 		g_autofree char *expected =
 		    g_build_filename(FAULTS, finding->name, tree_text(look, "expected"), NULL);
 		g_autofree char *actual = g_build_filename(FAULTS, finding->name, tree_text(look, "actual"), NULL);
-		bool is_visible = cJSON_IsTrue(json_get(look, "visible"));
+		bool is_visible = json_is_true(look, "visible");
 
 		csv_add_texts(csv, (const char *[]){ expected, actual, finding->name, is_visible ? "yes" : "no",
 		                                     is_visible ? "1" : "other", application,

@@ -68,7 +68,7 @@ serve(const Camera *camera, const char *request, const Reply *reply)
 	    g_base64_encode(g_bytes_get_data(reply->body, NULL), g_bytes_get_size(reply->body));
 	g_autofree char *type = g_str_to_ascii(*reply->type != '\0' ? reply->type : "text/html", "C");
 	cJSON *params = object_with("requestId", request);
-	cJSON *header = tree_append(cJSON_AddArrayToObject(params, "responseHeaders"), NULL);
+	cJSON *header = json_append_object(cJSON_AddArrayToObject(params, "responseHeaders"));
 
 	cJSON_AddStringToObject(header, "name", "Content-Type");
 	cJSON_AddStringToObject(header, "value", type);

@@ -137,7 +137,7 @@ devtools_call(DevTools *tools, const char *method, cJSON *params, GError **error
 		g_autoptr(cJSON) message = receive(tools, deadline, error);
 		if (message == NULL)
 			return NULL;
-		if (cJSON_GetNumberValue(json_get(message, "id")) != id)
+		if (json_number(message, "id") != id)
 			continue;
 
 		if (json_get(message, "result") == NULL)

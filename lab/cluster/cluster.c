@@ -51,7 +51,7 @@ gather_members(const cJSON *view, cJSON *rows)
 
 	cJSON_ArrayForEach(cluster, json_get(view, "clusters")) {
 		cJSON_ArrayForEach(id, json_get(cluster, "members")) {
-			cJSON *row = tree_append(rows, NULL);
+			cJSON *row = json_append_object(rows);
 
 			tree_set_text(row, "id", id->valuestring);
 			cJSON_AddNumberToObject(row, "cluster", tree_number(cluster, "cluster"));
@@ -76,7 +76,7 @@ gather_measures(const cJSON *view, cJSON *rows)
 	for (size_t i = 0; before != NULL && i < G_N_ELEMENTS(MEASURES); i++) {
 		const char *name = MEASURES[i][0];
 		double scale = g_str_equal(name, "singletons") ? 1 : 100;
-		cJSON *row = tree_append(rows, NULL);
+		cJSON *row = json_append_object(rows);
 
 		tree_set_text(row, "measure", MEASURES[i][1]);
 		cJSON_AddNumberToObject(row, "before", scale * tree_number(before, name));
@@ -99,12 +99,6 @@ static const ResultTable TABLES[] = {
 	  NULL, gather_members, 0 },
 };
 
-static cJSON *
-strings_of(char *const *texts)
-{
-	return cJSON_CreateStringArray((const char *const *)texts, g_strv_length((GStrv)texts));
-}
-
 /* Notes under "selection" what was done. */
 static Profiles *
 select_failures(const Profiles *profiles, const ClusterRequest *request, cJSON *json)
@@ -124,7 +118,7 @@ select_failures(const Profiles *profiles, const ClusterRequest *request, cJSON *
 	cJSON_AddNumberToObject(json, "passes", profiles->count - failures->count);
 	cJSON_AddNumberToObject(json, "features_given", profiles->width);
 	cJSON_AddStringToObject(json, "selection", selection);
-	cJSON_AddItemToObject(json, "features", strings_of(failures->features));
+	cJSON_AddItemToObject(json, "features", json_from_texts((const char *const *)failures->features));
 	return failures;
 }
 
@@ -176,13 +170,13 @@ describe_clusters(const Clustering *clustering, const GArray *clusters)
 	for (guint i = 0; i < clusters->len; i++) {
 		guint number = g_array_index(clusters, guint, i);
 		const LinkageNode *node = &clustering->linkage->nodes[number];
-		cJSON *cluster = tree_append(list, NULL);
+		cJSON *cluster = json_append_object(list);
 
 		cJSON_AddNumberToObject(cluster, "cluster", i + 1);
 		cJSON_AddNumberToObject(cluster, "size", node->size);
-		cJSON_AddItemToObject(
-		    cluster, "most_dissimilar",
-		    strings_of((char *[]){ ids[node->ends[0]], node->size > 1 ? ids[node->ends[1]] : NULL, NULL }));
+		cJSON_AddItemToObject(cluster, "most_dissimilar",
+		                      json_from_texts((const char *const *)(char *[]){
+		                          ids[node->ends[0]], node->size > 1 ? ids[node->ends[1]] : NULL, NULL }));
 		cJSON_AddNumberToObject(cluster, "distance", node->size > 1 ? node->diameter : NAN);
 		if (clustering->causes != NULL) {
 			MainCause main = causes_main(clustering->causes, number);
@@ -193,7 +187,7 @@ describe_clusters(const Clustering *clustering, const GArray *clusters)
 
 		cJSON *members = cJSON_AddArrayToObject(cluster, "members");
 		for (guint place = node->first; place < node->first + node->size; place++)
-			cJSON_AddItemToArray(members, cJSON_CreateString(ids[clustering->linkage->order[place]]));
+			json_append_text(members, ids[clustering->linkage->order[place]]);
 	}
 	return list;
 }
@@ -283,7 +277,7 @@ describe(cJSON *json, const Clustering *clustering, const ClusterRequest *reques
 	tree_set(json, "refinement",
 	         clustering->causes != NULL ? describe_refinement(clustering, clusters, request->most_splits)
 	                                    : NULL);
-	cJSON_AddItemToObject(json, "leaves", strings_of(clustering->failures->ids));
+	cJSON_AddItemToObject(json, "leaves", json_from_texts((const char *const *)clustering->failures->ids));
 	cJSON_AddItemToObject(json, "linkage", describe_linkage(linkage));
 	result_add_aside(result, "has_no_peak", cJSON_CreateBool(!is_peak(linkage, index, count)));
 	result_add_aside(result, "climbs_later", cJSON_CreateBool(count != highest(linkage, index, false)));

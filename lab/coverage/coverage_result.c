@@ -248,7 +248,7 @@ read_series(const char *path, GError **error)
 	if (table->rows == 0 || table->rows > MOST_VERSIONS)
 		problems_add(problems, path, 0, "a series has from 1 to %d versions.", MOST_VERSIONS);
 	for (guint row = 0; row < MIN(table->rows, MOST_VERSIONS); row++)
-		read_version(table, row, tree_append(versions, NULL), problems);
+		read_version(table, row, json_append_object(versions), problems);
 	return problems_check(problems, error) ? g_steal_pointer(&versions) : NULL;
 }
 

@@ -197,7 +197,7 @@ add_files(cJSON *json, const GPtrArray *sources)
 
 	for (guint i = 0; i < sources->len; i++) {
 		const Source *source = sources->pdata[i];
-		cJSON *file = tree_append(files, NULL);
+		cJSON *file = json_append_object(files);
 
 		tree_set_text(file, "file", source->name);
 		cJSON_AddNumberToObject(file, "runs", source->runs);
@@ -206,7 +206,7 @@ add_files(cJSON *json, const GPtrArray *sources)
 		tree_set_text(file, "only_used_lines", source->only_used->str);
 		tree_set_text(file, "only_tested_lines", source->only_tested->str);
 		if (source->differs)
-			cJSON_AddItemToArray(differing, cJSON_CreateString(source->name));
+			json_append_text(differing, source->name);
 	}
 }
 

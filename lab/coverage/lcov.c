@@ -260,12 +260,6 @@ read_file(Reader *reader, const char *path, const char *name, GError **error)
 	return true;
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Adds the paths of the lcov files in root/within, relative to root. */
 static bool
 list_folder(GPtrArray *names, const char *root, const char *within, int depth, GError **error)
@@ -305,7 +299,7 @@ read_folder(Reader *reader, const char *folder, GError **error)
 		return false;
 	if (names->len == 0)
 		return error_set(error, ERROR_NOT_FOUND, "%s holds no file that ends in .info or .lcov.", folder);
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, compare_texts);
 	for (guint i = 0; i < names->len; i++) {
 		g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
 

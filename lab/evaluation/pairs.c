@@ -241,9 +241,7 @@ pairs_read(const char *path, const GPtrArray *oracles, GError **error)
 	pairs->path = g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? SET_ITEMS_FILE : NULL, NULL);
 	pairs->all = g_array_new(false, false, sizeof(Pair));
 
-	g_autoptr(GBytes) content = text_load(pairs->path, TABLE_MOST_BYTES, error);
-	g_autoptr(Table) table =
-	    content != NULL ? table_read(pairs->path, content, HEADINGS, problems, error) : NULL;
+	g_autoptr(Table) table = table_load(pairs->path, HEADINGS, problems, error);
 	return table != NULL && read_rows(pairs, table, problems, oracles, error) ? g_steal_pointer(&pairs)
 	                                                                          : NULL;
 }

@@ -65,7 +65,7 @@ kind_row(cJSON *kinds, GHashTable *rows[LABELS], const Pair *pair)
 	cJSON *row = g_hash_table_lookup(rows[pair->label], pair->kind);
 
 	if (row == NULL) {
-		row = tree_append(kinds, NULL);
+		row = json_append_object(kinds);
 		tree_set_text(row, "kind", pair->kind);
 		tree_set_text(row, "label", LABEL_NAMES[pair->label]);
 		cJSON_AddNumberToObject(row, "pairs", 0);

@@ -12,7 +12,7 @@ gather_tests(const cJSON *view, cJSON *rows)
 
 	cJSON_ArrayForEach(test, json_get(view, "tests")) {
 		g_autoptr(GString) names = g_string_new(NULL);
-		cJSON *row = tree_append(rows, NULL);
+		cJSON *row = json_append_object(rows);
 
 		cJSON_ArrayForEach(event, test)
 			g_string_append(g_string_append(names, names->len > 0 ? ", " : ""), event->valuestring);
@@ -71,7 +71,7 @@ add_findings(cJSON *json, const EventGraph *graph, const bool *is_tested)
 
 		for (size_t k = 0; k < G_N_ELEMENTS(lists); k++) {
 			if (applies[k])
-				cJSON_AddItemToArray(lists[k], cJSON_CreateString(event_at(graph, i)->name));
+				json_append_text(lists[k], event_at(graph, i)->name);
 		}
 	}
 	return has_requests;
@@ -92,9 +92,9 @@ add_look_alikes(cJSON *json, const EventGraph *graph)
 		bool is_known = g_hash_table_lookup_extended(firsts, key, NULL, &unlisted);
 
 		if (unlisted != NULL)
-			cJSON_AddItemToArray(list, cJSON_CreateString(unlisted));
+			json_append_text(list, unlisted);
 		if (is_known)
-			cJSON_AddItemToArray(list, cJSON_CreateString(name));
+			json_append_text(list, name);
 		g_hash_table_insert(firsts, key, is_known ? NULL : (char *)name);
 	}
 }

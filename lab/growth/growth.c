@@ -99,7 +99,7 @@ summarise_model(const Growth *growth, const GrowthModel *model)
 	cJSON *same = cJSON_AddArrayToObject(json, "same_curve_as");
 	for (const GrowthModel *other = GROWTH_MODELS; other < GROWTH_MODELS + MODELS; other++) {
 		if (other != model && is_same_curve(model->shape, other->shape))
-			cJSON_AddItemToArray(same, cJSON_CreateString(other->key));
+			json_append_text(same, other->key);
 	}
 	add_fit(json, model, trained);
 	tree_set(json, "training", errors_of(trained, failures, 0, growth->training.length));
@@ -189,7 +189,7 @@ add_ranking(cJSON *json, cJSON *models, bool has_growth)
 		g_ptr_array_add(ranking, model);
 	g_ptr_array_sort(ranking, compare_models);
 	for (guint i = 0; i < ranking->len; i++)
-		cJSON_AddItemToArray(keys, cJSON_CreateString(((cJSON *)ranking->pdata[i])->string));
+		json_append_text(keys, ((cJSON *)ranking->pdata[i])->string);
 	tree_set_text(json, "best", has_growth ? first_with(ranking, "reliability") : NULL);
 	tree_set_text(json, "best_finite", has_growth ? first_with(ranking, "remaining") : NULL);
 }

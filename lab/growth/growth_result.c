@@ -51,7 +51,7 @@ note_on(const cJSON *fit, const cJSON *models)
 {
 	if (json_text(fit, "becomes") != NULL)
 		return g_strconcat("becomes ", tree_text(json_get(models, json_text(fit, "becomes")), "name"), NULL);
-	if (cJSON_IsTrue(json_get(fit, "converged")))
+	if (json_is_true(fit, "converged"))
 		return NULL;
 	return g_strdup(g_str_equal(json_text(fit, "status"), "too-few") ? "too few data" : "does not converge");
 }
@@ -61,7 +61,7 @@ spell_estimates(const cJSON *fit, const cJSON *models)
 {
 	GString *text = NULL;
 
-	if (!cJSON_IsTrue(json_get(fit, "converged")))
+	if (!json_is_true(fit, "converged"))
 		return note_on(fit, models);
 	text = g_string_new(NULL);
 	for (const cJSON *parameter = json_get(fit, "parameters")->child; parameter != NULL;

@@ -117,7 +117,7 @@ comparator_save(const Comparator *comparator, const char *path, GError **error)
 static bool
 read_number(const cJSON *object, const char *name, double *number, const char *path, GError **error)
 {
-	*number = cJSON_GetNumberValue(json_get(object, name));
+	*number = json_number(object, name);
 	return isfinite(*number) ||
 	       error_set(error, ERROR_INVALID, "%s has no number for \"%s\". Learn it again.", path, name);
 }
@@ -161,7 +161,7 @@ comparator_describe(const Comparator *comparator)
 	g_autofree guint *order = order_of(keys, FEATURES);
 	cJSON *features = cJSON_AddArrayToObject(description, "features");
 	for (int rank = 0; rank < FEATURES; rank++) {
-		cJSON *row = tree_append(features, NULL);
+		cJSON *row = json_append_object(features);
 		guint i = order[rank];
 
 		cJSON_AddStringToObject(row, "feature", FEATURE_NAMES[i]);

@@ -212,7 +212,7 @@ baseline_signature(Baseline *baseline, guint nth, const Visit *visit, guint step
 		cJSON_ArrayForEach(change, json_get(finding, "changes"))
 			g_string_append_printf(signature, "%s %s\n", json_text(change, "side"),
 			                       json_text(change, "text"));
-		g_string_append_printf(signature, "%g\n", cJSON_GetNumberValue(json_get(finding, "more_changes")));
+		g_string_append_printf(signature, "%g\n", json_number(finding, "more_changes"));
 	}
 	g_string_append_printf(signature, "%d", ((const Reply *)visit->replies->pdata[step])->status);
 	return g_string_free(signature, false);

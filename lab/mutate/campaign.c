@@ -296,7 +296,7 @@ summarize(const Run *run)
 		if (!(run->urn->options.operators & 1U << kind))
 			continue;
 
-		cJSON *row = tree_append(rows, NULL);
+		cJSON *row = json_append_object(rows);
 		cJSON_AddStringToObject(row, "operator", OPERATOR_NAMES[kind]);
 		cJSON_AddNumberToObject(row, "possible", run->urn->possible[kind]);
 		cJSON_AddNumberToObject(row, "drawn", run->urn->drawn[kind]);

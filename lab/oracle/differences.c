@@ -64,12 +64,11 @@ add_change(cJSON *changes, int side, const View *view, guint part, size_t focus)
 	size_t length = 0;
 	const char *text = view_part(view, part, &length);
 	g_autofree char *line = excerpt(text, length, focus);
-	cJSON *change = cJSON_CreateObject();
+	cJSON *change = json_append_object(changes);
 
 	cJSON_AddStringToObject(change, "side", SIDES[side]);
 	cJSON_AddNumberToObject(change, "line", g_array_index(view->parts, ViewPart, part).line);
 	cJSON_AddStringToObject(change, "text", line);
-	cJSON_AddItemToArray(changes, change);
 }
 
 void

@@ -141,10 +141,9 @@ oracle_explain(const Oracle *oracle, const Page *expected, const Page *actual)
 
 		g_autoptr(View) before = view_for(term, expected, actual);
 		g_autoptr(View) after = view_for(term, actual, expected);
-		cJSON *finding = cJSON_CreateObject();
+		cJSON *finding = json_append_object(findings);
 		cJSON_AddStringToObject(finding, "oracle", term->name);
 		differences_add(finding, before, after);
-		cJSON_AddItemToArray(findings, finding);
 	}
 	return findings;
 }

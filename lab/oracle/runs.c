@@ -172,7 +172,7 @@ add_text_or_null(cJSON *object, const char *name, const char *text)
 {
 	g_autofree char *valid = text != NULL ? g_utf8_make_valid(text, -1) : NULL;
 
-	cJSON_AddItemToObject(object, name, valid != NULL ? cJSON_CreateString(valid) : cJSON_CreateNull());
+	cJSON_AddItemToObject(object, name, json_from_text(valid));
 }
 
 static bool

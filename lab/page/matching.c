@@ -43,7 +43,7 @@ matching_free(Matching *matching)
 	g_free(matching);
 }
 
-void
+static void
 matching_pair(Matching *matching, guint first, guint second)
 {
 	matching->partner[0][first] = second;

@@ -20,5 +20,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matching, matching_free)
  * items that each side has once (Cohen's patience diff). Time O(n log n).
  */
 void matching_extend(Matching *matching, const guint64 *first, const guint64 *second);
-
-void matching_pair(Matching *matching, guint first, guint second);

@@ -1,4 +1,5 @@
 #include "lab/page/view.h"
+#include "base/text.h"
 #include "lab/page/dates.h"
 
 #include <stdlib.h>
@@ -25,13 +26,8 @@ typedef struct {
 	bool at_block;    /* no space counts here */
 } Writer;
 
-static int
-by_text(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-#define IS_AMONG(name, names) (bsearch(&(name), names, G_N_ELEMENTS(names), sizeof(char *), by_text) != NULL)
+#define IS_AMONG(name, names)                                                                                \
+	(bsearch(&(name), names, G_N_ELEMENTS(names), sizeof(char *), compare_texts) != NULL)
 
 bool
 view_is_key_attribute(const char *name)

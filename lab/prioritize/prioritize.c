@@ -58,7 +58,7 @@ add_order(cJSON *json, const Knowledge *knowledge, const Order *order)
 	for (guint place = 0; place < order->count; place++) {
 		guint test = order->tests[place], faults = 0;
 		const IndexList *exposes = &suite->exposes->by_test[test];
-		cJSON *row = tree_append(list, NULL);
+		cJSON *row = json_append_object(list);
 		double severity = 0;
 
 		for (guint i = 0; i < exposes->count; i++) {
@@ -110,7 +110,7 @@ add_code(cJSON *json, const RatedSuite *suite, const double *code)
 	g_autofree guint *order = order_of(lightness, blocks);
 	for (const guint *block = order; block < order + MIN(blocks, BLOCKS_LISTED) && code[*block] > 0;
 	     block++) {
-		cJSON *row = tree_append(list, NULL);
+		cJSON *row = json_append_object(list);
 
 		cJSON_AddStringToObject(row, "file", suite->block_starts[*block].path);
 		cJSON_AddNumberToObject(row, "line", suite->block_starts[*block].line);
@@ -143,7 +143,7 @@ add_choice(cJSON *json, const RatedSuite *suite, const Plan *plan)
 static cJSON *
 add_method(cJSON *list, Method method)
 {
-	cJSON *row = tree_append(list, NULL);
+	cJSON *row = json_append_object(list);
 
 	cJSON_AddStringToObject(row, "method", METHOD_NAMES[method]);
 	cJSON_AddStringToObject(row, "label", METHOD_LABELS[method]);

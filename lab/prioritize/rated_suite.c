@@ -87,12 +87,6 @@ read_costs(Sources *sources)
 	}
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Returns the table's keys in order, and gives each its place as its value. */
 static GStrv
 number_names(GHashTable *names)
@@ -100,7 +94,7 @@ number_names(GHashTable *names)
 	guint count;
 	g_autofree char **sorted = (char **)g_hash_table_get_keys_as_array(names, &count);
 
-	qsort(sorted, count, sizeof *sorted, compare_names);
+	qsort(sorted, count, sizeof *sorted, compare_texts);
 	for (guint i = 0; i < count; i++)
 		g_hash_table_insert(names, sorted[i], GUINT_TO_POINTER(i));
 	return g_strdupv(sorted);

@@ -43,7 +43,8 @@ reply_new(int status, const char *target, const char *type, GBytes *body)
 	return reply;
 }
 
-Reply *
+/* The reply of an application that is not there. */
+static Reply *
 reply_new_silent(const char *target)
 {
 	return reply_new(0, target, "", g_bytes_new_static("", 0));

@@ -20,9 +20,6 @@ Reply *reply_new(int status, const char *target, const char *type, GBytes *body)
 void reply_unref(Reply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_unref)
 
-/* The reply of an application that is not there. */
-Reply *reply_new_silent(const char *target);
-
 /* Whether a browser would show it as a page: it is HTML, or a failure. */
 bool reply_is_page(const Reply *reply);
 

@@ -152,8 +152,7 @@ record_replay(Replay *replay, const char *folder, const char *coverage, GError *
 		    (coverage != NULL && !write_coverage(replay->app, visit->session, coverage, error)))
 			return NULL;
 
-		cJSON *row = cJSON_CreateObject();
-		cJSON_AddItemToArray(rows, row);
+		cJSON *row = json_append_object(rows);
 		cJSON_AddStringToObject(row, "session", visit->session->name);
 		count(row, visit);
 		count(summary, visit);

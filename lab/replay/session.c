@@ -15,7 +15,7 @@ field_free(void *data)
 	g_free(field);
 }
 
-GPtrArray *
+static GPtrArray *
 fields_new(void)
 {
 	return g_ptr_array_new_with_free_func(field_free);

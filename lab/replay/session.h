@@ -49,7 +49,6 @@ GPtrArray *sessions_read(char **files, GError **error);
 bool sessions_find(const GPtrArray *sessions, const char *name, guint *index, GError **error);
 
 /* A list of Field, from a query or a form's body, and back. */
-GPtrArray *fields_new(void);
 GPtrArray *fields_parse(const char *query);
 char *fields_encode(const GPtrArray *fields);
 Field *fields_add(GPtrArray *fields, const char *name, const char *value);

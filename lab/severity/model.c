@@ -71,7 +71,7 @@ severity_model_save(const SeverityModel *model, const char *path, GError **error
 	cJSON *terms = cJSON_AddArrayToObject(json, "terms");
 	for (guint i = 0; i < model->terms->len; i++) {
 		const Term *term = &g_array_index(model->terms, Term, i);
-		cJSON *entry = tree_append(terms, NULL);
+		cJSON *entry = json_append_object(terms);
 
 		tree_set_text(entry, "column", term->column);
 		tree_set_text(entry, "word", term->word);
@@ -116,7 +116,7 @@ read_model(SeverityModel *model, const cJSON *json)
 		    (k > 0 && model->parameters[k] < model->parameters[k - 1]))
 			return "thresholds";
 	}
-	model->simulated = cJSON_IsTrue(json_get(json, "simulated"));
+	model->simulated = json_is_true(json, "simulated");
 	model->severe_from = tree_number(json, "severe_from");
 	return isnan(model->severe_from) ? "severe_from" : read_terms(model, json_get(json, "terms"));
 }

@@ -23,7 +23,7 @@ static const ResultTable TABLE = {
 static void
 add_item(cJSON *list, const cJSON *item, const Prediction *prediction)
 {
-	cJSON *row = tree_append(list, NULL);
+	cJSON *row = json_append_object(list);
 
 	tree_set_text(row, "item", json_text(item, "item"));
 	tree_set_text(row, "fault", json_text(item, "fault"));

@@ -3,6 +3,7 @@
 #include "analysis/simulation.h"
 #include "base/csv.h"
 #include "base/origin.h"
+#include "base/text.h"
 #include "lab/severity/ordinal.h"
 #include "lab/severity/terms.h"
 
@@ -32,10 +33,9 @@ add_truth(double *scores, const GPtrArray *items, const char *truth, cJSON *list
 	g_auto(GStrv) parts = g_strsplit(truth, "=", 2);
 	g_autoptr(GPtrArray) faulty = g_ptr_array_new();
 	g_autoptr(cJSON) left_out = cJSON_CreateArray();
-	char *end = NULL;
-	double weight = g_strv_length(parts) == 2 ? g_ascii_strtod(parts[1], &end) : NAN;
+	double weight = g_strv_length(parts) == 2 ? text_to_number(parts[1]) : NAN;
 
-	if (end == NULL || !(fabs(weight) <= MOST_WEIGHT) || end == parts[1] || *end != '\0')
+	if (!(fabs(weight) <= MOST_WEIGHT))
 		return error_set(error, ERROR_USAGE,
 		                 "\"%s\" is no column with a weight up to %d, such as page_error_words=1.5.", truth,
 		                 MOST_WEIGHT);
@@ -54,7 +54,7 @@ add_truth(double *scores, const GPtrArray *items, const char *truth, cJSON *list
 	for (guint i = 0; i < items->len; i++)
 		scores[i] += weight * term_value(term, items->pdata[i]);
 
-	cJSON *entry = tree_append(list, NULL);
+	cJSON *entry = json_append_object(list);
 	cJSON_AddStringToObject(entry, "column", term->column);
 	cJSON_AddNumberToObject(entry, "weight", weight);
 	return true;

@@ -3,6 +3,7 @@
 #include "analysis/numbers.h"
 #include "analysis/report/tree.h"
 #include "base/suggest.h"
+#include "base/text.h"
 
 #define FEWEST_WITH_WORD 3 /* items; with fewer, a weight would only remember them */
 #define MOST_WORDS 20      /* in a column that is chosen by default */
@@ -39,12 +40,6 @@ add_numbers(GArray *terms, const char *column, const GPtrArray *values)
 	return NULL;
 }
 
-static int
-compare_words(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static const char *
 add_words(GArray *terms, const char *column, const GPtrArray *values, bool is_named)
 {
@@ -53,7 +48,7 @@ add_words(GArray *terms, const char *column, const GPtrArray *values, bool is_na
 
 	for (guint i = 0; i < values->len; i++)
 		g_ptr_array_add(words, item_value_word(values->pdata[i]));
-	g_ptr_array_sort(words, compare_words);
+	g_ptr_array_sort(words, compare_texts);
 	for (guint start = 0, end = 0; start < words->len; start = end, kinds++) {
 		while (end < words->len && g_str_equal(words->pdata[start], words->pdata[end]))
 			end++;
@@ -98,7 +93,7 @@ add_column(GArray *terms, const char *column, const GPtrArray *items, bool is_na
 		reason = add_numbers(terms, column, values);
 	}
 	if (reason != NULL) {
-		cJSON *entry = tree_append(left_out, NULL);
+		cJSON *entry = json_append_object(left_out);
 
 		cJSON_AddStringToObject(entry, "column", column);
 		cJSON_AddStringToObject(entry, "reason", reason);
@@ -119,7 +114,7 @@ columns_of(const GPtrArray *items)
 	}
 
 	g_autofree char **sorted = (char **)g_hash_table_get_keys_as_array(names, &count);
-	qsort(sorted, count, sizeof *sorted, compare_words);
+	qsort(sorted, count, sizeof *sorted, compare_texts);
 	return g_strdupv(sorted);
 }
 

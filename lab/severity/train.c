@@ -2,6 +2,7 @@
 
 #include "analysis/distributions.h"
 #include "analysis/report/column_macros.h"
+#include "base/text.h"
 #include "lab/severity/held_out.h"
 
 #define MOST_ORIGINS 8
@@ -59,7 +60,7 @@ add_weights(Result *result, cJSON *json, const Training *training, const Severit
 		const Term *term = &g_array_index(model->terms, Term, i);
 		double weight = model->parameters[THRESHOLDS + i], reach = quantile * errors[THRESHOLDS + i];
 		g_autofree char *label = term_label(term);
-		cJSON *row = tree_append(list, NULL);
+		cJSON *row = json_append_object(list);
 
 		rows[i] = (ForestRow){ cJSON_AddStringToObject(row, "term", label)->valuestring, weight,
 			                   weight - reach, weight + reach };
@@ -73,12 +74,6 @@ add_weights(Result *result, cJSON *json, const Training *training, const Severit
 	cJSON_AddItemToObject(json, "thresholds", cJSON_CreateDoubleArray(model->parameters, THRESHOLDS));
 	result_add_chart(result, "weights", &text,
 	                 plot_forest(&text, &(Forest){ rows, count, 0, { FORMAT_TWO } }));
-}
-
-static int
-compare_origins(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* Too many to be origins are none. */
@@ -95,7 +90,7 @@ origins_of(const Ratings *ratings)
 	}
 	if (origins->len > MOST_ORIGINS)
 		g_ptr_array_set_size(origins, 0);
-	g_ptr_array_sort(origins, compare_origins);
+	g_ptr_array_sort(origins, compare_texts);
 	return origins;
 }
 
@@ -140,7 +135,7 @@ add_evaluation(Result *result, cJSON *json, const Training *training, double cat
 		g_autofree Guess *guesses = held_out_guess(training, held, catch, seed);
 
 		for (guint i = 0; guesses != NULL && i < origins->len; i++) {
-			cJSON *row = tree_append(list, NULL);
+			cJSON *row = json_append_object(list);
 
 			cJSON_AddStringToObject(row, "held_out", NAMES[held]);
 			cJSON_AddStringToObject(row, "origin", i > 0 ? origins->pdata[i] : "all faults");

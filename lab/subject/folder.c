@@ -15,12 +15,6 @@ fail_at(const char *path, const char *deed, GError **error)
 	return error_set(error, ERROR_INVALID, "%s could not be %s: %s.", path, deed, g_strerror(errno));
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv
 folder_list(const char *path)
 {
@@ -29,7 +23,7 @@ folder_list(const char *path)
 
 	for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
 		g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, compare_texts);
 	g_ptr_array_add(names, NULL);
 	return (GStrv)g_ptr_array_free(names, false);
 }
@@ -82,7 +76,7 @@ mirror_entries(const char *from, const char *to, int depth, GError **error)
 	guint count = g_strv_length(wanted);
 
 	for (char **name = present; *name != NULL; name++) {
-		if (bsearch(name, wanted, count, sizeof *wanted, compare_names) == NULL) {
+		if (bsearch(name, wanted, count, sizeof *wanted, compare_texts) == NULL) {
 			g_autofree char *stray = g_build_filename(to, *name, NULL);
 
 			folder_remove(stray);
@@ -192,12 +186,9 @@ folder_read_json(const char *path, size_t most_bytes, GError **error)
 	}
 
 	g_autofree char *text = text_from_bytes(checked);
-	const char *end = text;
-	cJSON *json = cJSON_ParseWithOpts(text, &end, true);
-	guint line = 1;
+	guint line;
+	cJSON *json = json_parse(text, &line);
 
-	for (const char *at = text; json == NULL && at < end; at++)
-		line += *at == '\n';
 	if (json == NULL)
 		error_set(error, ERROR_INVALID,
 		          "%s, line %u: this is not JSON. Look for a missing or spare comma, quote or bracket.", path,
