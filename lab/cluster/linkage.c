@@ -1,6 +1,7 @@
 #include "lab/cluster/linkage.h"
 
 #include "analysis/numbers.h"
+#include "base/forest.h"
 
 /* Clusters while they are being joined. Each lives in the slot of one of its leaves. */
 typedef struct {
@@ -82,14 +83,6 @@ find_joins(guint leaves, const double *distances, guint (*pairs)[2], double *hei
 	}
 }
 
-static guint
-top_of(guint *above, guint node)
-{
-	while (above[node] != node)
-		node = above[node] = above[above[node]];
-	return node;
-}
-
 static void
 build_nodes(Linkage *linkage, const double *distances)
 {
@@ -107,7 +100,7 @@ build_nodes(Linkage *linkage, const double *distances)
 	g_autofree guint *order = order_of(heights, linkage->leaves - 1);
 	for (guint node = linkage->leaves; node <= linkage->root; node++) {
 		guint join = order[node - linkage->leaves];
-		guint a = top_of(above, pairs[join][0]), b = top_of(above, pairs[join][1]);
+		guint a = forest_root(above, pairs[join][0]), b = forest_root(above, pairs[join][1]);
 
 		nodes[node] = (LinkageNode){ MIN(a, b), MAX(a, b), heights[join], nodes[a].size + nodes[b].size };
 		above[a] = above[b] = above[node] = node;

@@ -4,6 +4,8 @@
  */
 #include "lab/graph/salesman.h"
 
+#include "base/forest.h"
+
 #define MOST_ARCS 50000 /* beyond which the dives alone take many seconds */
 #define MOST_DIVES 12
 #define MOST_WORK 200000 /* arcs, summed over the flows of the branches */
@@ -46,14 +48,6 @@ flow_through_nodes(const Search *search)
 	return g_steal_pointer(&arcs);
 }
 
-static guint
-lowest_joined(guint *joined, guint node)
-{
-	while (joined[node] != node)
-		node = joined[node] = joined[joined[node]];
-	return node;
-}
-
 /* For each node, the lowest node of its island, or 0. NULL if this branch can improve no further. */
 static guint *
 find_islands(Search *search)
@@ -68,14 +62,13 @@ find_islands(Search *search)
 	for (guint i = 0; i < search->node_count; i++)
 		islands[i] = i;
 	for (guint i = 0; i < search->arc_count; i++) {
-		guint a = lowest_joined(islands, search->best[i].from),
-		      b = lowest_joined(islands, search->best[i].to);
+		guint a = forest_root(islands, search->best[i].from), b = forest_root(islands, search->best[i].to);
 
 		if (flows[i].flow > 0)
 			islands[MAX(a, b)] = MIN(a, b);
 	}
 	for (guint i = 0; i < search->node_count; i++) {
-		islands[i] = lowest_joined(islands, i);
+		islands[i] = forest_root(islands, i);
 		has_island |= islands[i] != 0;
 	}
 	if (has_island)

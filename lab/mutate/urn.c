@@ -1,5 +1,6 @@
 #include "lab/mutate/urn.h"
 
+#include "base/shuffle.h"
 #include "base/text.h"
 #include "lab/subject/folder.h"
 
@@ -13,15 +14,8 @@ guint *
 random_order(guint count, guint32 seed, const char *purpose)
 {
 	g_autoptr(GRand) random = random_new(seed, purpose);
-	guint *order = g_new0(guint, count + 1);
 
-	for (guint i = 0; i < count; i++) {
-		guint j = g_rand_int_range(random, 0, i + 1);
-
-		order[i] = order[j];
-		order[j] = i;
-	}
-	return order;
+	return shuffled_indexes(count, random);
 }
 
 static void

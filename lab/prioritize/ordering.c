@@ -1,5 +1,7 @@
 #include "lab/prioritize/ordering.h"
 
+#include "base/shuffle.h"
+
 #define MOST_PASSES 20 /* a twenty-first test of the same target adds little, and each pass takes time */
 #define TIE 1e-9       /* sums that differ by rounding alone are equal */
 
@@ -8,13 +10,7 @@ order_new(guint total, GRand *random)
 {
 	Order *order = g_new(Order, 1);
 
-	*order = (Order){ 0, g_new0(guint, total), g_new0(bool, total), total, g_new0(guint, total) };
-	for (guint test = 0; test < total; test++) {
-		guint place = random != NULL ? (guint)g_rand_int_range(random, 0, test + 1) : test;
-
-		order->preference[test] = order->preference[place];
-		order->preference[place] = test;
-	}
+	*order = (Order){ 0, g_new0(guint, total), g_new0(bool, total), total, shuffled_indexes(total, random) };
 	return order;
 }
 

@@ -1,0 +1,13 @@
+/* Disjoint sets as a forest: each node names its parent, and a root names itself. */
+#pragma once
+
+#include <glib.h>
+
+/* Shortens the path as it climbs. */
+static inline guint
+forest_root(guint *parents, guint node)
+{
+	while (parents[node] != node)
+		node = parents[node] = parents[parents[node]];
+	return node;
+}
