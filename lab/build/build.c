@@ -6,8 +6,8 @@
 #include "lab/build/hunt.h"
 #include "lab/build/set_folder.h"
 #include "lab/build/work.h"
+#include "lab/folder.h"
 #include "lab/mutate/campaign.h"
-#include "lab/subject/folder.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 
 #include "analysis/report/tree.h"
 #include "lab/capture/pixels.h"
+#include "lab/folder.h"
 #include "lab/mutate/campaign.h"
-#include "lab/subject/folder.h"
 
 /* The correct page after a step. */
 typedef struct {

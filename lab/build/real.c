@@ -4,7 +4,7 @@
 #include "lab/build/set_folder.h"
 #include "lab/build/work.h"
 #include "lab/capture/studio.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 static bool
 find_step(const CaptureOptions *options, Replay *replay, guint *step, GError **error)

@@ -6,7 +6,8 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "lab/capture/studio.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
+#include "lab/subject/mirror.h"
 
 static const char *const COLUMNS[] = { "item",        "scenario", "current",  "next",      "origin",
 	                                   "application", "family",   "expected", "next_html", "expected_html",

@@ -4,8 +4,8 @@
 #include "base/csv.h"
 #include "base/fault_set.h"
 #include "base/text.h"
+#include "lab/folder.h"
 #include "lab/mutate/campaign.h"
-#include "lab/subject/folder.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -2,7 +2,7 @@
 
 #include "lab/capture/scenario.h"
 #include "lab/capture/secrets.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 struct Studio {
 	Replay *replay;

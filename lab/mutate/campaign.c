@@ -2,7 +2,7 @@
 
 #include "analysis/report/tree.h"
 #include "base/csv.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 #include <math.h>
 #include <stdio.h>

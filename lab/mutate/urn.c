@@ -2,7 +2,7 @@
 
 #include "base/shuffle.h"
 #include "base/text.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 static GRand *
 random_new(guint32 seed, const char *purpose)

@@ -1,8 +1,8 @@
 /* Reads a session from a HAR file, as Chrome, Firefox and Safari export it. */
 #include "analysis/report/tree.h"
 #include "base/text.h"
+#include "lab/folder.h"
 #include "lab/replay/client.h"
-#include "lab/subject/folder.h"
 
 typedef enum {
 	ENTRY_PAGE,

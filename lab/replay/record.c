@@ -2,7 +2,7 @@
 
 #include "base/csv.h"
 #include "lab/coverage/lcov.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 static const char *const ENDINGS[][2] = {
 	{ "json", "json" }, { "svg", "svg" }, { "xml", "xml" },  { "css", "css" }, { "javascript", "js" },

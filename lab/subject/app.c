@@ -1,6 +1,7 @@
 #include "lab/subject/app.h"
 
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
+#include "lab/subject/mirror.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

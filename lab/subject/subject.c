@@ -2,7 +2,7 @@
 
 #include "base/problems.h"
 #include "base/suggest.h"
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 #include <glob.h>
 

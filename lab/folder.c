@@ -1,16 +1,14 @@
-#include "lab/subject/folder.h"
+#include "lab/folder.h"
 
 #include "base/csv.h"
 #include "base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <sys/stat.h>
 
-static bool
-fail_at(const char *path, const char *deed, GError **error)
+bool
+folder_fail(const char *path, const char *deed, GError **error)
 {
 	return error_set(error, ERROR_INVALID, "%s could not be %s: %s.", path, deed, g_strerror(errno));
 }
@@ -44,98 +42,6 @@ folder_remove(const char *path)
 	rmdir(path);
 }
 
-static bool
-is_same_file(const struct stat *a, const struct stat *b)
-{
-	return S_ISREG(b->st_mode) && a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&
-	       a->st_mtim.tv_nsec == b->st_mtim.tv_nsec && (a->st_mode | S_IWUSR) == b->st_mode;
-}
-
-static bool
-copy_file(const char *from, const char *to, GError **error)
-{
-	g_autoptr(GMappedFile) content = g_mapped_file_new(from, false, error);
-
-	folder_remove(to);
-	return content != NULL &&
-	       g_file_set_contents_full(to, g_mapped_file_get_contents(content),
-	                                g_mapped_file_get_length(content), G_FILE_SET_CONTENTS_NONE, 0600, error);
-}
-
-static bool mirror(const char *from, const char *to, int depth, GError **error);
-
-static bool
-mirror_entries(const char *from, const char *to, int depth, GError **error)
-{
-	if (depth > FOLDER_MOST_DEPTH || access(from, R_OK) != 0)
-		return error_set(error, ERROR_INVALID, "%s cannot be read, or lies more than %d folders deep.", from,
-		                 FOLDER_MOST_DEPTH);
-
-	g_auto(GStrv) wanted = folder_list(from);
-	g_auto(GStrv) present = folder_list(to);
-	guint count = g_strv_length(wanted);
-
-	for (char **name = present; *name != NULL; name++) {
-		if (bsearch(name, wanted, count, sizeof *wanted, compare_texts) == NULL) {
-			g_autofree char *stray = g_build_filename(to, *name, NULL);
-
-			folder_remove(stray);
-		}
-	}
-	for (char **name = wanted; *name != NULL; name++) {
-		g_autofree char *inner_from = g_build_filename(from, *name, NULL);
-		g_autofree char *inner_to = g_build_filename(to, *name, NULL);
-
-		if (!mirror(inner_from, inner_to, depth + 1, error))
-			return false;
-	}
-	return true;
-}
-
-static bool
-mirror(const char *from, const char *to, int depth, GError **error)
-{
-	struct stat original;
-	struct stat copy = { 0 };
-
-	if (stat(from, &original) != 0) {
-		if (errno != ENOENT)
-			return fail_at(from, "read", error);
-		original.st_mode = 0;
-	}
-	lstat(to, &copy);
-	if (S_ISREG(original.st_mode)) {
-		if (is_same_file(&original, &copy))
-			return true;
-		if (!copy_file(from, to, error))
-			return false;
-	} else if (S_ISDIR(original.st_mode)) {
-		if (!S_ISDIR(copy.st_mode))
-			folder_remove(to);
-		if (g_mkdir_with_parents(to, 0700) != 0)
-			return fail_at(to, "made", error);
-		if (!mirror_entries(from, to, depth, error))
-			return false;
-	} else {
-		folder_remove(to);
-		return true;
-	}
-
-	/* Applications print their files' times, and tell by them what is cached. */
-	const struct timespec times[] = { original.st_atim, original.st_mtim };
-	return (chmod(to, original.st_mode | S_IWUSR) == 0 && utimensat(AT_FDCWD, to, times, 0) == 0) ||
-	       fail_at(to, "written", error);
-}
-
-bool
-folder_mirror(const char *from, const char *to, GError **error)
-{
-	g_autofree char *parent = g_path_get_dirname(to);
-
-	g_mkdir_with_parents(parent, 0777);
-	return mirror(from, to, 0, error);
-}
-
 bool
 folder_write(const char *folder, const char *name, GBytes *content, GError **error)
 {
@@ -143,7 +49,7 @@ folder_write(const char *folder, const char *name, GBytes *content, GError **err
 	g_autofree char *parent = g_path_get_dirname(path);
 
 	if (g_mkdir_with_parents(parent, 0777) != 0)
-		return fail_at(parent, "made", error);
+		return folder_fail(parent, "made", error);
 	return g_file_set_contents_full(path, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
 	                                G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
@@ -203,7 +109,7 @@ folder_claim(const char *path, const char *sign, GError **error)
 
 	if (*names != NULL && !g_strv_contains((const char *const *)names, sign))
 		return error_set(error, ERROR_CONFLICT, "%s holds other files. Name a new or empty folder.", path);
-	return g_mkdir_with_parents(path, 0777) == 0 || fail_at(path, "made", error);
+	return g_mkdir_with_parents(path, 0777) == 0 || folder_fail(path, "made", error);
 }
 
 /* Resolves the links in as much of the path as exists. */

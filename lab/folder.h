@@ -4,14 +4,8 @@
 #include "base/error.h"
 #include "base/json.h"
 
-#define FOLDER_MOST_DEPTH 64
-
-/*
- * Makes `to` a copy of the file or folder `from`, with its times, and touches only what differs. Symbolic
- * links are followed, so that nothing written to the copy can reach the original. If there is no `from`,
- * there will be no `to`.
- */
-bool folder_mirror(const char *from, const char *to, GError **error);
+/* Sets the error "PATH could not be DEED", with errno's cause, and returns false. */
+bool folder_fail(const char *path, const char *deed, GError **error);
 
 /* Removes a file, or a folder with all in it. Links are not followed. */
 void folder_remove(const char *path);
