@@ -128,10 +128,13 @@ describe("rewards", () => {
 
   test("an excluded rater's code stays valid, and one who withdraws after payment still counts against the budget", async () => {
     const study = await open({ ...PAID, budget: 2.5 });
+    const waiting = await join(study, { reward: "payment" });
     const visitor = await finish(study);
-    await owner.post(`${study.address}/raters/exclude`, { rater: 1, reason: "careless" });
+    await owner.post(`${study.address}/raters/exclude`, { rater: 2, reason: "careless" });
     assert.equal((await owner.post(`${study.address}/desk/pay`, { code: visitor.code })).status, 200);
     await visitor.withdraw();
+    await waiting.submit({ rating: 1 });
+    assert.ok(hasMissed(waiting), "the money is not promised a second time");
     assert.deepEqual(await ledger(study), [2.5, 2.5, 0, 0, 0]);
     assert.doesNotMatch((await new Visitor().send(study.link)).text, /A payment of/);
   });
@@ -159,6 +162,15 @@ describe("rewards", () => {
     const id = /name="draw" value="(\d+)"/.exec((await owner.get(`${study.address}/desk?code=${entrants[0]}`)).text)[1];
     const pay = () => owner.post(`${study.address}/desk/pay`, { code: entrants[0], draw: id });
     assert.deepEqual([(await pay()).status, (await pay()).status], [200, 409]);
+  });
+
+  test("a winner who withdraws leaves no code behind", async () => {
+    const study = await open(PAID);
+    const [leaver, stayer] = await times(2, () => finish(study, { reward: "draw" }));
+    await server.flinch("close", study.name);
+    assert.equal(winners(await owner.post(`${study.address}/rewards/draw`, { kind: "prize", round: 1, winners: 2 })).length, 2);
+    await leaver.withdraw();
+    assert.deepEqual(winners(await owner.get(`${study.address}/rewards`)), [stayer.code]);
   });
 
   test("every entrant can win", async () => {
