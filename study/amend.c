@@ -2,6 +2,7 @@
 
 #include "base/markdown.h"
 #include "base/text.h"
+#include "study/blocks.h"
 #include "study/history.h"
 #include "study/journal.h"
 #include "study/lifecycle.h"
@@ -174,7 +175,7 @@ store_settings(Db *db, const Study *study, const Settings *settings, const char 
 
 	return db_run(db, error, "UPDATE study SET settings = $2, instructions = $3 WHERE id = $1",
 	              db_int(study->id), db_text(json), db_text(instructions)) &&
-	       (!is_new_design || study_deal_again(db, study->id, error));
+	       (!is_new_design || blocks_deal_again(db, study->id, error));
 }
 
 bool

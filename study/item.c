@@ -2,9 +2,9 @@
 
 #include "base/fault_set.h"
 #include "base/text.h"
+#include "study/blocks.h"
 #include "study/history.h"
 #include "study/journal.h"
-#include "study/lifecycle.h"
 #include "study/limit.h"
 
 /* Locks the study, and finds the item in it. */
@@ -103,7 +103,7 @@ item_set_screening(Db *db, int study_id, const char *name, const TypedScreening 
 	return (*typed->kind == '\0' || check_spare(study, item, name, error)) &&
 	       store_screening(db, study, item, typed, error) &&
 	       conclude(db, study, "changed the screening of", name, error) &&
-	       study_deal_again(db, study_id, error);
+	       blocks_deal_again(db, study_id, error);
 }
 
 static bool
@@ -123,7 +123,7 @@ set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
 	              db_int(item->id), db_int(retire)) &&
 	       study_history_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
-	       conclude(db, study, deed, name, error) && study_deal_again(db, study_id, error) &&
+	       conclude(db, study, deed, name, error) && blocks_deal_again(db, study_id, error) &&
 	       limit_enforce(db, study_id, error);
 }
 

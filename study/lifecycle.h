@@ -22,11 +22,5 @@ StateChange study_delete;
 /* What deleting would take: { items, raters, answers, responses }. */
 cJSON *study_holdings(Db *db, int study_id, GError **error);
 
-/* Deals blocks if the design needs them, the set named none, and the study is past its draft. */
-bool study_settle_blocks(Db *db, int study_id, GRand *random, GError **error);
-
-/* Blocks that Flinch dealt follow the design and the items in use, until the first rater starts. */
-bool study_deal_again(Db *db, int study_id, GError **error);
-
 /* Every study, by name: { name, state, simulated, items, started, finished, ratings }. */
 cJSON *studies_list(Db *db, GError **error);

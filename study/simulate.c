@@ -5,8 +5,8 @@
 #include "analysis/summary.h"
 #include "base/template.h"
 #include "base/text.h"
+#include "study/blocks.h"
 #include "study/copy.h"
-#include "study/lifecycle.h"
 #include "study/simulated_raters.h"
 
 #include <math.h>
@@ -182,7 +182,7 @@ study_simulate(Db *db, const Study *original, const SimulationOrder *order, GErr
 
 	g_autoptr(GRand) random = g_rand_new_with_seed(tree_number(plan, "seed"));
 	g_autoptr(Study) dealt =
-	    study_settle_blocks(db, copy->id, random, error) ? study_lock(db, copy->id, error) : NULL;
+	    blocks_settle_with(db, copy->id, random, error) ? study_lock(db, copy->id, error) : NULL;
 
 	return dealt != NULL && fill(db, dealt, plan, random, error) ? save_plan(db, copy->id, plan, error)
 	                                                             : NULL;
