@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define SETTINGS_FILE "analysis.json"
@@ -83,10 +84,9 @@ find_files_of_export(const char *table)
 static cJSON *
 number_option(const char *text)
 {
-	char *end = NULL;
-	double number = g_ascii_strtod(text, &end);
+	double number = text_to_number(text);
 
-	return end > text && *end == '\0' ? cJSON_CreateNumber(number) : cJSON_CreateString(text);
+	return isnan(number) ? cJSON_CreateString(text) : cJSON_CreateNumber(number);
 }
 
 static bool

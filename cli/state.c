@@ -55,7 +55,7 @@ static void
 print_study(const cJSON *study)
 {
 	printf("%-24s %-9s %7d %8d %9d %8d\n", json_text(study, "name"),
-	       cJSON_IsTrue(json_get(study, "simulated")) ? "simulated" : json_text(study, "state"),
+	       json_is_true(study, "simulated") ? "simulated" : json_text(study, "state"),
 	       json_get(study, "items")->valueint, json_get(study, "started")->valueint,
 	       json_get(study, "finished")->valueint, json_get(study, "ratings")->valueint);
 }

@@ -15,7 +15,7 @@ print_accounts(Db *db, GError **error)
 		int studies = json_get(account, "studies")->valueint;
 
 		printf("%s\t%d stud%s%s\n", json_text(account, "email"), studies, studies == 1 ? "y" : "ies",
-		       cJSON_IsTrue(json_get(account, "has_password")) ? "" : "\tno password yet");
+		       json_is_true(account, "has_password") ? "" : "\tno password yet");
 	}
 	return accounts != NULL;
 }

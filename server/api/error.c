@@ -25,10 +25,10 @@ code_of(int status)
 	}
 }
 
-static cJSON *
-describe_problem(const Problem *problem)
+static void
+add_problem(cJSON *list, const Problem *problem)
 {
-	cJSON *object = cJSON_CreateObject();
+	cJSON *object = json_append_object(list);
 	g_autofree char *file = g_utf8_make_valid(problem->file, -1);
 	g_autofree char *message = g_utf8_make_valid(problem->message, -1);
 
@@ -36,7 +36,6 @@ describe_problem(const Problem *problem)
 	cJSON_AddItemToObject(object, "row",
 	                      problem->row > 0 ? cJSON_CreateNumber(problem->row) : cJSON_CreateNull());
 	cJSON_AddStringToObject(object, "message", message);
-	return object;
 }
 
 Response *
@@ -51,7 +50,7 @@ api_error(int status, const char *message, const Problems *problems)
 		cJSON *list = cJSON_AddArrayToObject(error, "problems");
 
 		for (guint i = 0; i < problems->listed->len; i++)
-			cJSON_AddItemToArray(list, describe_problem(problems->listed->pdata[i]));
+			add_problem(list, problems->listed->pdata[i]);
 	}
 
 	Response *response = response_json(status, body);
