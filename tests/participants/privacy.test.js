@@ -116,11 +116,12 @@ describe("privacy", () => {
 
   test("a developer withdraws with their code", async () => {
     const study = await open();
+    await respond(study, "colleague");
     const code = /id="completion-code"[^>]*>(.*?)</.exec((await respond(study, "developer")).text)[1];
     await owner.post(`${study.address}/desk/withdraw`, { code, confirm: 1 });
     assert.doesNotMatch(await database(), /developer@/);
     await respond(study, "another");
-    assert.deepEqual((await server.exported(study, "survey.csv")).map((row) => Object.values(row)[0]), ["d0002"]);
+    assert.deepEqual((await server.exported(study, "survey.csv")).map((row) => Object.values(row)[0]), ["d0001", "d0003"]);
   });
 
   test("no log quotes a participant, even when PostgreSQL refuses their row", async () => {

@@ -114,11 +114,12 @@ describe("rewards", () => {
       assert.match(text, /ann@example.org.*Payment of 2.50 EUR.*Mark as paid/s);
       assert.doesNotMatch(text, /r0001/);
     }
+    const other = await open(PAID);
+    assert.equal((await owner.post(`${other.address}/desk/pay`, { code, draw: 0 })).status, 409);
     const replies = await times(10, () => owner.post(`${study.address}/desk/pay`, { code, draw: 0 }));
     assert.deepEqual(replies.map(({ status }) => status).sort(), [200, ...Array(9).fill(409)]);
     assert.deepEqual(await ledger(study), [5, 2.5, 0, 0, 2.5]);
 
-    const other = await open(PAID);
     assert.equal((await owner.get(`${other.address}/desk?code=${code}`)).status, 404);
     const unpaid = await finish(study, { reward: "draw" });
     assert.equal((await owner.post(`${study.address}/desk/pay`, { code: unpaid.code, draw: 0 })).status, 409);

@@ -129,6 +129,18 @@ describe("accounts", () => {
     );
   });
 
+  test("an invitation is withdrawn through its own study, and through no other", async () => {
+    const study = await server.open(makeSet({ real: 2 }));
+    const { text } = await first.post(`${study.address}/people/invite`, { role: "viewer" });
+    const link = /id="new-link">(.*?)</.exec(text)[1];
+    const id = /name="id" value="(\d+)">Withdraw/.exec(text)[1];
+
+    await first.post(`${(await first.draft()).address}/people/uninvite`, { id });
+    assert.equal((await request(link)).status, 200);
+    await first.post(`${study.address}/people/uninvite`, { id });
+    assert.equal((await request(link)).status, 404);
+  });
+
   test("a study keeps an owner, and a former owner's links stop working", async () => {
     const study = await server.open(makeSet({ real: 2 }));
     const change = async (member, fields) => first.post(`${study.address}/people/member`, { id: await idOf(member), ...fields });
