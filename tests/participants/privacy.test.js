@@ -38,7 +38,7 @@ describe("privacy", () => {
     await owner.post(`${study.address}/desk/pay`, { code: codes[0] });
     await server.flinch("close", study.name);
     for (const kind of ["prize", "survey"]) await owner.post(`${study.address}/rewards/draw`, { kind, round: 1, winners: 1 });
-    assert.match(owner.page.text, /planted\d@example.org planted\d-id.*planted@example.org/s);
+    assert.match(owner.page.text, /planted\d@example.org <span class="aside">panel id planted\d-id.*planted@example.org/s);
 
     const folder = scratch();
     await server.flinch("export", study.name, "--out", folder);
