@@ -16,7 +16,7 @@ add_pages(cJSON *context, int last, int first)
 	cJSON *pages = cJSON_AddArrayToObject(context, "pages");
 
 	for (int from = 1; last > PAGE_LENGTH && from <= last; from += PAGE_LENGTH) {
-		cJSON *page = tree_append(pages, NULL);
+		cJSON *page = json_append_object(pages);
 
 		cJSON_AddNumberToObject(page, "from", from);
 		cJSON_AddNumberToObject(page, "to", MIN(from + PAGE_LENGTH - 1, last));

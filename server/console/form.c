@@ -59,10 +59,9 @@ parse(const cJSON *field, const cJSON *stored, const char *typed)
 		return cJSON_CreateNumber(*typed != '\0' ? whole_number(typed, G_MAXINT) : 0);
 	if (has_type(field, "decimal")) {
 		g_autofree char *digits = g_strdelimit(g_strdup(typed), ",", '.');
-		char *end;
-		double number = g_ascii_strtod(digits, &end);
+		double number = text_to_number(digits);
 
-		if (end > digits && *end == '\0' && isfinite(number))
+		if (!isnan(number))
 			return cJSON_CreateNumber(number);
 	}
 	if (cJSON_IsBool(stored) && (g_str_equal(typed, "true") || g_str_equal(typed, "false")))
@@ -105,12 +104,11 @@ take_change(Reader *reader, cJSON *field, const cJSON *stored, const char *typed
 static void
 add_option(cJSON *options, const char *value, const char *label, bool is_chosen)
 {
-	cJSON *option = cJSON_CreateObject();
+	cJSON *option = json_append_object(options);
 
 	cJSON_AddStringToObject(option, "value", value);
 	cJSON_AddStringToObject(option, "label", label);
 	cJSON_AddBoolToObject(option, "is_chosen", is_chosen);
-	cJSON_AddItemToArray(options, option);
 }
 
 /* A value from study.json that the form does not offer must survive it. */

@@ -6,12 +6,6 @@
 
 #define NOTICE_COOKIE "flinch_notice"
 
-static cJSON *
-text_or_null(const char *text)
-{
-	return text != NULL ? cJSON_CreateString(text) : cJSON_CreateNull();
-}
-
 static char *
 study_address(const Study *study)
 {
@@ -54,10 +48,10 @@ console_context(const Request *request, const char *title, const char *tab)
 	cJSON_AddStringToObject(context, "title", title);
 	cJSON_AddStringToObject(context, "tab", *tab != '\0' ? tab : "overview");
 	cJSON_AddStringToObject(context, "static", assets_address());
-	cJSON_AddItemToObject(context, "csrf", text_or_null(csrf));
+	cJSON_AddItemToObject(context, "csrf", json_from_text(csrf));
 	cJSON_AddItemToObject(context, "account",
-	                      text_or_null(request->account != NULL ? request->account->email : NULL));
-	cJSON_AddItemToObject(context, "notice", text_or_null(notice));
+	                      json_from_text(request->account != NULL ? request->account->email : NULL));
+	cJSON_AddItemToObject(context, "notice", json_from_text(notice));
 	cJSON_AddNullToObject(context, "error");
 	cJSON_AddItemToObject(context, "study",
 	                      request->study != NULL ? describe_study(request) : cJSON_CreateNull());

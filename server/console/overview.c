@@ -35,7 +35,7 @@ read_history(Request *request, GError **error)
 		return NULL;
 
 	g_auto(GStrv) notes = g_strv_builder_end(builder);
-	return cJSON_CreateStringArray((const char *const *)notes, g_strv_length(notes));
+	return json_from_texts((const char *const *)notes);
 }
 
 /* GET /admin/studies/:study */

@@ -10,7 +10,7 @@ list_files(cJSON *context, const char *name, const Outputs *outputs)
 	cJSON *list = cJSON_AddArrayToObject(context, name);
 
 	for (guint i = 0; outputs != NULL && i < outputs->files->len; i++)
-		cJSON_AddItemToArray(list, cJSON_CreateString(((OutputFile *)outputs->files->pdata[i])->name));
+		json_append_text(list, ((OutputFile *)outputs->files->pdata[i])->name);
 }
 
 /* What the report's <body> holds. All text in it is escaped, so these tags can only be its own. */

@@ -33,11 +33,10 @@ log_failure(const Request *request, const GError *error)
 static void
 add_field(void *name, void *value, void *fields)
 {
-	cJSON *field = cJSON_CreateObject();
+	cJSON *field = json_append_object(fields);
 
 	cJSON_AddStringToObject(field, "name", name);
 	cJSON_AddStringToObject(field, "value", value);
-	cJSON_AddItemToArray(fields, field);
 }
 
 /* A participant sees the study's own words, never the error's. */

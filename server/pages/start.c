@@ -45,7 +45,7 @@ read_reward(StartForm *form, const Request *request, const Settings *settings)
 {
 	g_autofree char *choice = typed_text(request, "reward");
 	g_autofree char *email = typed_text(request, "email");
-	bool is_left = cJSON_IsTrue(json_get(json_get(form->context, "offers"), "payment"));
+	bool is_left = json_is_true(json_get(form->context, "offers"), "payment");
 	bool asks_payment = g_str_equal(choice, "payment");
 	Enrolment *enrolment = &form->enrolment;
 
@@ -70,11 +70,10 @@ read_question(StartForm *form, const Request *request, cJSON *question)
 	cJSON *options = cJSON_AddArrayToObject(question, "options");
 
 	for (const cJSON *choice = json_get(question, "choices")->child; choice != NULL; choice = choice->next) {
-		cJSON *option = cJSON_CreateObject();
+		cJSON *option = json_append_object(options);
 
 		cJSON_AddStringToObject(option, "label", choice->valuestring);
 		cJSON_AddBoolToObject(option, "is_chosen", g_str_equal(choice->valuestring, answer));
-		cJSON_AddItemToArray(options, option);
 	}
 	cJSON_AddStringToObject(question, "field", field);
 	cJSON_AddStringToObject(question, "answer", answer);

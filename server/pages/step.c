@@ -112,13 +112,12 @@ feedback_get(Request *request, GError **error)
 
 	for (int number = 0; number <= HIGHEST_RATING; number++) {
 		g_autofree char *name = g_strdup_printf("level%d", number);
-		cJSON *level = cJSON_CreateObject();
+		cJSON *level = json_append_object(levels);
 
 		cJSON_AddNumberToObject(level, "number", number);
 		cJSON_AddItemReferenceToObject(level, "label", json_get(rater->study->wording, name));
 		cJSON_AddBoolToObject(level, "fits", number >= key->lowest_right && number <= key->highest_right);
 		cJSON_AddBoolToObject(level, "is_chosen", number == rating);
-		cJSON_AddItemToArray(levels, level);
 	}
 	cJSON_AddBoolToObject(context, "is_right", rating >= key->lowest_right && rating <= key->highest_right);
 	cJSON_AddBoolToObject(context, "is_last", position == rater->practice);

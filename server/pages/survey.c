@@ -97,7 +97,6 @@ form_page(const Request *request, const Study *study, const SurveyForm *form, in
 	cJSON_AddBoolToObject(context, "chose_percent",
 	                      g_strcmp0(request_field(request, "unit"), "percent") == 0);
 	cJSON_AddBoolToObject(context, "asks_email", study->settings->survey_email == SURVEY_EMAIL_ASK);
-	cJSON_AddNumberToObject(context, "longest_description", LONGEST_DESCRIPTION);
 
 	/* Back then brings up this very form, whose token tells that it was sent before. */
 	Response *response = response_page(status, "participant/survey.html", context);
