@@ -1,6 +1,7 @@
 #include "analysis/icc.h"
 
 #include "analysis/distributions.h"
+#include "analysis/moments.h"
 
 static const char ALL_EQUAL[] = "All ratings are the same.";
 static const char BELOW_CHANCE[] = "Agreement is so far below chance that the formula has no value.";
@@ -59,22 +60,8 @@ totals_add(Totals *totals, const Totals *part)
 	totals->within += part->within;
 }
 
-/* A running jackknife variance. One undefined value makes it NAN. */
-typedef struct {
-	double count, mean, ss;
-} Jackknife;
-
-static void
-jackknife_add(Jackknife *jackknife, double value)
-{
-	double before = value - jackknife->mean;
-
-	jackknife->mean += before / ++jackknife->count;
-	jackknife->ss += before * (value - jackknife->mean);
-}
-
 static double
-jackknife_variance(const Jackknife *jackknife)
+jackknife_variance(const Moments *jackknife)
 {
 	return (jackknife->count - 1) / jackknife->count * jackknife->ss;
 }
@@ -85,7 +72,7 @@ icc_by_jackknife(const Sample *sample, double icc)
 	Totals all = { sample->count, sample->item_count, 0, sample_total_ss(sample),
 		           sample_within_items_ss(sample) };
 	g_autofree Totals *of_rater = g_new0(Totals, sample->rater_count);
-	Jackknife items = { 0 }, raters = { 0 }, rows = { 0 };
+	Moments items = { 0 }, raters = { 0 }, rows = { 0 };
 	double mean = sample_mean(sample);
 
 	for (guint item = 0; item < sample->item_count; item++) {
@@ -97,16 +84,16 @@ icc_by_jackknife(const Sample *sample, double icc)
 			Totals of_row = { 1, size == 1, value - mean, square(value - mean),
 				              size == 1 ? 0 : size / (size - 1) * square(value - item_mean) };
 
-			jackknife_add(&rows, reliability_without(&all, &of_row));
+			moments_add(&rows, reliability_without(&all, &of_row));
 			totals_add(&of_rater[sample->rows[i].rater], &of_row);
 			totals_add(&of_item, &of_row);
 		}
 		of_item.items = 1;
 		of_item.within = sample_item_ss(sample, item);
-		jackknife_add(&items, reliability_without(&all, &of_item));
+		moments_add(&items, reliability_without(&all, &of_item));
 	}
 	for (guint rater = 0; rater < sample->rater_count; rater++)
-		jackknife_add(&raters, reliability_without(&all, &of_rater[rater]));
+		moments_add(&raters, reliability_without(&all, &of_rater[rater]));
 
 	/* The noise of single ratings is in both of the others, and must count once. */
 	double by_items = jackknife_variance(&items);

@@ -1,6 +1,7 @@
 #include "analysis/layout.h"
 
 #include "analysis/numbers.h"
+#include "base/forest.h"
 
 /* The connected components of the graph that joins each rater to the items they rated. */
 typedef struct {
@@ -16,14 +17,6 @@ components_clear(Components *components)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Components, components_clear)
 
-static guint
-find_root(guint *parents, guint node)
-{
-	while (parents[node] != node)
-		node = parents[node] = parents[parents[node]];
-	return node;
-}
-
 static Components
 find_components(const Sample *sample)
 {
@@ -36,13 +29,13 @@ find_components(const Sample *sample)
 	for (guint i = 1; i < sample->count; i++) {
 		if (sample->rows[i].item != sample->rows[i - 1].item)
 			continue;
-		guint a = find_root(parents, sample->rows[i].rater),
-		      b = find_root(parents, sample->rows[i - 1].rater);
+		guint a = forest_root(parents, sample->rows[i].rater),
+		      b = forest_root(parents, sample->rows[i - 1].rater);
 
 		parents[MAX(a, b)] = MIN(a, b);
 	}
 	for (guint rater = 0; rater < sample->rater_count; rater++) {
-		guint root = find_root(parents, rater);
+		guint root = forest_root(parents, rater);
 
 		components.of_rater[rater] = root == rater ? components.count++ : components.of_rater[root];
 	}

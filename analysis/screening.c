@@ -126,7 +126,7 @@ screening_flags(const Ratings *ratings, const AnalysisSettings *settings, GError
 
 		for (Flag flag = 0; flag < FLAGS; flag++) {
 			if (flags & 1U << flag)
-				cJSON_AddItemToArray(names, cJSON_CreateString(FLAG_NAMES[flag]));
+				json_append_text(names, FLAG_NAMES[flag]);
 		}
 	}
 	return flagged;

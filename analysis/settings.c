@@ -123,14 +123,11 @@ analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GError 
 bool
 analysis_settings_parse(AnalysisSettings *settings, const char *text, GError **error)
 {
-	const char *end = text;
-	g_autoptr(cJSON) object = cJSON_ParseWithOpts(text, &end, true);
-	guint line = 1;
+	guint line;
+	g_autoptr(cJSON) object = json_parse(text, &line);
 
 	if (object != NULL)
 		return analysis_settings_apply(settings, object, error);
-	for (; text < end; text++)
-		line += *text == '\n';
 	return error_set(error, ERROR_INVALID, "line %u is not valid JSON. Check its commas and quotes.", line);
 }
 

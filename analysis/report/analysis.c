@@ -59,7 +59,7 @@ analysis_files(const Analysis *analysis)
 	Outputs *outputs = outputs_new();
 	g_autoptr(cJSON) settings = cJSON_Duplicate(json_get(analysis->summary, "settings"), true);
 
-	if (cJSON_IsTrue(json_get(analysis->summary, "simulated")))
+	if (json_is_true(analysis->summary, "simulated"))
 		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");
 	outputs_add(outputs, "summary.json", analysis_json(analysis));
 	outputs_add(outputs, "analysis.json", json_file(settings));

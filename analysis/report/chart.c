@@ -18,9 +18,8 @@ static cJSON *
 add_mark(Chart *chart, const char *kind)
 {
 	static const char *const KINDS[] = { "path", "text" };
-	cJSON *mark = cJSON_CreateObject();
+	cJSON *mark = json_append_object(json_get(chart->view, "marks"));
 
-	cJSON_AddItemToArray(json_get(chart->view, "marks"), mark);
 	for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
 		cJSON_AddItemToObject(mark, KINDS[i],
 		                      g_str_equal(kind, KINDS[i]) ? cJSON_CreateObject() : cJSON_CreateNull());

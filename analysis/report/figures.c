@@ -68,7 +68,7 @@ draw_bars(const cJSON *view, ChartText *text, Rows *bars)
 	const char *meanings[] = { "0 no fault",  "1 would come back", "2 probably would",
 		                       "3 would not", "4 would complain",  NULL };
 	const char *numbers[] = { "Level 0", "Level 1", "Level 2", "Level 3", "Level 4", NULL };
-	bool is_our_scale = cJSON_IsTrue(json_get(view, "of_faults")) && tree_at(view, "settings.levels") == NULL;
+	bool is_our_scale = json_is_true(view, "of_faults") && tree_at(view, "settings.levels") == NULL;
 	const char **parts = is_our_scale ? meanings : numbers;
 
 	if (bars->rows->len == 0)
@@ -155,10 +155,10 @@ draw_agreement(const cJSON *view, ChartText *text)
 	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
 
 	add_estimate(&rows, "One rating, ICC(A,1)", tree_at(view, "faulty"), SINGLE, true);
-	if (cJSON_IsTrue(json_get(view, "has_controls")))
+	if (json_is_true(view, "has_controls"))
 		add_estimate(&rows, "with the controls", view, SINGLE, false);
 	add_estimate(&rows, "An item’s mean, ICC(A,k)", tree_at(view, "faulty"), AVERAGE, true);
-	if (cJSON_IsTrue(json_get(view, "has_controls")))
+	if (json_is_true(view, "has_controls"))
 		add_estimate(&rows, "with the controls", view, AVERAGE, false);
 	return draw_forest(text, &rows, "Intraclass correlation", 0, (Precision){ FORMAT_THREE });
 }
@@ -168,7 +168,7 @@ main_comparison_within(const cJSON *application)
 {
 	const cJSON *first = tree_at(application, "comparisons.0");
 
-	return cJSON_IsTrue(json_get(first, "main")) ? first : NULL;
+	return json_is_true(first, "main") ? first : NULL;
 }
 
 static GString *
@@ -218,7 +218,7 @@ draw_attributes(const cJSON *view, ChartText *text)
 			    &rows,
 			    keep(&rows, g_strdup_printf("%s: %s", tree_text(row, "attribute"), tree_text(row, "value"))),
 			    tree_at(row, "difference"), (Interval){ "value", "lower", "upper" },
-			    cJSON_IsTrue(json_get(row, "significant")));
+			    json_is_true(row, "significant"));
 	}
 	return draw_forest(text, &rows, "Mean rating, minus that of the other items", 0,
 	                   precision_of(view, UNIT_RATING, FORMAT_TWO));
@@ -336,7 +336,7 @@ const Figure FIGURES[] = {
 GString *
 figure_draw(const Figure *figure, const cJSON *view)
 {
-	bool simulated = cJSON_IsTrue(json_get(view, "simulated"));
+	bool simulated = json_is_true(view, "simulated");
 
 	return figure->draw(view, &(ChartText){ figure->title, figure->caption,
 	                                        .stamp = simulated ? "Simulated ratings" : NULL });

@@ -26,14 +26,14 @@ render_markup(const char *template_name, const cJSON *view)
 static void
 describe_table(const ResultTable *table, cJSON *descriptions)
 {
-	cJSON *description = tree_append(descriptions, NULL);
+	cJSON *description = json_append_object(descriptions);
 	cJSON *columns = cJSON_AddArrayToObject(description, "columns");
 
 	tree_set_text(description, "name", table->name);
 	tree_set_text(description, "caption", table->caption);
 	tree_set_text(description, "note", table->note);
 	for (const Column *column = table->columns; column->name != NULL; column++) {
-		cJSON *entry = tree_append(columns, NULL);
+		cJSON *entry = json_append_object(columns);
 
 		tree_set_text(entry, "name", column->name);
 		tree_set_text(entry, "heading", column->heading);
@@ -54,8 +54,7 @@ add_table(const ResultTable *table, cJSON *view, Outputs *outputs)
 	outputs_add(outputs, csv, rows != NULL ? result_table_csv(table, view, rows) : NULL);
 	if (table->most_printed > 0)
 		outputs_add(outputs, latex,
-		            cJSON_IsTrue(json_get(layout, "has_numbers")) ? render_file("report/table.tex", layout)
-		                                                          : NULL);
+		            json_is_true(layout, "has_numbers") ? render_file("report/table.tex", layout) : NULL);
 	if (rows != NULL)
 		describe_table(table, json_get(view, "table_files"));
 	tree_set(json_get(view, "tables"), table->name,

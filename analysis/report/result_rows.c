@@ -15,7 +15,7 @@ add_labelled(const cJSON *parent, const Labelled *parts, const char *items_used,
 		if (part == NULL && reason == NULL)
 			continue;
 
-		cJSON *row = tree_append(rows, NULL);
+		cJSON *row = json_append_object(rows);
 		tree_set_text(row, "label", parts->label);
 		tree_set_text(row, "items_used", items_used);
 		tree_set(row, "part", cJSON_Duplicate(part, true));
@@ -26,7 +26,7 @@ add_labelled(const cJSON *parent, const Labelled *parts, const char *items_used,
 static bool
 has_controls(const cJSON *view)
 {
-	return cJSON_IsTrue(json_get(view, "has_controls"));
+	return json_is_true(view, "has_controls");
 }
 
 static void
@@ -42,7 +42,7 @@ add_agreement(const cJSON *of, const char *items_used, cJSON *rows)
 {
 	static const char *const KEYS[] = { "counts", "reml", "reml_reason", "alpha_ordinal",
 		                                "alpha_ordinal_reason" };
-	cJSON *row = tree_append(rows, NULL);
+	cJSON *row = json_append_object(rows);
 
 	tree_set_text(row, "items_used", items_used);
 	for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)

@@ -27,7 +27,7 @@ cell_text(const Column *column, const cJSON *row, const cJSON *view)
 		return g_strdup(tree_reason(row, column->path) != NULL ? "\u2013" : "");
 	if (cJSON_IsBool(value))
 		return g_strdup(cJSON_IsTrue(value) ? "yes" : "no");
-	if (column->kind == SHOW_METHOD && cJSON_IsTrue(json_get(row, "is_headline")))
+	if (column->kind == SHOW_METHOD && json_is_true(row, "is_headline"))
 		return g_strconcat(value->valuestring, "\u00A0\u2020", NULL);
 	if (cJSON_IsString(value))
 		return g_strdup(value->valuestring);
@@ -39,7 +39,7 @@ cell_text(const Column *column, const cJSON *row, const cJSON *view)
 static cJSON *
 add_cell(cJSON *cells, const Column *column, const char *text)
 {
-	cJSON *cell = tree_append(cells, NULL);
+	cJSON *cell = json_append_object(cells);
 
 	cJSON_AddStringToObject(cell, "text", text);
 	cJSON_AddBoolToObject(cell, "is_number", column->kind == SHOW_NUMBER);
@@ -52,7 +52,7 @@ static void
 add_row(cJSON *lines, const GPtrArray *columns, const cJSON *row, const cJSON *view)
 {
 	const char *item_link = json_text(view, "item_link");
-	cJSON *cells = cJSON_AddArrayToObject(tree_append(lines, NULL), "cells");
+	cJSON *cells = cJSON_AddArrayToObject(json_append_object(lines), "cells");
 
 	for (guint i = 0; i < columns->len; i++) {
 		const Column *column = columns->pdata[i];
@@ -72,7 +72,7 @@ add_row(cJSON *lines, const GPtrArray *columns, const cJSON *row, const cJSON *v
 static cJSON *
 add_page(cJSON *pages)
 {
-	cJSON *page = tree_append(pages, NULL);
+	cJSON *page = json_append_object(pages);
 
 	cJSON_AddBoolToObject(page, "is_first", pages->child == page);
 	return cJSON_AddArrayToObject(page, "rows");
@@ -83,7 +83,7 @@ note_reason(cJSON *reasons, const char *reason)
 {
 	if (reason != NULL && cJSON_GetArraySize(reasons) < MOST_REASONS &&
 	    tree_find(reasons, "reason", reason) == NULL)
-		cJSON_AddStringToObject(tree_append(reasons, NULL), "reason", reason);
+		cJSON_AddStringToObject(json_append_object(reasons), "reason", reason);
 }
 
 /* The columns that have something to show. Notes why values are missing. */
@@ -174,7 +174,7 @@ GBytes *
 result_table_csv(const ResultTable *table, const cJSON *view, const cJSON *rows)
 {
 	GString *csv = g_string_new(NULL);
-	bool simulated = cJSON_IsTrue(json_get(view, "simulated"));
+	bool simulated = json_is_true(view, "simulated");
 	const cJSON *row;
 
 	for (const Column *column = table->columns; column->name != NULL; column++)

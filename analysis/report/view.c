@@ -6,16 +6,6 @@
 #include "base/origin.h"
 #include "base/template.h"
 
-static cJSON *
-text_list(const char *const *texts)
-{
-	cJSON *list = cJSON_CreateArray();
-
-	for (; texts != NULL && *texts != NULL; texts++)
-		cJSON_AddItemToArray(list, cJSON_CreateString(*texts));
-	return list;
-}
-
 /* How a sentence calls the origin in the member `key`. */
 static void
 add_name(cJSON *node, const char *key, const char *name, bool of_faults)
@@ -109,10 +99,10 @@ pick_comparisons(cJSON *view)
 
 	tree_set(view, "main", NULL);
 	cJSON_ArrayForEach(comparison, tree_at(view, "comparisons")) {
-		differing += cJSON_IsTrue(json_get(comparison, "different"));
-		if (cJSON_IsTrue(json_get(comparison, "main")))
+		differing += json_is_true(comparison, "different");
+		if (json_is_true(comparison, "main"))
 			tree_set(view, "main", cJSON_Duplicate(comparison, true));
-		else if (cJSON_IsTrue(json_get(comparison, "against_reference")))
+		else if (json_is_true(comparison, "against_reference"))
 			tree_append(others, comparison);
 	}
 	cJSON_AddNumberToObject(view, "differing_pairs", differing);
@@ -131,7 +121,7 @@ pick_attribute(cJSON *view)
 	const cJSON *row;
 
 	cJSON_ArrayForEach(row, tree_at(view, "attributes.ranked")) {
-		if (cJSON_IsTrue(json_get(row, "significant")) && tree_number(row, "difference.value") > 0) {
+		if (json_is_true(row, "significant") && tree_number(row, "difference.value") > 0) {
 			top = row;
 			break;
 		}
@@ -233,7 +223,7 @@ add_findings(cJSON *view)
 		g_autofree char *more_name = g_strdup_printf("report/answers/%s-more.txt", key);
 		g_autofree char *answer = has_ratings ? prose_of(view, name) : NULL;
 		g_autofree char *more = has_ratings ? prose_of(view, more_name) : NULL;
-		cJSON *finding = tree_append(findings, NULL);
+		cJSON *finding = json_append_object(findings);
 
 		cJSON_AddNumberToObject(finding, "number", i + 1);
 		tree_set_text(finding, "question", questions[i]);
@@ -256,9 +246,9 @@ report_view_new(const Analysis *analysis)
 	tree_set_text(view, "title", request->title);
 	tree_set_text(view, "item_link", request->item_link);
 	tree_set_text(view, "version", FLINCH_VERSION);
-	tree_set(view, "notes", text_list(request->notes));
-	tree_set(view, "unused_columns", text_list((const char *const *)analysis->unused_columns));
-	tree_set(view, "attribute_names", text_list(analysis->ratings->attribute_names));
+	tree_set(view, "notes", json_from_texts(request->notes));
+	tree_set(view, "unused_columns", json_from_texts((const char *const *)analysis->unused_columns));
+	tree_set(view, "attribute_names", json_from_texts(analysis->ratings->attribute_names));
 	tree_set(view, "of_faults", cJSON_CreateBool(of_faults));
 
 	tree_set(view, "has_controls",

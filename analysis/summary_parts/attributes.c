@@ -115,13 +115,13 @@ finding_new(const Dataset *data, const char *attribute, const GArray *labels, gu
 static double
 difference_in(const cJSON *finding)
 {
-	return cJSON_GetNumberValue(json_get(json_get(finding, "difference"), "value"));
+	return json_number(json_get(finding, "difference"), "value");
 }
 
 static void
 note_untested(Ranking *ranking, const char *attribute, const char *reason)
 {
-	cJSON *note = append_object(ranking->untested);
+	cJSON *note = json_append_object(ranking->untested);
 
 	put_text(note, "attribute", attribute);
 	put_text(note, "reason", reason);

@@ -11,7 +11,7 @@ add_left_out(cJSON *list, const char *what, guint count, const char *one, const 
 	if (count == 0)
 		return;
 	g_autofree char *reason = g_strdup_printf("%u %s %s", count, count == 1 ? one : many, rest);
-	cJSON *entry = append_object(list);
+	cJSON *entry = json_append_object(list);
 
 	put_text(entry, "what", what);
 	put_count(entry, "count", count);
@@ -59,7 +59,7 @@ warn(cJSON *warnings, const char *code, const char *format, ...)
 	va_start(arguments, format);
 	g_autofree char *message = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	cJSON *warning = append_object(warnings);
+	cJSON *warning = json_append_object(warnings);
 
 	put_text(warning, "code", code);
 	put_text(warning, "message", message);

@@ -74,7 +74,7 @@ put_ks(cJSON *comparison, KsTest test)
 static cJSON *
 append_comparison(cJSON *list, const Dataset *data, const Group *a, const Group *b, PairDesign design)
 {
-	cJSON *comparison = append_object(list);
+	cJSON *comparison = json_append_object(list);
 
 	put_text(comparison, "a", a->name);
 	put_text(comparison, "b", b->name);

@@ -43,7 +43,7 @@ put_curve(cJSON *object, const Dataset *data, const Group *group)
 	for (guint i = 0; i < group->count; i++) {
 		if (i + 1 < group->count && means[i + 1] == means[i])
 			continue;
-		cJSON *point = append_object(curve);
+		cJSON *point = json_append_object(curve);
 
 		put_number(point, "mean", means[i], NULL);
 		put_number(point, "share", (i + 1.0) / group->count, NULL);
@@ -116,7 +116,7 @@ append_group(cJSON *list, const Dataset *data, const Group *group, FitMethod met
 {
 	g_autoptr(Sample) sample = group_sample(data, group, SCORE_RATING);
 	g_autoptr(Model) model = group->role == ROLE_CONTROL ? NULL : model_new(sample, method);
-	cJSON *object = append_object(list);
+	cJSON *object = json_append_object(list);
 
 	describe(object, data, group, sample, model);
 	return object;
@@ -152,7 +152,7 @@ put_applications(cJSON *summary, const Dataset *data)
 	cJSON *applications = put_array(summary, "applications");
 
 	for (guint i = 0; data->applications->len > 1 && i < data->applications->len; i++) {
-		cJSON *application = append_object(applications);
+		cJSON *application = json_append_object(applications);
 
 		put_text(application, "application", data->applications->pdata[i]);
 		put_array(application, "origins");
@@ -186,5 +186,5 @@ summary_put_group_means(cJSON *object, const Dataset *data)
 
 	cJSON *origins = put_array(object, "origins");
 	for (guint i = 0; i < data->origins->len; i++)
-		put_means(append_object(origins), data, dataset_origin(data, i));
+		put_means(json_append_object(origins), data, dataset_origin(data, i));
 }

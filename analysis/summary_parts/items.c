@@ -36,7 +36,7 @@ append_item(cJSON *list, const Items *items, guint item)
 	guint size = sample_item_size(data->sample, item);
 	double variance = ratio(sample_item_ss(data->sample, item), size - 1);
 	double adjusted = items->model->item_values != NULL ? items->model->item_values[item] : NAN;
-	cJSON *row = append_object(list);
+	cJSON *row = json_append_object(list);
 
 	put_text(row, "item", described->name);
 	put_text(row, "origin", described->origin);

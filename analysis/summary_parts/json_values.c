@@ -21,15 +21,6 @@ put_array(cJSON *parent, const char *key)
 	return put(parent, key, cJSON_CreateArray());
 }
 
-cJSON *
-append_object(cJSON *array)
-{
-	cJSON *object = cJSON_CreateObject();
-
-	cJSON_AddItemToArray(array, object);
-	return object;
-}
-
 void
 put_null(cJSON *object, const char *key, const char *reason)
 {
@@ -171,7 +162,7 @@ put_holm(const GPtrArray *family)
 	g_autofree double *p = g_new0(double, family->len + 1);
 
 	for (guint i = 0; i < family->len; i++)
-		p[i] = cJSON_GetNumberValue(json_get(family->pdata[i], "p"));
+		p[i] = json_number(family->pdata[i], "p");
 	holm_correct(p, family->len);
 	for (guint i = 0; i < family->len; i++)
 		put_number(family->pdata[i], "p_holm", p[i], json_text(family->pdata[i], "p_reason"));
@@ -180,6 +171,5 @@ put_holm(const GPtrArray *family)
 void
 put_significance(cJSON *object, const char *key, const cJSON *test)
 {
-	put_verdict(object, key, cJSON_GetNumberValue(json_get(test, "p_holm")) < ALPHA,
-	            json_text(test, "p_holm_reason"));
+	put_verdict(object, key, json_number(test, "p_holm") < ALPHA, json_text(test, "p_holm_reason"));
 }

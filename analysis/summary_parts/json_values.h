@@ -6,7 +6,6 @@
 
 cJSON *put_object(cJSON *parent, const char *key);
 cJSON *put_array(cJSON *parent, const char *key);
-cJSON *append_object(cJSON *array);
 
 void put_null(cJSON *object, const char *key, const char *reason);
 void put_count(cJSON *object, const char *key, double count);

@@ -4,7 +4,7 @@
 static cJSON *
 append_rater(cJSON *list, const char *name, const RaterFit *rater)
 {
-	cJSON *row = append_object(list);
+	cJSON *row = json_append_object(list);
 	Limits limits = estimate_limits(rater->bias, 1 - ALPHA);
 
 	put_text(row, "rater", name);

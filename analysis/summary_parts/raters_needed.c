@@ -87,7 +87,7 @@ put_curve(cJSON *size, const Sample *sample, double target, Interval single)
 
 		if (per_item == previous)
 			continue;
-		cJSON *point = append_object(curve);
+		cJSON *point = json_append_object(curve);
 
 		previous = per_item;
 		put_count(point, "ratings_per_item", per_item);

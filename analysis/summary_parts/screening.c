@@ -4,7 +4,7 @@
 static void
 append_flagged(cJSON *list, const Conduct *conduct, guint flags, const RaterFit *fit)
 {
-	cJSON *row = append_object(list);
+	cJSON *row = json_append_object(list);
 	g_autoptr(GString) names = g_string_new(NULL);
 
 	for (Flag flag = 0; flag < FLAGS; flag++) {

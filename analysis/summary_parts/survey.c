@@ -26,7 +26,7 @@ reported_share(const Survey *survey, guint first, guint last)
 static cJSON *
 append_match(cJSON *list, const Dataset *data, const Group *group, const Survey *survey)
 {
-	cJSON *object = append_object(list);
+	cJSON *object = json_append_object(list);
 	Estimate gaps[LEVELS];
 
 	for (guint level = 0; level + 1 < data->level_count; level++) {

@@ -1,25 +1,12 @@
 #include "lab/cluster/selection.h"
 
 #include "analysis/distributions.h"
-
-/* Welford's running mean and sum of squares. */
-typedef struct {
-	double count, mean, squares;
-} Moments;
+#include "analysis/moments.h"
 
 /* Of one feature. */
 typedef struct {
 	Moments passes, failures;
 } Groups;
-
-static void
-add_value(Moments *moments, double value)
-{
-	double step = value - moments->mean;
-
-	moments->mean += step / ++moments->count;
-	moments->squares += step * (value - moments->mean);
-}
 
 /* Of the values or, given their own result as `around`, of their distances from the passes' mean. */
 static Groups *
@@ -31,8 +18,8 @@ measure(const Profiles *profiles, const Groups *around)
 		const double *values = profiles_row(profiles, row);
 
 		for (guint i = 0; i < profiles->width; i++)
-			add_value(profiles->failed[row] ? &groups[i].failures : &groups[i].passes,
-			          around != NULL ? fabs(values[i] - around[i].passes.mean) : values[i]);
+			moments_add(profiles->failed[row] ? &groups[i].failures : &groups[i].passes,
+			            around != NULL ? fabs(values[i] - around[i].passes.mean) : values[i]);
 	}
 	return groups;
 }
@@ -44,7 +31,7 @@ p_value(const Groups *groups)
 	const Moments *a = &groups->passes, *b = &groups->failures;
 	double freedom = a->count + b->count - 2;
 	double gap = fabs(a->mean - b->mean);
-	double error = sqrt((a->squares + b->squares) / freedom * (1 / a->count + 1 / b->count));
+	double error = sqrt((a->ss + b->ss) / freedom * (1 / a->count + 1 / b->count));
 
 	if (freedom == 0 || gap <= 1e-12 * fabs(a->mean))
 		return 1;
