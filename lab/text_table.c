@@ -1,8 +1,8 @@
 #include "lab/text_table.h"
 
 #include "analysis/report/prose.h"
-#include "analysis/report/tree.h"
 #include "base/escape.h"
+#include "base/tree.h"
 
 #define GAP 2
 #define WIDEST_PADDED 60 /* a longer cell pushes its own row along, and leaves the others alone */

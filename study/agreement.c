@@ -1,7 +1,7 @@
 #include "study/agreement.h"
 
-#include "analysis/report/tree.h"
 #include "analysis/summary.h"
+#include "base/tree.h"
 #include "study/study_ratings.h"
 
 #define LONGEST_WAIT (40 * G_TIME_SPAN_MILLISECOND)

@@ -1,7 +1,7 @@
 #include "study/questions.h"
 
-#include "analysis/report/tree.h"
 #include "base/text.h"
+#include "base/tree.h"
 
 #define MOST_QUESTIONS 30
 

@@ -1,10 +1,10 @@
 #include "study/simulate.h"
 
-#include "analysis/report/tree.h"
 #include "analysis/simulation.h"
 #include "analysis/summary.h"
 #include "base/template.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "study/blocks.h"
 #include "study/copy.h"
 #include "study/simulated_raters.h"

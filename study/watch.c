@@ -1,6 +1,6 @@
 #include "study/watch.h"
 
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "study/agreement.h"
 #include "study/screening.h"
 

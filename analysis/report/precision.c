@@ -1,6 +1,6 @@
 #include "analysis/report/precision.h"
 
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 
 #include <math.h>
 

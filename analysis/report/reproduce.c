@@ -1,8 +1,8 @@
 #include "analysis/report/reproduce.h"
 
-#include "analysis/report/tree.h"
 #include "base/csv.h"
 #include "base/template.h"
+#include "base/tree.h"
 
 #define PLAIN_COPY "tables/analysed-ratings.csv"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/report/precision.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 
 typedef enum {
 	SHOW_TEXT,

@@ -22,6 +22,6 @@
 #pragma once
 
 #include "analysis/report/analysis.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 
 cJSON *report_view_new(const Analysis *analysis);

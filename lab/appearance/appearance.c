@@ -1,7 +1,7 @@
 #include "lab/appearance/appearance.h"
 
 #include "analysis/numbers.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "lab/learned/features.h"
 #include "lab/page/hash.h"
 #include "lab/severity/terms.h"

@@ -1,8 +1,8 @@
 #include "lab/build/build.h"
 
-#include "analysis/report/tree.h"
 #include "base/fault_set.h"
 #include "base/template.h"
+#include "base/tree.h"
 #include "lab/build/hunt.h"
 #include "lab/build/set_folder.h"
 #include "lab/build/work.h"

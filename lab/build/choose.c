@@ -1,7 +1,7 @@
 #include "lab/build/choose.h"
 
-#include "analysis/report/tree.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "lab/appearance/appearance.h"
 #include "lab/appearance/picking.h"
 #include "lab/build/work.h"

@@ -1,6 +1,6 @@
 #include "lab/build/hunt.h"
 
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "lab/capture/pixels.h"
 #include "lab/folder.h"
 #include "lab/mutate/campaign.h"

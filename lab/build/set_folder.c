@@ -1,10 +1,10 @@
 #include "lab/build/set_folder.h"
 
-#include "analysis/report/tree.h"
 #include "base/csv.h"
 #include "base/fault_set.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "lab/capture/studio.h"
 #include "lab/folder.h"
 #include "lab/subject/mirror.h"

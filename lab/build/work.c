@@ -1,9 +1,9 @@
 #include "lab/build/work.h"
 
-#include "analysis/report/tree.h"
 #include "base/csv.h"
 #include "base/fault_set.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "lab/folder.h"
 #include "lab/mutate/campaign.h"
 

@@ -1,7 +1,7 @@
 #include "lab/capture/camera.h"
 
-#include "analysis/report/tree.h"
 #include "base/embedded.h"
+#include "base/tree.h"
 #include "lab/capture/devtools.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "lab/capture/scenario.h"
 
-#include "analysis/report/tree.h"
 #include "base/template.h"
+#include "base/tree.h"
 #include "lab/capture/secrets.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "lab/coverage/gaps.h"
 
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "lab/coverage/roots.h"
 
 typedef struct {

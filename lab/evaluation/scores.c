@@ -1,6 +1,6 @@
 #include "lab/evaluation/scores.h"
 #include "analysis/distributions.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 
 #include <stdlib.h>
 

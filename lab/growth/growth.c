@@ -1,6 +1,6 @@
 #include "lab/growth/growth.h"
 
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 
 #include <math.h>
 

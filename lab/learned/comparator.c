@@ -1,7 +1,7 @@
 #include "lab/learned/comparator.h"
 #include "analysis/distributions.h"
-#include "analysis/report/tree.h"
 #include "base/text.h"
+#include "base/tree.h"
 
 #define LEAST_GAP 1e-9 /* scores closer than this are one score with rounding noise */
 

@@ -1,7 +1,7 @@
 #include "lab/mutate/campaign.h"
 
-#include "analysis/report/tree.h"
 #include "base/csv.h"
+#include "base/tree.h"
 #include "lab/folder.h"
 
 #include <math.h>

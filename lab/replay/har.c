@@ -1,6 +1,6 @@
 /* Reads a session from a HAR file, as Chrome, Firefox and Safari export it. */
-#include "analysis/report/tree.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "lab/folder.h"
 #include "lab/replay/client.h"
 

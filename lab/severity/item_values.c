@@ -1,8 +1,8 @@
 #include "lab/severity/item_values.h"
 
-#include "analysis/report/tree.h"
 #include "base/number_format.h"
 #include "base/text.h"
+#include "base/tree.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "lab/severity/model.h"
 
 #include "analysis/report/outputs.h"
-#include "analysis/report/tree.h"
 #include "base/text.h"
+#include "base/tree.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "lab/severity/terms.h"
 
 #include "analysis/numbers.h"
-#include "analysis/report/tree.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "base/tree.h"
 
 #define FEWEST_WITH_WORD 3 /* items; with fewer, a weight would only remember them */
 #define MOST_WORDS 20      /* in a column that is chosen by default */

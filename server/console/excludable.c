@@ -1,6 +1,6 @@
 #include "server/console/excludable.h"
 
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "study/roster.h"
 
 /* The number that begins the page on which this row stands. */

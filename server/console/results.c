@@ -1,6 +1,6 @@
 /* The report in the browser, with links to the export's files. */
 #include "analysis/report/report.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "server/console/frame.h"
 #include "study/export.h"
 

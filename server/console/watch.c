@@ -1,5 +1,5 @@
 #include "study/watch.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "server/console/frame.h"
 
 #include <math.h>

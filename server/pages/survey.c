@@ -2,7 +2,7 @@
 #include "study/survey.h"
 
 #include "analysis/input/survey_table.h"
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 #include "server/pages/participant.h"
 #include "server/throttle.h"
 #include "study/token.h"

@@ -1,4 +1,4 @@
-#include "analysis/report/tree.h"
+#include "base/tree.h"
 
 #include <stdlib.h>
 

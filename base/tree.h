@@ -1,4 +1,4 @@
-/* Reads and builds the trees that the report is made from. A path is like "origins.0.mean.value". */
+/* Reads and builds JSON trees by path. A path is like "origins.0.mean.value". */
 #pragma once
 
 #include "base/json.h"
