@@ -120,9 +120,12 @@ CREATE TABLE withdrawal (
     developers     amount NOT NULL DEFAULT 0
 );
 
-CREATE OR REPLACE FUNCTION raters_started(study integer) RETURNS integer LANGUAGE sql STABLE
+-- Not in SQL, where it would be planned anew at every start.
+CREATE OR REPLACE FUNCTION raters_started(study integer) RETURNS integer LANGUAGE plpgsql STABLE AS $$
+BEGIN
     RETURN greatest(0, (SELECT max(number) FROM rater WHERE study_id = study),
                     (SELECT highest_number FROM withdrawal WHERE study_id = study));
+END $$;
 
 -- Everyone who has a code, and how to reach them. rater_id is null for a developer.
 CREATE VIEW code_holder AS
