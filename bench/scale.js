@@ -11,7 +11,7 @@ import { timed } from "./figures.js";
 
 const SCALES = [0.06, 1, 10];
 const PAGES = ["", "/items", "/items/item-7", "/texts", "/settings", "/watch", "/raters", "/survey", "/rewards", "/people", "/log", "/results"];
-const SETTINGS = { payment: 5, budget: 100000, accuracy_prize: "a book", questions: "job: What do you do?" };
+const SETTINGS = { payment: 5, budget: 100000, accuracy_prize: "a book" };
 
 /** Milliseconds at each scale, by feature. @type {Map<string, number[]>} */
 const table = new Map();

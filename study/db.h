@@ -65,9 +65,9 @@ Rows *db_execute(Db *db, GError **error, RowFormat format, const char *sql, cons
 /* A time as pages show it. */
 #define SQL_MINUTE(time) "to_char(" time ", 'YYYY-MM-DD HH24:MI \"UTC\"')"
 
-/* In place of a join, which a plan made before there are statistics turns into every item with every rater.
+/* In place of a join on item_id, which a plan made before there are statistics can make quadratic.
  */
-#define SQL_ITEM_OF_ANSWER "LATERAL (SELECT * FROM item WHERE id = item_id OFFSET 0) item"
+#define SQL_ITEM_OF_ROW "LATERAL (SELECT * FROM item WHERE id = item_id OFFSET 0) item"
 
 /* Runs statements that have no parameters. */
 bool db_script(Db *db, const char *sql, GError **error);

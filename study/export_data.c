@@ -119,7 +119,7 @@ select_ratings(Db *db, const Study *study, GError **error)
 	    " SELECT rater, name AS item, rating, origin, application, position, response_ms, enlarged::int,"
 	    "  viewport_width, iso_8601(answered_at) AS answered_at, finished, excluded, simulated, block, family,"
 	    "  checks_shown, checks_failed"
-	    " FROM r JOIN answer ON rater_id = r.id, " SQL_ITEM_OF_ANSWER
+	    " FROM r JOIN answer ON rater_id = r.id, " SQL_ITEM_OF_ROW
 	    " WHERE screening IS NULL ORDER BY number, position",
 	    db_int(study->id));
 }

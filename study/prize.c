@@ -9,14 +9,15 @@
 #include <sodium.h>
 
 /* A skipped fault was not marked. Exclusion is the researcher's answer to one who calls every page faulty. */
-#define ACCURATE                                                                                             \
-	"accurate AS (SELECT code, count(*) FILTER (WHERE origin <> 'none') AS faults,"                          \
-	"   count(*) FILTER (WHERE origin = 'none') AS controls,"                                                \
-	"   count(*) FILTER (WHERE origin = 'none' AND rating > 0) AS false_alarms"                              \
-	"  FROM rater JOIN counted_answer ON rater_id = rater.id, " SQL_ITEM_OF_ANSWER                           \
-	"  WHERE rater.study_id = $1 AND code IS NOT NULL AND exclusion IS NULL"                                 \
-	"   AND reward IS DISTINCT FROM 'declined'"                                                              \
-	"  GROUP BY code HAVING bool_and(coalesce(rating, 0) > 0) FILTER (WHERE origin <> 'none'))"
+#define ACCURATE                                                                                                    \
+	"accurate AS (SELECT code, faults, controls, false_alarms FROM rater, LATERAL ("                                \
+	"  SELECT count(*) FILTER (WHERE NOT is_control) AS faults, count(*) FILTER (WHERE is_control) AS controls,"    \
+	"   count(*) FILTER (WHERE is_control AND rating > 0) AS false_alarms,"                                         \
+	"   count(*) FILTER (WHERE NOT is_control AND rating > 0) AS marked"                                            \
+	"  FROM (SELECT rating, item_id IN (SELECT id FROM item WHERE study_id = $1 AND origin = 'none') AS is_control" \
+	"   FROM counted_answer WHERE rater_id = rater.id OFFSET 0) answers) counts"                                    \
+	" WHERE study_id = $1 AND number IS NOT NULL AND code IS NOT NULL AND exclusion IS NULL"                        \
+	"  AND reward IS DISTINCT FROM 'declined' AND marked = faults AND faults > 0)"
 
 #define ENTRANTS                                                                                             \
 	ACCURATE                                                                                                 \

@@ -51,7 +51,7 @@ measure_coverage(Db *db, const Study *study, int goal, GError **error)
 	return rows_into_json(db_query(
 	    db, error,
 	    "WITH listed AS (SELECT name, origin, ratings, retired_at"
-	    "  FROM usable_tally($1, $5) JOIN item ON id = item_id WHERE study_id = $1 AND screening IS NULL),"
+	    "  FROM usable_tally($1, $5), " SQL_ITEM_OF_ROW " WHERE screening IS NULL),"
 	    " used AS (SELECT name, origin, ratings FROM listed WHERE retired_at IS NULL),"
 	    " span AS (SELECT count(*) AS items, min(ratings) AS least, max(ratings) AS most,"
 	    "  percentile_cont(0.5) WITHIN GROUP (ORDER BY ratings) AS median, nullif($2, 0) AS goal,"
