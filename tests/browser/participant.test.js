@@ -3,13 +3,12 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { LAPTOP, PHONE, inspect, useBrowser } from "../support/browser.js";
+import { LAPTOP, PHONE, inspect, trial, useBrowser } from "../support/browser.js";
 import { eventually, useServer } from "../support/server.js";
 import { DOKUWIKI, makeSet, parseCsv } from "../support/sets.js";
 import { request } from "../support/visitor.js";
 
 const forward = (page) => page.locator("#step button[type=submit]").first().click();
-const trial = (page, position) => page.locator(`main:has([name=position][value="${position}"]) #confirm:enabled`).waitFor();
 const shown = (page, text) => page.getByText(text).locator("visible=true").first().waitFor();
 
 async function start(page, study) {

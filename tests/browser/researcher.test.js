@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
-import { LAPTOP, PHONE, inspect, useBrowser } from "../support/browser.js";
+import { LAPTOP, PHONE, inspect, trial, useBrowser } from "../support/browser.js";
 import { run, scratch } from "../support/command.js";
 import { PASSWORD, Researcher, zip } from "../support/console.js";
 import { useServer } from "../support/server.js";
@@ -18,7 +18,7 @@ async function takePart(page, trials, ratingAt) {
   await press(page, "I agree to take part");
   await press(page, "Start");
   for (let position = 1; position <= trials; position++) {
-    await page.locator(`main:has([name=position][value="${position}"]) #confirm:enabled`).waitFor();
+    await trial(page, position);
     given.push([await page.textContent("#scenario"), String(ratingAt(position))]);
     await page.keyboard.press(given.at(-1)[1]);
     await page.keyboard.press("Enter");

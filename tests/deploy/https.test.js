@@ -3,7 +3,7 @@ import crypto from "node:crypto";
 import fs from "node:fs";
 import https from "node:https";
 import { after, before, describe, test } from "node:test";
-import { LAPTOP, useBrowser } from "../support/browser.js";
+import { LAPTOP, trial, useBrowser } from "../support/browser.js";
 import { Caddy } from "../support/caddy.js";
 import { PASSWORD, Researcher, zip } from "../support/console.js";
 import { Server, eventually } from "../support/server.js";
@@ -50,7 +50,7 @@ describe("behind Caddy", () => {
     await Promise.all([own.waitForURL(/\/r\//), own.locator("#step button").first().click()]);
     await own.locator("#step button").first().click();
     for (const position of [1, 2, 3]) {
-      await own.locator(`main:has([name=position][value="${position}"]) #confirm:enabled`).waitFor();
+      await trial(own, position);
       await own.keyboard.press(String(position));
       await own.keyboard.press("Enter");
     }

@@ -35,6 +35,10 @@ export function useBrowser() {
   };
 }
 
+/** Waits until a trial takes keys. Before its script has run, Confirm is enabled too, but no figure is marked shown. */
+export const trial = (page, position) =>
+  page.locator(`main:has([name=position][value="${position}"]):has(figure.shown) #confirm:enabled`).waitFor();
+
 /**
  * Checks a page against WCAG 2.2 AA and for sideways scrolling. With FLINCH_SCREENSHOTS set to a folder, it also
  * leaves a picture there, to be looked at.
