@@ -81,9 +81,13 @@ describe("the database", () => {
     relay.set("refusing");
     relay.set("up");
     const study = await home.open(makeSet({ real: 3 }));
-    const visitor = await new Visitor().start(`${remote.url}/s/${study.name}`);
+    const visitor = await new Visitor().start(study.link);
     const page = await browser.newPage();
-    await page.goto(visitor.page.address, { waitUntil: "networkidle" });
+    // A connection that was refused pauses before it tries again, and its requests fail meanwhile.
+    await eventually(async () => {
+      await page.goto(visitor.page.address.replace(home.url, remote.url), { waitUntil: "networkidle" });
+      return (await page.locator("figure.shown").count()) === 2;
+    }, "the trial");
 
     relay.set("refusing");
     await page.keyboard.press("3");
