@@ -1,7 +1,7 @@
 #include "analysis/dataset.h"
 
 #include "analysis/item_group.h"
-#include "analysis/numbers.h"
+#include "analysis/math/numbers.h"
 
 const char NO_LEVELS[] =
     "The ratings are not on the 0-4 scale, and the setting \"levels\" does not name its levels.";

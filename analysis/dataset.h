@@ -1,7 +1,7 @@
 /* Ratings made ready for analysis: the settings applied, each item's mean, and the items in groups. */
 #pragma once
 
-#include "analysis/sample.h"
+#include "analysis/agreement/sample.h"
 #include "analysis/settings.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 #include "analysis/item_group.h"
 
-#include "analysis/numbers.h"
+#include "analysis/math/numbers.h"
 #include "base/origin.h"
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/conduct.h"
+#include "analysis/raters/conduct.h"
 #include "base/error.h"
 
 /* Larger tables are refused. */

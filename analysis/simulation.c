@@ -1,6 +1,6 @@
 #include "analysis/simulation.h"
 
-#include "analysis/distributions.h"
+#include "analysis/math/distributions.h"
 #include "base/origin.h"
 
 #define MIDDLE 2.0          /* between the means of real and of seeded faults */

@@ -1,6 +1,6 @@
-#include "analysis/contrast.h"
-#include "analysis/design.h"
-#include "analysis/distributions.h"
+#include "analysis/comparison/contrast.h"
+#include "analysis/comparison/design.h"
+#include "analysis/math/distributions.h"
 #include "analysis/simulation.h"
 
 static void

@@ -1,7 +1,7 @@
 /* Prints the processor seconds of parsing two pages and of comparing them. The third page is a clean rerun.
  */
-#include "lab/learned/features.h"
-#include "lab/oracle/oracle.h"
+#include "lab/oracles/learned/features.h"
+#include "lab/oracles/oracle/oracle.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* flinch analyze: the statistics of any table of ratings. It needs no database. */
 #include "analysis/report/report.h"
-#include "base/table.h"
+#include "base/table/table.h"
 #include "base/text.h"
 #include "cli/command.h"
 

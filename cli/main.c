@@ -2,7 +2,7 @@
  * The `flinch` program. It runs `analyze` itself and hands the other commands over, because loading the
  * libraries that those need takes longer than a whole analysis.
  */
-#include "cli/menu.h"
+#include "cli/subcommands.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "lab/folder.h"
 
-#include "base/csv.h"
+#include "base/table/csv.h"
 #include "base/text.h"
 
 #include <errno.h>

@@ -18,7 +18,7 @@ bool folder_write(const char *folder, const char *name, GBytes *content, GError 
 bool folder_write_text(const char *folder, const char *name, const char *text, GError **error);
 bool folder_write_json(const char *folder, const char *name, const cJSON *json, GError **error);
 
-/* Takes over the string, which base/csv.h has filled. */
+/* Takes over the string, which base/table/csv.h has filled. */
 bool folder_write_csv(const char *folder, const char *name, GString *csv, GError **error);
 
 /* A JSON file of at most `most_bytes`. A mistake in it is named by its line. */

@@ -2,7 +2,7 @@
 
 #include "analysis/report/prose.h"
 #include "analysis/report/report.h"
-#include "base/template.h"
+#include "base/render/template.h"
 #include "lab/text_table.h"
 
 #define MOST_TEXT_ROWS 30

@@ -8,9 +8,9 @@
  */
 #pragma once
 
+#include "analysis/report/charts/plots.h"
 #include "analysis/report/outputs.h"
-#include "analysis/report/plots.h"
-#include "analysis/report/result_table.h"
+#include "analysis/report/tables/result_table.h"
 
 typedef struct Result Result;
 

@@ -1,7 +1,7 @@
 #include "lab/text_table.h"
 
 #include "analysis/report/prose.h"
-#include "base/escape.h"
+#include "base/render/escape.h"
 #include "base/tree.h"
 
 #define GAP 2

@@ -1,8 +1,8 @@
 #include "server/access.h"
 
+#include "accounts/credential.h"
+#include "base/token.h"
 #include "server/headers.h"
-#include "study/credential.h"
-#include "study/token.h"
 
 static bool
 is_under(const Request *request, const char *folder)

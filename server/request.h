@@ -1,9 +1,9 @@
 /* A request, copied out of Kore so that any thread can work on it. */
 #pragma once
 
+#include "accounts/member.h"
 #include "server/response.h"
 #include "server/spool.h"
-#include "study/member.h"
 
 #include <netinet/in.h>
 

@@ -1,6 +1,6 @@
 #include "server/response.h"
 
-#include "base/template.h"
+#include "base/render/template.h"
 #include "server/site.h"
 
 #define CONTENT_SECURITY_POLICY                                                                              \

@@ -1,7 +1,7 @@
 #include "study/copy.h"
 
-#include "study/import.h"
-#include "study/journal.h"
+#include "study/activity_log.h"
+#include "study/items/import.h"
 
 /* Makes a deletion wait for the transaction. Unlike study_lock, it lets starts and changes go on. */
 static bool

@@ -1,7 +1,7 @@
 #include "study/create.h"
 
 #include "base/embedded.h"
-#include "study/journal.h"
+#include "study/activity_log.h"
 
 bool
 study_check_name(const char *name, GError **error)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/member.h"
+#include "accounts/member.h"
 
 bool study_check_name(const char *name, GError **error);
 

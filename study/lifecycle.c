@@ -1,7 +1,7 @@
 #include "study/lifecycle.h"
 
-#include "study/blocks.h"
-#include "study/journal.h"
+#include "study/activity_log.h"
+#include "study/assignment/blocks.h"
 #include "study/limit.h"
 
 bool

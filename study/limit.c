@@ -1,6 +1,6 @@
 #include "study/limit.h"
 
-#include "study/journal.h"
+#include "study/activity_log.h"
 
 Limit
 limit_reached(Db *db, const Study *study, GError **error)

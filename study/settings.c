@@ -1,7 +1,7 @@
 #include "study/settings.h"
 
 #include "base/embedded.h"
-#include "base/markdown.h"
+#include "base/render/markdown.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "study/questions.h"

@@ -1,7 +1,7 @@
 #include "study/study.h"
 
+#include "study/assignment/screening.h"
 #include "study/questions.h"
-#include "study/screening.h"
 #include "study/wording.h"
 
 static GMutex memory_lock;

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "base/answer_key.h"
-#include "study/db.h"
-#include "study/pool.h"
+#include "base/fault_set/answer_key.h"
+#include "db/db.h"
+#include "study/assignment/pool.h"
 #include "study/settings.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "study/wording.h"
 
-#include "base/escape.h"
-#include "base/markdown.h"
-#include "study/reward.h"
+#include "base/render/escape.h"
+#include "base/render/markdown.h"
+#include "study/rewards/reward.h"
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
 

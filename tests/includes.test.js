@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { ROOT, run, scratch } from "./support/command.js";
 
 test("the check of includes refuses each that points the wrong way, and no other", async () => {
-  const wrong = { "base/a.c": '"analysis/x.h"', "lab/deep/b.h": '"study/db.h"', "server/c.c": "<libpq-fe.h>", "server/pages/d.c": "<kore/kore.h>" };
+  const wrong = { "base/a.c": '"analysis/x.h"', "lab/deep/b.h": '"db/db.h"', "server/c.c": "<libpq-fe.h>", "server/pages/d.c": "<kore/kore.h>" };
   const right = { "analysis/e.c": '"base/x.h"', "study/f.c": "<libpq-fe.h>", "server/kore/g.c": "<kore/kore.h>", "cli/h.c": '"lab/x.h"' };
   const cwd = scratch();
   for (const [file, header] of Object.entries({ ...wrong, ...right })) {

@@ -4,9 +4,10 @@ include tools/flags.mk
 
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter %.c,$(wildcard $1)))
 
+LIBRARY_FOLDERS = base analysis db study accounts lab
 EMBEDDED := $(shell find templates static migrations -type f | sort)
 sources = $(sort $(shell find $1 -name '*.[ch]'))
-C_FILES := $(call sources,$(wildcard base analysis study lab server cli tests bench))
+C_FILES := $(call sources,$(wildcard $(LIBRARY_FOLDERS) server cli tests bench))
 CORE = $(OUT)/obj/embedded.o $(OUT)/libflinch.a
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/*/*_test.c))
 TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
@@ -15,20 +16,18 @@ TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-PROGRAMS = $(addprefix $(OUT)/,flinch flinch-study flinch-lab flinch-subject flinch-server.so)
+PROGRAMS = $(addprefix $(OUT)/,flinch flinch-study flinch-lab flinch-server.so)
 
 programs: $(PROGRAMS) $(if $(SANITIZE),$(OUT)/sanitizer-first.so)
 	@:
 unit-tests: $(UNIT_TESTS)
 	@:
 
-FRONT = cli/main.c cli/analyze.c
-COMMAND = $(call objects,cli/command.c cli/menu.c)
+COMMAND = $(call objects,cli/command.c cli/subcommands.c)
 
-$(OUT)/flinch: $(call objects,$(FRONT)) $(COMMAND) $(CORE)
-$(OUT)/flinch-study: $(call objects,$(filter-out $(FRONT),$(wildcard cli/*.c))) $(CORE)
+$(OUT)/flinch: $(call objects,cli/main.c cli/analyze.c) $(COMMAND) $(CORE)
+$(OUT)/flinch-study: $(call objects,cli/study/*.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-lab: $(call objects,cli/lab/*.c) $(COMMAND) $(CORE)
-$(OUT)/flinch-subject: $(call objects,cli/subject/*.c cli/lab/output.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-server.so: $(call objects,server/*.c server/*/*.c) $(CORE)
 $(OUT)/flinch-server.so: private LDFLAGS += -shared -Wl,-z,nodelete,-Bsymbolic
 $(PROGRAMS): private LDFLAGS += -Wl,-z,relro,-z,now
@@ -56,7 +55,7 @@ $(OUT)/fuzzer: $(call objects,tests/fuzz/engine/main.c) $(OUT)/libtests.a $(CORE
 $(OUT)/glib-order.so: $(call objects,tests/survival/threads/glib_order.c)
 	@$(CC) $(CFLAGS) -shared -o $@ $^ -Wl,--no-as-needed -lglib-2.0
 
-$(OUT)/libflinch.a: $(call objects,$(filter base/% analysis/% study/% lab/%,$(C_FILES)))
+$(OUT)/libflinch.a: $(call objects,$(call sources,$(LIBRARY_FOLDERS)))
 $(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/*.c)
 $(OUT)/%.a:
 	@rm -f $@

@@ -1,8 +1,8 @@
 /* The columns of a long table that tell how its raters went about the task. All are optional. */
 #pragma once
 
-#include "analysis/conduct.h"
-#include "base/table.h"
+#include "analysis/raters/conduct.h"
+#include "base/table/table.h"
 
 typedef struct {
 	int response_ms, answered_at, checks_shown, checks_failed;

@@ -1,6 +1,6 @@
 #include "analysis/input/export_columns.h"
 
-#include "base/table.h"
+#include "base/table/table.h"
 
 const char *const EXPORT_COLUMNS[] = {
 	"rater",       "item",     "rating",         "origin",       "application",   "position",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/ratings.h"
-#include "base/table.h"
+#include "base/table/table.h"
 
 typedef struct ItemFacts ItemFacts;
 

@@ -1,6 +1,6 @@
 #include "analysis/input/survey_table.h"
 
-#include "base/table.h"
+#include "base/table/table.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "analysis/input/survey_table.h"
 #include "analysis/report/report.h"
-#include "analysis/summary.h"
+#include "analysis/summary/summary.h"
 
 Analysis *
 analysis_run(const AnalysisRequest *request, GError **error)

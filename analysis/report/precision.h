@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/number_format.h"
+#include "base/render/number_format.h"
 
 typedef enum {
 	UNIT_NONE,

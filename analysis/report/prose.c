@@ -1,6 +1,6 @@
 #include "analysis/report/prose.h"
 
-#include "base/template.h"
+#include "base/render/template.h"
 
 #include <stdbool.h>
 

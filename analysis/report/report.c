@@ -1,12 +1,12 @@
 #include "analysis/report/report.h"
 
-#include "analysis/report/figures.h"
+#include "analysis/report/charts/figures.h"
 #include "analysis/report/prose.h"
 #include "analysis/report/reproduce.h"
-#include "analysis/report/result_table.h"
+#include "analysis/report/tables/result_table.h"
 #include "analysis/report/view.h"
 #include "base/embedded.h"
-#include "base/template.h"
+#include "base/render/template.h"
 
 static GBytes *
 render_file(const char *template_name, const cJSON *view)

@@ -1,7 +1,7 @@
 #include "analysis/report/reproduce.h"
 
-#include "base/csv.h"
-#include "base/template.h"
+#include "base/render/template.h"
+#include "base/table/csv.h"
 #include "base/tree.h"
 
 #define PLAIN_COPY "tables/analysed-ratings.csv"

@@ -1,10 +1,10 @@
 #include "analysis/report/view.h"
 
-#include "analysis/distributions.h"
+#include "analysis/math/distributions.h"
 #include "analysis/report/precision.h"
 #include "analysis/report/prose.h"
 #include "base/origin.h"
-#include "base/template.h"
+#include "base/render/template.h"
 
 /* How a sentence calls the origin in the member `key`. */
 static void

@@ -1,6 +1,6 @@
-#include "lab/cluster/cluster.h"
+#include "lab/severity/cluster/cluster.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "cli/lab/severity.h"
 
 static struct {
 	char *distance;

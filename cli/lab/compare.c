@@ -1,7 +1,7 @@
-#include "base/template.h"
-#include "cli/lab/oracles.h"
+#include "base/render/template.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "lab/oracle/runs.h"
+#include "lab/oracles/oracle/runs.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* flinch lab coverage: what users execute that no test does. */
-#include "cli/lab/design.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "lab/coverage/coverage_result.h"
+#include "lab/suites/coverage/coverage_result.h"
 
 static const CommandSyntax SYNTAX = {
 	.operands = "TESTS [USE]",

@@ -1,8 +1,8 @@
 /* flinch lab growth: how reliable the tested program has become. */
 #include "analysis/settings.h"
-#include "cli/lab/design.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "lab/growth/growth_result.h"
+#include "lab/suites/growth/growth_result.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-#include "cli/lab/oracles.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "lab/evaluation/evaluation.h"
+#include "lab/oracles/evaluation/evaluation.h"
 
 static struct {
 	char *save;

@@ -1,20 +1,18 @@
-/* flinch-lab: the lab's commands that only read files. Those that run an application load more libraries. */
-#include "cli/lab/design.h"
-#include "cli/lab/oracles.h"
-#include "cli/lab/severity.h"
-#include "cli/menu.h"
+/* flinch-lab: the lab's commands. `flinch` hands them over. */
+#include "cli/lab/commands.h"
+#include "cli/subcommands.h"
 
 static const MenuEntry COMMANDS[] = {
-	{ "build", "Make a fault set from a running application", .program = "flinch-subject" },
-	{ "capture", "Add a real fault to a fault set", .program = "flinch-subject" },
-	{ "mutate", "Seed faults, and find which sessions expose them", .program = "flinch-subject" },
-	{ "replay", "Replay user sessions on a scratch copy of an application", .program = "flinch-subject" },
+	{ "build", "Make a fault set from a running application", build_main },
+	{ "capture", "Add a real fault to a fault set", capture_main },
+	{ "mutate", "Seed faults, and find which sessions expose them", mutate_main },
+	{ "replay", "Replay user sessions on a scratch copy of an application", replay_main },
 	{ "compare", "Tell whether two pages or two replays differ, and how", compare_main },
 	{ "learn", "Train a comparator on labelled pairs of pages", learn_main },
 	{ "evaluate", "Score oracles on labelled pairs of pages", evaluate_main },
-	{ "columns", "Compute columns from a fault set's pages", .program = "flinch-subject" },
+	{ "columns", "Compute columns from a fault set's pages", columns_main },
 	{ "train", "Train a model of severity on a study's ratings", train_main },
-	{ "predict", "Predict the severities of a fault set's items", .program = "flinch-subject" },
+	{ "predict", "Predict the severities of a fault set's items", predict_main },
 	{ "rate", "Simulate raters with a known truth, to try the model", rate_main },
 	{ "cluster", "Group failures by their profiles", cluster_main },
 	{ "prioritize", "Order or reduce tests, to expose the most severity soonest", prioritize_main },

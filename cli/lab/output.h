@@ -1,4 +1,4 @@
-/* The options that choose how a lab command gives its result. flinch-lab and flinch-subject share them. */
+/* The options that choose how a lab command gives its result. */
 #pragma once
 
 #include "cli/command.h"

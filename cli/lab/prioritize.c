@@ -1,6 +1,6 @@
-#include "lab/prioritize/prioritize.h"
+#include "lab/suites/prioritize/prioritize.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "cli/lab/severity.h"
 
 #include <math.h>
 

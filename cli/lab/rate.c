@@ -1,6 +1,6 @@
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "cli/lab/severity.h"
-#include "lab/severity/rehearsal.h"
+#include "lab/severity/model/rehearsal.h"
 
 #define USUAL_RATERS 100
 

@@ -1,7 +1,7 @@
 /* flinch lab tests: tests that cover an event graph. */
-#include "cli/lab/design.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "lab/graph/suite_result.h"
+#include "lab/suites/graph/suite_result.h"
 
 static struct {
 	int length;

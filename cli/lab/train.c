@@ -1,6 +1,6 @@
-#include "lab/severity/train.h"
+#include "lab/severity/model/train.h"
+#include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "cli/lab/severity.h"
 
 static struct {
 	char *items, *columns, *model;

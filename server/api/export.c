@@ -1,4 +1,4 @@
-#include "study/export.h"
+#include "study/results/export.h"
 #include "server/api/api.h"
 
 /* GET /api/v1/studies/:study/export/FILE; the console's links to single files come here too */

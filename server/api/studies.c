@@ -1,10 +1,10 @@
 #include "server/api/api.h"
 #include "server/site.h"
-#include "study/amend.h"
+#include "study/configure.h"
 #include "study/create.h"
+#include "study/items/warnings.h"
 #include "study/lifecycle.h"
-#include "study/warnings.h"
-#include "study/watch.h"
+#include "study/results/watch.h"
 
 static cJSON *
 read_object(const Request *request, const char *example, GError **error)

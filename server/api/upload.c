@@ -1,7 +1,7 @@
 #include "server/access.h"
 #include "server/api/api.h"
 #include "server/console/frame.h"
-#include "study/import.h"
+#include "study/items/import.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* A researcher's own password, sessions and API tokens. */
+#include "accounts/credential.h"
 #include "server/access.h"
 #include "server/console/frame.h"
 #include "server/site.h"
-#include "study/credential.h"
 
 /* A refusal in `error` is shown on the page. `new_token` may be NULL. */
 static Response *

@@ -1,7 +1,7 @@
 /* The Settings and Texts pages. */
+#include "study/configure.h"
 #include "server/console/form.h"
-#include "study/amend.h"
-#include "study/history.h"
+#include "study/amendment.h"
 
 typedef struct {
 	const char *title;

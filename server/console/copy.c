@@ -1,7 +1,7 @@
 /* Copying a study: as an empty draft, or filled with simulated raters. */
 #include "study/copy.h"
 #include "server/console/frame.h"
-#include "study/simulate.h"
+#include "study/simulation/simulate.h"
 
 static void
 add_field(cJSON *form, const Request *request, const char *name, const char *fallback)

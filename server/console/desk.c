@@ -1,8 +1,8 @@
 /* The desk: a participant gives their code, to be paid or to withdraw. */
-#include "study/desk.h"
+#include "study/rewards/desk.h"
 
 #include "server/console/frame.h"
-#include "study/withdrawal.h"
+#include "study/raters/withdrawal.h"
 
 /* Shows `error` if there is one, and else what the code leads to. */
 static Response *

@@ -1,7 +1,7 @@
 #include "server/console/excludable.h"
 
 #include "base/tree.h"
-#include "study/roster.h"
+#include "study/raters/roster.h"
 
 /* The number that begins the page on which this row stands. */
 static int

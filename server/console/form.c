@@ -2,9 +2,9 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "study/amend.h"
-#include "study/history.h"
-#include "study/screening.h"
+#include "study/amendment.h"
+#include "study/assignment/screening.h"
+#include "study/configure.h"
 #include "study/wording.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The gallery of a study's items, and each item's own page. */
 #include "server/console/frame.h"
-#include "study/gallery.h"
-#include "study/history.h"
-#include "study/item.h"
+#include "study/amendment.h"
+#include "study/items/gallery.h"
+#include "study/items/item.h"
 
 #define PAGE_LENGTH 24
 

@@ -1,5 +1,5 @@
 #include "server/console/frame.h"
-#include "study/journal.h"
+#include "study/activity_log.h"
 
 #define PAGE_LENGTH 200
 

@@ -1,13 +1,13 @@
 /* A study's first page, and what can be done to the study as a whole. */
 #include "server/console/frame.h"
-#include "study/gallery.h"
-#include "study/history.h"
+#include "study/amendment.h"
+#include "study/assignment/screening.h"
+#include "study/items/gallery.h"
+#include "study/items/set_zip.h"
+#include "study/items/warnings.h"
 #include "study/lifecycle.h"
-#include "study/pack.h"
-#include "study/panel.h"
-#include "study/rater.h"
-#include "study/screening.h"
-#include "study/warnings.h"
+#include "study/raters/panel.h"
+#include "study/raters/rater.h"
 
 static void
 add_readiness(cJSON *context, const Study *study)

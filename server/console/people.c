@@ -1,7 +1,7 @@
 /* A study's owners and viewers, and invitations for more. */
+#include "accounts/invitation.h"
 #include "server/console/frame.h"
 #include "server/site.h"
-#include "study/invitation.h"
 
 static Response *
 people_page(Request *request, const char *new_token, GError **error)

@@ -1,6 +1,6 @@
 /* A study's raters, and their exclusion. */
 #include "server/console/excludable.h"
-#include "study/roster.h"
+#include "study/raters/roster.h"
 
 static bool
 add_raters(cJSON *context, const Request *request, int first, GError **error)

@@ -2,7 +2,7 @@
 #include "analysis/report/report.h"
 #include "base/tree.h"
 #include "server/console/frame.h"
-#include "study/export.h"
+#include "study/results/export.h"
 
 static void
 list_files(cJSON *context, const char *name, const Outputs *outputs)

@@ -1,10 +1,10 @@
 /* The budget, the prize draws, and erasing addresses and ids. */
 #include "server/console/frame.h"
-#include "study/desk.h"
-#include "study/identity.h"
 #include "study/lifecycle.h"
-#include "study/prize.h"
-#include "study/reward.h"
+#include "study/raters/identity.h"
+#include "study/rewards/desk.h"
+#include "study/rewards/prize.h"
+#include "study/rewards/reward.h"
 
 static cJSON *
 rewards_context(const Request *request, GError **error)

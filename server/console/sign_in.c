@@ -1,9 +1,9 @@
 /* The ways into the console: a password, or a link that works once. */
+#include "accounts/credential.h"
+#include "accounts/invitation.h"
+#include "base/token.h"
 #include "server/access.h"
 #include "server/console/frame.h"
-#include "study/credential.h"
-#include "study/invitation.h"
-#include "study/token.h"
 
 /* A guest gets a random cookie, so that their forms can be checked like everyone's. */
 static cJSON *

@@ -1,5 +1,5 @@
 /* The responses to a study's developer survey, and their exclusion. */
-#include "study/survey.h"
+#include "study/survey/survey.h"
 
 #include "server/console/excludable.h"
 

@@ -1,4 +1,4 @@
-#include "study/watch.h"
+#include "study/results/watch.h"
 #include "base/tree.h"
 #include "server/console/frame.h"
 

@@ -1,9 +1,9 @@
 #include "server/kore/connection.h"
 
 #include "server/api/api.h"
-#include "server/gate.h"
-#include "server/kore/exchange.h"
-#include "server/kore/room.h"
+#include "server/head_filter.h"
+#include "server/kore/connection_limits.h"
+#include "server/kore/dispatch.h"
 #include "server/site.h"
 
 #include <netinet/tcp.h>

@@ -1,6 +1,6 @@
 /* Kore's calls at the start and end of its processes. */
 #include "server/kore/dialect.h"
-#include "server/kore/exchange.h"
+#include "server/kore/dispatch.h"
 #include "server/kore/kore.h"
 #include "server/request.h"
 #include "server/site.h"

@@ -1,10 +1,10 @@
 /* How taking part ends: with a code and the way back to a panel, or by withdrawing. */
-#include "base/escape.h"
+#include "base/render/escape.h"
 #include "server/pages/participant.h"
-#include "study/identity.h"
-#include "study/panel.h"
-#include "study/reward.h"
-#include "study/withdrawal.h"
+#include "study/raters/identity.h"
+#include "study/raters/panel.h"
+#include "study/raters/withdrawal.h"
+#include "study/rewards/reward.h"
 
 /* The amount is the one that this rater was promised, whatever the study offers by now. */
 static void

@@ -1,6 +1,6 @@
 #include "server/pages/participant.h"
 
-#include "study/reward.h"
+#include "study/rewards/reward.h"
 
 static void *
 load_defaults(G_GNUC_UNUSED void *data)

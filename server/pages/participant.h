@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/pages/pages.h"
-#include "study/admission.h"
+#include "study/assignment/admission.h"
 
 /* The context of templates/participant/. Without a study, it has the default wording. */
 cJSON *participant_context(const Study *study);

@@ -1,11 +1,11 @@
 /* The page before the first trial: the instructions, the choice of reward, and the background questions. */
+#include "base/email.h"
+#include "base/token.h"
 #include "server/pages/participant.h"
-#include "server/throttle.h"
-#include "study/crowd.h"
-#include "study/email.h"
+#include "server/rate_limit.h"
 #include "study/questions.h"
-#include "study/reward.h"
-#include "study/token.h"
+#include "study/raters/unconfirmed.h"
+#include "study/rewards/reward.h"
 
 /* The form as it was filled in, both for the page and for the database. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* A rater's own address: each trial, and the way to whichever step they have reached. */
 #include "server/pages/participant.h"
-#include "study/answer.h"
-#include "study/reward.h"
+#include "study/raters/answer.h"
+#include "study/rewards/reward.h"
 #include "study/wording.h"
 
 #define WIDEST_VIEWPORT 100000

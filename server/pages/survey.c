@@ -1,11 +1,11 @@
 /* The developer survey. A pilot has it under their own address, where it stores nothing. */
-#include "study/survey.h"
+#include "study/survey/survey.h"
 
 #include "analysis/input/survey_table.h"
+#include "base/token.h"
 #include "base/tree.h"
 #include "server/pages/participant.h"
-#include "server/throttle.h"
-#include "study/token.h"
+#include "server/rate_limit.h"
 
 #include <math.h>
 

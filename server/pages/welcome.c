@@ -1,9 +1,9 @@
 /* From the public link to consent. */
+#include "base/token.h"
 #include "server/pages/participant.h"
-#include "server/throttle.h"
-#include "study/identity.h"
-#include "study/panel.h"
-#include "study/token.h"
+#include "server/rate_limit.h"
+#include "study/raters/identity.h"
+#include "study/raters/panel.h"
 
 #define RESUME_COOKIE "flinch_resume"
 #define RESUME_DAYS 30

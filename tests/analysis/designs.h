@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/simulation.h"
-#include "analysis/summary.h"
+#include "analysis/summary/summary.h"
 
 typedef struct {
 	guint items, raters;

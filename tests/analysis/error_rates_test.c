@@ -2,8 +2,8 @@
  * Simulated studies in which the truth is known: how often do the summary's intervals miss it, and its tests
  * reject it? With "-m slow" this takes more runs and prints the rates that docs/statistics.md gives.
  */
-#include "analysis/distributions.h"
-#include "analysis/sample.h"
+#include "analysis/agreement/sample.h"
+#include "analysis/math/distributions.h"
 #include "tests/analysis/designs.h"
 
 #define AGREEMENT 0.5

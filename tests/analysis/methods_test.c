@@ -1,8 +1,8 @@
 /* Single methods against values that are known by other means. */
-#include "analysis/distributions.h"
-#include "analysis/icc.h"
+#include "analysis/agreement/icc.h"
+#include "analysis/comparison/ranks.h"
 #include "analysis/input/ratings_table.h"
-#include "analysis/ranks.h"
+#include "analysis/math/distributions.h"
 #include "tests/analysis/designs.h"
 
 static Sample *

@@ -1,5 +1,5 @@
 /* What must hold for any ratings, tried on many small and awkward tables. */
-#include "analysis/distributions.h"
+#include "analysis/math/distributions.h"
 #include "tests/analysis/designs.h"
 
 #define TABLES 150

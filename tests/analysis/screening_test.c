@@ -2,7 +2,7 @@
  * The flags, tried on simulated honest and careless raters. With "-m slow" this takes more runs and prints
  * the rates that docs/screening.md gives.
  */
-#include "analysis/screening.h"
+#include "analysis/raters/flags.h"
 #include "tests/analysis/designs.h"
 
 #define RUNS (g_test_slow() ? 400U : 12U)

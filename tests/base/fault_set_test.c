@@ -1,4 +1,4 @@
-#include "base/fault_set.h"
+#include "base/fault_set/fault_set.h"
 #include "base/text.h"
 
 #include <archive.h>

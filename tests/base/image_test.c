@@ -1,4 +1,4 @@
-#include "base/image.h"
+#include "base/fault_set/image.h"
 #include "base/text.h"
 
 #include <zlib.h>

@@ -1,6 +1,6 @@
-#include "base/csv.h"
 #include "base/suggest.h"
-#include "base/table.h"
+#include "base/table/csv.h"
+#include "base/table/table.h"
 #include "base/text.h"
 
 #include <math.h>

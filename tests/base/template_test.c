@@ -1,4 +1,4 @@
-#include "base/template.h"
+#include "base/render/template.h"
 
 #include "base/error.h"
 

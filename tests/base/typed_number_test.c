@@ -1,4 +1,4 @@
-#include "base/typed_number.h"
+#include "base/table/typed_number.h"
 
 #include <glib.h>
 

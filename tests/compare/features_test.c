@@ -1,4 +1,4 @@
-#include "lab/learned/comparator.h"
+#include "lab/oracles/learned/comparator.h"
 #include "tests/compare/pages.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "lab/oracle/family.h"
-#include "lab/oracle/oracle.h"
+#include "lab/oracles/oracle/family.h"
+#include "lab/oracles/oracle/oracle.h"
 #include "tests/compare/pages.h"
 
 #define PAGE                                                                                                 \

@@ -1,5 +1,5 @@
-#include "lab/page/dates.h"
-#include "lab/page/matching.h"
+#include "lab/oracles/page/dates.h"
+#include "lab/oracles/page/matching.h"
 #include "tests/compare/pages.h"
 
 static void

@@ -1,7 +1,7 @@
 /* Pages for the tests of comparing. */
 #pragma once
 
-#include "lab/page/page.h"
+#include "lab/oracles/page/page.h"
 
 /* The markup must be within the limits. */
 Page *page_of(const char *html);

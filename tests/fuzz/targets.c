@@ -1,12 +1,12 @@
 #include "tests/fuzz/targets.h"
 
 #include "analysis/input/ratings_table.h"
-#include "base/image.h"
-#include "base/table.h"
-#include "base/template.h"
-#include "server/gate.h"
+#include "base/fault_set/image.h"
+#include "base/render/template.h"
+#include "base/table/table.h"
+#include "server/client_address.h"
+#include "server/head_filter.h"
 #include "server/request.h"
-#include "server/sender.h"
 #include "study/wording.h"
 
 #define KEY "0123456789abcdef0123456789abcdef"

@@ -1,5 +1,5 @@
 /* The growth curves compute their tails apart from their heights, to keep digits. The two must agree. */
-#include "lab/growth/curve.h"
+#include "lab/suites/growth/curve.h"
 
 static void
 test_forecasts_follow_the_mean(void)

@@ -1,5 +1,5 @@
 /* Flinch's minimum-cost flow against GLPK's. */
-#include "lab/graph/flow.h"
+#include "lab/suites/graph/flow.h"
 
 #include <glpk.h>
 

@@ -1,5 +1,5 @@
 /* X-Forwarded-For is believed only as far as our own proxies wrote it. */
-#include "server/sender.h"
+#include "server/client_address.h"
 
 #include <glib.h>
 

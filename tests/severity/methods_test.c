@@ -1,10 +1,10 @@
 /* The methods behind the model, the reductions and the choices, against brute force and known answers. */
-#include "analysis/distributions.h"
+#include "analysis/math/distributions.h"
 #include "analysis/simulation.h"
-#include "lab/appearance/appearance.h"
-#include "lab/appearance/picking.h"
-#include "lab/prioritize/cover.h"
-#include "lab/severity/ordinal.h"
+#include "lab/severity/appearance/appearance.h"
+#include "lab/severity/appearance/picking.h"
+#include "lab/severity/model/ordinal.h"
+#include "lab/suites/prioritize/cover.h"
 
 #define TESTS 9
 #define TARGETS 14

@@ -1,5 +1,5 @@
 /* Properties of the drawing of lists, over seeded random sets. */
-#include "study/draw.h"
+#include "study/assignment/list.h"
 
 #include <math.h>
 

@@ -1,0 +1,138 @@
+#include "accounts/invitation.h"
+
+#include "base/token.h"
+#include "study/activity_log.h"
+
+#define IS_LIVE                                                                                              \
+	"token_hash = $1 AND expires_at > now()"                                                                 \
+	" AND (study_id IS NOT NULL OR account_id IS NOT NULL OR NOT EXISTS (SELECT FROM account))"
+
+static bool
+refuse_link(GError **error)
+{
+	return error_set(
+	    error, ERROR_NOT_FOUND,
+	    "This link has been used, has been withdrawn, or is over a week old. Ask for a new one.");
+}
+
+char *
+invitation_for_first_account(Db *db, GError **error)
+{
+	g_autofree char *token = token_new();
+	g_autofree char *hash = token_hash(token);
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "INSERT INTO invitation (token_hash) SELECT $1 WHERE NOT EXISTS (SELECT FROM account)"
+	             " RETURNING id",
+	             db_text(hash));
+
+	return rows != NULL ? g_strdup(rows_count(rows) > 0 ? token : "") : NULL;
+}
+
+char *
+invitation_for_password(Db *db, const Account *account, GError **error)
+{
+	g_autofree char *token = token_new();
+	g_autofree char *hash = token_hash(token);
+
+	if (!db_run(db, error,
+	            "WITH earlier AS (DELETE FROM invitation WHERE account_id = $2)"
+	            " INSERT INTO invitation (token_hash, account_id) VALUES ($1, $2)",
+	            db_text(hash), db_int(account->id)))
+		return NULL;
+	return g_steal_pointer(&token);
+}
+
+char *
+invitation_to_study(Db *db, int study_id, const Account *host, Role role, GError **error)
+{
+	g_autofree char *token = token_new();
+	g_autofree char *hash = token_hash(token);
+
+	if (!db_run(db, error,
+	            "INSERT INTO invitation (token_hash, study_id, invited_by, role) VALUES ($1, $2, $3, $4)",
+	            db_text(hash), db_int(study_id), db_int(host->id), db_text(role_name(role))) ||
+	    !journal_add(db, study_id, error, "made an invitation for a new %s", role_name(role)))
+		return NULL;
+	return g_steal_pointer(&token);
+}
+
+cJSON *
+invitation_describe(Db *db, const char *token, GError **error)
+{
+	g_autofree char *hash = token_hash(token);
+	g_autoptr(cJSON) found = db_list(db, error,
+	                                 "SELECT (SELECT name FROM study WHERE id = study_id) AS study, role,"
+	                                 " (SELECT email FROM account WHERE id = invited_by) AS host,"
+	                                 " (SELECT email FROM account WHERE id = account_id) AS email"
+	                                 " FROM invitation WHERE " IS_LIVE,
+	                                 db_text(hash));
+
+	if (found != NULL && found->child == NULL)
+		refuse_link(error);
+	return cJSON_DetachItemFromArray(found, 0);
+}
+
+static bool
+join_study(Db *db, int study_id, const Account *account, Role role, GError **error)
+{
+	db_set_actor(db, account->email);
+	return member_add(db, study_id, account, role, error) &&
+	       journal_add(db, study_id, error, "joined as %s", role_name(role));
+}
+
+Account *
+invitation_accept(Db *db, const char *token, const Account *signed_in, const char *email,
+                  const char *password, GError **error)
+{
+	/* Each start prints another link for the first account, and only one of them may get through. */
+	if (!db_script(db, "LOCK account IN SHARE ROW EXCLUSIVE MODE", error))
+		return NULL;
+
+	g_autofree char *hash = token_hash(token);
+	g_autoptr(Rows) link =
+	    db_query(db, error,
+	             "DELETE FROM invitation WHERE " IS_LIVE
+	             " RETURNING study_id, role, (SELECT email FROM account WHERE id = account_id)",
+	             db_text(hash));
+	if (link == NULL || (rows_count(link) == 0 && !refuse_link(error)))
+		return NULL;
+
+	int study_id = rows_int(link, 0, 0);
+	bool keeps_password = study_id != 0 && signed_in != NULL;
+	const char *known_email = keeps_password ? signed_in->email : rows_text(link, 0, 2);
+	g_autoptr(Account) account =
+	    known_email != NULL ? account_find(db, known_email, error) : account_create(db, email, error);
+
+	/* Whoever had the account before a reset may not be its rightful holder. */
+	if (account != NULL && !keeps_password &&
+	    !db_run(db, error, "DELETE FROM credential WHERE account_id = $1", db_int(account->id)))
+		return NULL;
+	if (account == NULL || (!keeps_password && !account_set_password(db, account, password, error)) ||
+	    (study_id != 0 && !join_study(db, study_id, account, role_parse(rows_text(link, 0, 1)), error)))
+		return NULL;
+	return g_steal_pointer(&account);
+}
+
+cJSON *
+invitations_list(Db *db, int study_id, GError **error)
+{
+	return db_list(db, error,
+	               "SELECT invitation.id, role, email AS host, " SQL_MINUTE(
+	                   "expires_at") " AS expires_at"
+	                                 " FROM invitation JOIN account ON account.id = invited_by"
+	                                 " WHERE study_id = $1 AND expires_at > now() ORDER BY invitation.id",
+	               db_int(study_id));
+}
+
+bool
+invitation_revoke(Db *db, int study_id, int id, GError **error)
+{
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "DELETE FROM invitation WHERE study_id = $1 AND id = $2 RETURNING role",
+	             db_int(study_id), db_int(id));
+
+	return rows != NULL &&
+	       (rows_count(rows) == 0 ||
+	        journal_add(db, study_id, error, "withdrew an invitation for a new %s", rows_text(rows, 0, 0)));
+}

@@ -1,0 +1,133 @@
+#include "analysis/raters/flags.h"
+
+#include "analysis/math/distributions.h"
+
+#define FEWEST_ANSWERS 5  /* to judge speed or skipping */
+#define FEWEST_RATINGS 10 /* to judge the ratings themselves */
+#define LEAST_SECONDS 2.0 /* to read a sentence and look at two pages */
+#define LEAST_SHARE_OF_TYPICAL_TIME 0.2
+#define ORDINARY 0.8 /* raters differ in care, so this share of the typical correlation is still ordinary */
+
+const char *const FLAG_NAMES[FLAGS] = { "speeder", "one_answer", "mostly_skipped", "failed_checks",
+	                                    "low_agreement" };
+
+static bool
+answered_enough(const Conduct *conduct)
+{
+	return conduct->ratings + conduct->skips >= FEWEST_ANSWERS;
+}
+
+/* Tasks differ in how long they take, but a crowd of speeders must not set the standard. */
+static double
+speeding_seconds(const Ratings *ratings)
+{
+	g_autofree double *seconds = g_new(double, ratings->conduct_count + 1);
+	guint count = 0;
+
+	for (const Conduct *rater = ratings->conduct; rater < ratings->conduct + ratings->conduct_count;
+	     rater++) {
+		if (answered_enough(rater) && !isnan(rater->seconds))
+			seconds[count++] = rater->seconds;
+	}
+	return fmax(LEAST_SECONDS, LEAST_SHARE_OF_TYPICAL_TIME * median_of(seconds, count));
+}
+
+static void
+raise_if(Screening *screening, guint rater, Flag flag, bool applies)
+{
+	screening->flagged += applies && screening->flags[rater] == 0;
+	screening->flags[rater] |= (guint)applies << flag;
+}
+
+static void
+flag_conduct(Screening *screening, guint rater, const Conduct *conduct)
+{
+	raise_if(screening, rater, FLAG_SPEEDER,
+	         answered_enough(conduct) && conduct->seconds < screening->speeding_seconds);
+	raise_if(screening, rater, FLAG_MOSTLY_SKIPPED,
+	         answered_enough(conduct) && conduct->skips > conduct->ratings);
+	raise_if(screening, rater, FLAG_FAILED_CHECKS,
+	         conduct->checks_failed > 0 && 2 * conduct->checks_failed >= conduct->checks_shown);
+}
+
+/* By the ratings as given, since merging levels could make two answers one. */
+static void
+flag_one_answer(Screening *screening, const Ratings *ratings)
+{
+	g_autofree double *latest = g_new0(double, ratings->rater_count + 1);
+	g_autofree guint *run = g_new0(guint, ratings->rater_count + 1);
+
+	for (const Rating *row = ratings->rows; row != ratings->rows + ratings->count; row++) {
+		run[row->rater] = run[row->rater] * (row->value == latest[row->rater]) + 1;
+		latest[row->rater] = row->value;
+	}
+	for (guint rater = 0; rater < ratings->rater_count; rater++)
+		raise_if(screening, rater, FLAG_ONE_ANSWER,
+		         run[rater] >= FEWEST_RATINGS && run[rater] == ratings->conduct[rater].ratings);
+}
+
+/* Below half the typical correlation, and below an ordinary one beyond chance. */
+static void
+flag_low_agreement(Screening *screening, const RaterFit *fits, guint count)
+{
+	double typical = rater_typical_correlation(fits, count);
+	g_autofree double *p = g_new0(double, count + 1);
+	g_autofree double *correlations = g_new0(double, count + 1);
+
+	for (guint i = 0; i < count; i++) {
+		bool testable = fits[i].shared >= FEWEST_RATINGS && fits[i].others_ss > 0 && typical > 0;
+
+		/* One rating throughout follows the others no better than guessing does. */
+		correlations[i] = isnan(fits[i].correlation) ? 0 : fits[i].correlation;
+		p[i] = testable ? normal_below((atanh(correlations[i]) - atanh(ORDINARY * typical)) *
+		                               sqrt(fits[i].shared - 3))
+		                : NAN;
+	}
+	holm_correct(p, count);
+	for (guint i = 0; i < count; i++)
+		raise_if(screening, i, FLAG_LOW_AGREEMENT, p[i] < ALPHA && correlations[i] < typical / 2);
+}
+
+Screening *
+screening_new(const Dataset *data, const RaterFit *fits)
+{
+	const Ratings *ratings = data->ratings;
+	Screening *screening = g_new(Screening, 1);
+
+	*screening = (Screening){ g_new0(guint, ratings->conduct_count + 1), 0, speeding_seconds(ratings) };
+	for (guint rater = 0; rater < ratings->conduct_count; rater++)
+		flag_conduct(screening, rater, &ratings->conduct[rater]);
+	flag_one_answer(screening, ratings);
+	flag_low_agreement(screening, fits, ratings->rater_count);
+	return screening;
+}
+
+void
+screening_free(Screening *screening)
+{
+	g_free(screening->flags);
+	g_free(screening);
+}
+
+cJSON *
+screening_flags(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
+{
+	g_autoptr(Dataset) data = dataset_new(ratings, settings, error);
+	if (data == NULL)
+		return NULL;
+
+	g_autofree RaterFit *fits = rater_fits_new(data);
+	g_autoptr(Screening) screening = screening_new(data, fits);
+	cJSON *flagged = cJSON_CreateObject();
+
+	for (guint rater = 0; rater < ratings->conduct_count; rater++) {
+		guint flags = screening->flags[rater];
+		cJSON *names = flags != 0 ? cJSON_AddArrayToObject(flagged, ratings->conduct[rater].rater) : NULL;
+
+		for (Flag flag = 0; flag < FLAGS; flag++) {
+			if (flags & 1U << flag)
+				json_append_text(names, FLAG_NAMES[flag]);
+		}
+	}
+	return flagged;
+}

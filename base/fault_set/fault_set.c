@@ -1,0 +1,144 @@
+#include "base/fault_set/fault_set.h"
+
+#include "base/fault_set/fault_set_items.h"
+#include "base/fault_set/set_source.h"
+#include "base/render/markdown.h"
+#include "base/text.h"
+
+#define MOST_FILE_BYTES (32 << 20)
+#define MOST_TEXT_BYTES (1 << 20)
+#define MOST_SET_GIGABYTES 4
+
+/* Screenshots hardly shrink and HTML by a tenth, so a large set that grows more than this is a zip bomb. */
+#define MOST_GROWTH 100
+#define HARMLESS_BYTES (64 << 20)
+
+static GBytes *
+read_named(SetSource *source, const char *name, size_t most_bytes, GError **error)
+{
+	const SetEntry *entry = set_source_find(source, name, error);
+
+	return entry != NULL ? set_source_read(source, entry, most_bytes, error) : NULL;
+}
+
+static char *
+read_optional_text(SetSource *source, const char *name, Problems *problems)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) content = read_named(source, name, MOST_TEXT_BYTES, &error);
+
+	if (content == NULL) {
+		if (error->code != ERROR_NOT_FOUND)
+			problems_add(problems, name, 0, "it %s", error->message);
+		return NULL;
+	}
+
+	g_autoptr(GBytes) text = text_check(content, "Save it again with the encoding UTF-8.", &error);
+	if (text == NULL) {
+		problems_add(problems, name, 0, "%s", error->message);
+		return NULL;
+	}
+
+	char *string = text_from_bytes(text);
+	if (g_str_has_suffix(name, ".md"))
+		markdown_check(string, name, problems);
+	return string;
+}
+
+static bool
+check_size(const FaultSet *set, const char *path, GError **error)
+{
+	guint64 packed = set_source_packed_size(set->source);
+	guint64 total = 0;
+
+	for (guint i = 0; i < set->files->len; i++) {
+		const SetFile *file = set->files->pdata[i];
+
+		if (file->entry->size <= MOST_FILE_BYTES) /* a larger one is refused by itself, unread */
+			total += file->entry->size;
+	}
+	if (total > (guint64)MOST_SET_GIGABYTES << 30)
+		return error_set(error, ERROR_TOO_LARGE,
+		                 "%s holds more than the limit of %d GB. Split it into several sets.", path,
+		                 MOST_SET_GIGABYTES);
+	if (packed > 0 && total > MAX(packed * MOST_GROWTH, HARMLESS_BYTES))
+		return error_set(error, ERROR_TOO_LARGE,
+		                 "%s would unpack to more than the limit of %d times its size.", path, MOST_GROWTH);
+	return true;
+}
+
+FaultSet *
+fault_set_open(const char *path, Problems *problems, GError **error)
+{
+	g_autoptr(FaultSet) set = g_new0(FaultSet, 1);
+
+	set->source = set_source_open(path, error);
+	if (set->source == NULL)
+		return NULL;
+
+	g_autoptr(GBytes) items = read_named(set->source, SET_ITEMS_FILE, MOST_FILE_BYTES, error);
+	if (items == NULL) {
+		g_prefix_error(error, SET_ITEMS_FILE " ");
+		return NULL;
+	}
+	if (!fault_set_read_items(set, items, problems, error) || !check_size(set, path, error))
+		return NULL;
+	set->study_json = read_optional_text(set->source, "study.json", problems);
+	set->consent = read_optional_text(set->source, "consent.md", problems);
+	set->instructions = read_optional_text(set->source, "instructions.md", problems);
+	set->method = read_optional_text(set->source, SET_METHOD_FILE, problems);
+	return g_steal_pointer(&set);
+}
+
+void
+fault_set_free(FaultSet *set)
+{
+	g_clear_pointer(&set->items, g_ptr_array_unref);
+	g_clear_pointer(&set->files, g_ptr_array_unref);
+	g_clear_pointer(&set->source, set_source_free);
+	g_strfreev(set->attribute_names);
+	g_free(set->study_json);
+	g_free(set->consent);
+	g_free(set->instructions);
+	g_free(set->method);
+	g_free(set);
+}
+
+static int
+compare_positions(const void *left, const void *right)
+{
+	guint a = (*(SetFile *const *)left)->entry->position;
+	guint b = (*(SetFile *const *)right)->entry->position;
+
+	return (a > b) - (a < b);
+}
+
+static GBytes *
+read_checked(FaultSet *set, SetFile *file, Problems *problems)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) content = set_source_read(set->source, file->entry, MOST_FILE_BYTES, &error);
+
+	if (content != NULL && (!file->is_image || image_inspect(content, &file->image, &error)))
+		return g_steal_pointer(&content);
+	for (guint i = 0; i < file->rows->len; i++)
+		problems_add(problems, SET_ITEMS_FILE, g_array_index(file->rows, guint, i), "\"%s\" %s", file->path,
+		             error->message);
+	return NULL;
+}
+
+bool
+fault_set_read_files(FaultSet *set, Problems *problems, SetFileVisitor *visit, void *data, GError **error)
+{
+	g_autoptr(GPtrArray) files = g_ptr_array_new();
+
+	g_ptr_array_extend(files, set->files, NULL, NULL);
+	g_ptr_array_sort(files, compare_positions);
+	for (guint i = 0; i < files->len; i++) {
+		g_autoptr(GBytes) content = read_checked(set, files->pdata[i], problems);
+
+		if (content != NULL && !visit(files->pdata[i], content, data, error))
+			return false;
+	}
+	return true;
+}

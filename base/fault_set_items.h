@@ -1,7 +1,0 @@
-/* What fault_set.c needs of fault_set_items.c. */
-#pragma once
-
-#include "base/fault_set.h"
-
-/* Fills the set's items, files and attribute names from the content of items.csv. */
-bool fault_set_read_items(FaultSet *set, GBytes *content, Problems *problems, GError **error);

@@ -1,0 +1,360 @@
+/* Finds a table's separator, header and columns. */
+#include "base/table/table.h"
+
+#include "base/suggest.h"
+#include "base/table/table_grid.h"
+#include "base/table/table_value.h"
+#include "base/text.h"
+
+#define HEADER_SEARCH_ROWS 50
+#define HEADER_SEARCH_BYTES (256 << 10)
+#define MOST_NAMES_SHOWN 12
+
+typedef struct {
+	guint row;
+	guint matches; /* with the expected names */
+	guint width;
+} Header;
+
+/* What is left of a heading when the ways of typing it are taken away. */
+static char *
+heading_key(const char *heading)
+{
+	char *key = g_utf8_casefold(heading, -1);
+	char *end = key;
+
+	for (const char *at = key; *at != '\0'; at++) {
+		if (strchr(" _-\t\r\n", *at) == NULL)
+			*end++ = *at;
+	}
+	*end = '\0';
+	return key;
+}
+
+static GStrv
+heading_keys(const char *const *headings)
+{
+	GStrv keys = g_new0(char *, g_strv_length((GStrv)headings) + 1);
+
+	for (guint i = 0; headings[i] != NULL; i++)
+		keys[i] = heading_key(headings[i]);
+	return keys;
+}
+
+static Header
+rate_as_header(const Grid *grid, guint row, const char *const *expected_keys)
+{
+	Header header = { .row = row,
+		              .width = 1 }; /* the first cell counts even if empty: it may head row names */
+
+	for (guint column = 0; column < grid_row(grid, row)->width; column++) {
+		g_autofree char *key = heading_key(grid_cell(grid, row, column));
+
+		header.matches += g_strv_contains(expected_keys, key);
+		header.width += column > 0 && *key != '\0';
+	}
+	return header;
+}
+
+static bool
+is_better(Header a, Header b)
+{
+	return a.matches != b.matches ? a.matches > b.matches : a.width > b.width;
+}
+
+/* R's write.table gives row names no heading, so the first row is one cell longer than the header. */
+static bool
+starts_with_row_name(const Grid *grid, guint row, guint header)
+{
+	return grid_row(grid, row)->number == grid_row(grid, header)->number + 1 &&
+	       grid_row(grid, row)->width == grid_row(grid, header)->width + 1 &&
+	       *grid_cell(grid, row, 0) != '\0';
+}
+
+/* The first row with the most expected names or, if none has any, the first of full width. */
+static Header
+find_header(const Grid *grid, const char *const *expected_keys)
+{
+	Header best = { 0 };
+
+	for (guint row = 0; row < MIN(grid->rows->len, HEADER_SEARCH_ROWS); row++) {
+		Header candidate = rate_as_header(grid, row, expected_keys);
+
+		if (candidate.matches == 0 && best.width > 1 && starts_with_row_name(grid, row, best.row))
+			best.width = MAX(best.width, candidate.width);
+		else if (is_better(candidate, best))
+			best = candidate;
+	}
+	return best;
+}
+
+static char
+find_separator(const char *text, size_t size, const char *const *expected_keys)
+{
+	size_t sample = 0;
+	Header best = { 0 };
+	char separator = ',';
+
+	for (guint lines = 0; sample < MIN(size, HEADER_SEARCH_BYTES) && lines < 2 * HEADER_SEARCH_ROWS; sample++)
+		lines += text[sample] == '\n' || text[sample] == '\r';
+	while (sample < size && (text[sample] & 0xC0) == 0x80) /* end on a whole character */
+		sample++;
+
+	/* Commas lose a tie, since they may be decimal commas. */
+	for (const char *candidate = "\t;,"; *candidate != '\0'; candidate++) {
+		g_autoptr(Grid) grid = grid_new(*candidate);
+
+		grid_parse(grid, "", text, sample, NULL); /* the rows before a fault are enough here */
+
+		Header header = find_header(grid, expected_keys);
+		if (header.width > 1 && is_better(header, best)) {
+			best = header;
+			separator = *candidate;
+		}
+	}
+	return separator;
+}
+
+/* As R's write.table leaves them: each row is one cell longer than the header, and starts with a name of its
+ * own. */
+static bool
+has_unheaded_row_names(const Grid *grid, guint header)
+{
+	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+	guint headings = grid_row(grid, header)->width;
+	bool last_is_used = false;
+
+	for (guint row = header + 1; row < grid->rows->len; row++) {
+		if (grid_row(grid, row)->width != headings + 1 ||
+		    !g_hash_table_add(names, (char *)grid_cell(grid, row, 0)))
+			return false;
+		last_is_used |= *grid_cell(grid, row, headings) != '\0';
+	}
+	return last_is_used && g_hash_table_size(names) > 1;
+}
+
+static void
+name_columns(Table *table)
+{
+	guint shift = has_unheaded_row_names(table->grid, table->header);
+
+	table->columns = grid_row(table->grid, table->header)->width + shift;
+	table->headings = g_new0(char *, table->columns + 1);
+	table->names = g_new0(char *, table->columns + 1);
+	for (guint column = 0; column < table->columns; column++) {
+		const char *heading = column < shift ? "" : grid_cell(table->grid, table->header, column - shift);
+
+		if (g_str_has_prefix(heading, "Unnamed: ") || g_str_equal(heading, "...1")) /* by pandas; by readr */
+			heading = "";
+		table->headings[column] = g_strdup(heading);
+		table->names[column] = g_strdelimit(g_utf8_strdown(heading, -1), " \t\r\n", '_');
+	}
+}
+
+static bool
+check_columns(const Table *table, GError **error)
+{
+	g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	if ((guint64)(table->grid->rows->len - table->header) * table->columns > TABLE_MOST_CELLS)
+		return error_set(error, ERROR_TOO_LARGE, "%s has more cells than the limit of %d.", table->name,
+		                 TABLE_MOST_CELLS);
+	for (char **heading = table->headings; *heading != NULL; heading++) {
+		if (**heading != '\0' && !g_hash_table_add(keys, heading_key(*heading)))
+			return error_set(error, ERROR_INVALID,
+			                 "%s, row %u: two columns are named \"%s\". Rename or remove one.", table->name,
+			                 table->header_number, *heading);
+	}
+	return true;
+}
+
+/* Only the columns before the first heading may hold values without having one: they are row names. */
+static bool
+row_fits(const Table *table, guint row, Problems *problems)
+{
+	const GridRow *cells = grid_row(table->grid, row);
+	bool past_row_names = false;
+
+	for (guint column = 0; column < cells->width; column++) {
+		bool has_heading = column < table->columns && *table->headings[column] != '\0';
+
+		past_row_names |= has_heading;
+		if (past_row_names && !has_heading && *grid_cell(table->grid, row, column) != '\0') {
+			problems_add(
+			    problems, table->name, cells->number,
+			    "\"%s\" stands in column %u, which has no heading. Name the column or, if a cell holds a %s, "
+			    "put that cell in quotes.",
+			    grid_cell(table->grid, row, column), column + 1,
+			    table->grid->separator == ','   ? "comma"
+			    : table->grid->separator == ';' ? "semicolon"
+			                                    : "tab");
+			return false;
+		}
+	}
+	return true;
+}
+
+static void
+keep_fitting_rows(Table *table, Problems *problems)
+{
+	GridRow *kept = &g_array_index(table->grid->rows, GridRow, table->header + 1);
+
+	for (guint row = table->header + 1; row < table->grid->rows->len; row++) {
+		if (row_fits(table, row, problems))
+			kept[table->rows++] = *grid_row(table->grid, row);
+	}
+}
+
+static bool
+parse(Table *table, GBytes *content, const char *const *expected, GError **error)
+{
+	g_auto(GStrv) keys = heading_keys(expected);
+	size_t size = 0;
+	const char *text = g_bytes_get_data(content, &size);
+
+	table->grid = grid_new(find_separator(text, size, (const char *const *)keys));
+	if (!grid_parse(table->grid, table->name, text, size, error))
+		return false;
+	if (table->grid->rows->len == 0)
+		return error_set(error, ERROR_INVALID, "%s is empty. It needs at least a row of column names.",
+		                 table->name);
+	table->header = find_header(table->grid, (const char *const *)keys).row;
+	table->header_number = grid_row(table->grid, table->header)->number;
+	name_columns(table);
+	return check_columns(table, error);
+}
+
+Table *
+table_read(const char *name, GBytes *content, const char *const *expected, Problems *problems, GError **error)
+{
+	if (g_bytes_get_size(content) > TABLE_MOST_BYTES) {
+		error_set(error, ERROR_TOO_LARGE, "%s is larger than the limit of %d MB.", name,
+		          TABLE_MOST_BYTES >> 20);
+		return NULL;
+	}
+
+	g_autoptr(GBytes) text = text_check(content, "Save it again as CSV in UTF-8. " TABLE_HOW_TO_SAVE, error);
+	g_autoptr(Table) table = g_new0(Table, 1);
+
+	table->name = g_strdup(name);
+	if (text == NULL) {
+		g_prefix_error(error, "%s: ", name);
+		return NULL;
+	}
+	if (!parse(table, text, expected, error))
+		return NULL;
+	keep_fitting_rows(table, problems);
+	table->decimal_mark = table_find_decimal_mark(table);
+	return g_steal_pointer(&table);
+}
+
+Table *
+table_load(const char *path, const char *const *expected, Problems *problems, GError **error)
+{
+	g_autoptr(GBytes) content = text_load(path, TABLE_MOST_BYTES, error);
+
+	return content != NULL ? table_read(path, content, expected, problems, error) : NULL;
+}
+
+void
+table_free(Table *table)
+{
+	g_clear_pointer(&table->grid, grid_free);
+	g_strfreev(table->headings);
+	g_strfreev(table->names);
+	g_free(table->name);
+	g_free(table);
+}
+
+int
+table_column(const Table *table, const char *name)
+{
+	g_autofree char *wanted = heading_key(name);
+
+	for (guint column = 0; column < table->columns && *wanted != '\0'; column++) {
+		g_autofree char *key = heading_key(table->headings[column]);
+
+		if (g_str_equal(key, wanted))
+			return column;
+	}
+	return NO_COLUMN;
+}
+
+int
+table_require(const Table *table, const char *name, Problems *problems)
+{
+	int found = table_column(table, name);
+
+	if (found != NO_COLUMN)
+		return found;
+
+	const char *close = suggest_closest(name, (const char *const *)table->headings);
+	g_autoptr(GString) hint = g_string_new(NULL);
+
+	for (guint column = 0; column < MIN(table->columns, MOST_NAMES_SHOWN); column++)
+		g_string_append_printf(hint, "%s\"%s\"", column > 0 ? ", " : "The header has ",
+		                       table->headings[column]);
+	g_string_append(hint, table->columns > MOST_NAMES_SHOWN ? " and more." : ".");
+	if (close != NULL)
+		g_string_printf(hint, "Is it \"%s\"?", close);
+	problems_add(problems, table->name, table->header_number, "there is no column \"%s\". %s", name,
+	             hint->str);
+	return NO_COLUMN;
+}
+
+bool
+table_name_is_among(const char *name, const char *const *names)
+{
+	g_autofree char *key = heading_key(name);
+	g_auto(GStrv) keys = heading_keys(names);
+
+	return g_strv_contains((const char *const *)keys, key);
+}
+
+bool
+table_is_margin(const char *name)
+{
+	static const char *const MARGINS[] = { "total",   "totals", "grand total", "sum", "mean",
+		                                   "average", "avg",    "median",      NULL };
+
+	return table_name_is_among(name, MARGINS);
+}
+
+void
+table_check_names(const Table *table, int column, Problems *problems)
+{
+	g_autoptr(GHashTable) rows =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL); /* by the name with plain spaces */
+
+	for (guint row = 0; row < table->rows; row++) {
+		const char *name = table_cell(table, row, column);
+
+		if (strstr(name, NO_BREAK_SPACE) != NULL) {
+			g_auto(GStrv) words = g_strsplit(name, NO_BREAK_SPACE, -1);
+
+			g_hash_table_insert(rows, g_strjoinv(" ", words), GUINT_TO_POINTER(table_row_number(table, row)));
+		}
+	}
+	for (guint row = 0; row < table->rows && g_hash_table_size(rows) > 0; row++) {
+		const char *name = table_cell(table, row, column);
+		guint twin = GPOINTER_TO_UINT(g_hash_table_lookup(rows, name));
+
+		if (g_hash_table_remove(rows, name))
+			problems_add(
+			    problems, table->name, twin,
+			    "\"%s\" has a no-break space here, and a plain one in row %u. Type it anew, so that it is one name.",
+			    name, table_row_number(table, row));
+	}
+}
+
+const char *
+table_cell(const Table *table, guint row, int column)
+{
+	return column == NO_COLUMN ? "" : grid_cell(table->grid, table->header + 1 + row, column);
+}
+
+guint
+table_row_number(const Table *table, guint row)
+{
+	return grid_row(table->grid, table->header + 1 + row)->number;
+}

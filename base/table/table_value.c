@@ -1,0 +1,149 @@
+/* Reads a table's cells as numbers and flags. */
+#include "base/table/table_value.h"
+
+#include "base/table/table_grid.h"
+
+#include <math.h>
+
+#define DIGITS "0123456789"
+
+static bool
+is_one_of(const char *text, const char *const *words)
+{
+	for (; *words != NULL; words++) {
+		if (g_ascii_strcasecmp(text, *words) == 0)
+			return true;
+	}
+	return false;
+}
+
+const char *
+table_value(const Table *table, guint row, int column)
+{
+	static const char *const NOTHING[] = { "NA", "NaN", "nan", "<NA>", "#N/A", NULL };
+	const char *cell = table_cell(table, row, column);
+
+	bool may_be_nothing = *cell == 'N' || *cell == 'n' || *cell == '<' || *cell == '#';
+
+	return may_be_nothing && g_strv_contains(NOTHING, cell) ? "" : cell;
+}
+
+/* Where the point or comma stands in a number such as -12,5; NULL in anything else. */
+static const char *
+find_mark(const char *cell)
+{
+	const char *digits = cell + (*cell == '-' || *cell == '+');
+	const char *mark = digits + strspn(digits, DIGITS);
+
+	if ((*mark != '.' && *mark != ',') || mark[1] == '\0')
+		return NULL;
+	return mark[1 + strspn(mark + 1, DIGITS)] == '\0' ? mark : NULL;
+}
+
+/* Whether the mark could as well set off thousands, as in 1,250. */
+static bool
+may_group_thousands(const char *cell, const char *mark)
+{
+	const char *digits = cell + (*cell == '-' || *cell == '+');
+
+	return mark > digits && mark - digits <= 3 && *digits != '0' && strlen(mark + 1) == 3;
+}
+
+char
+table_find_decimal_mark(const Table *table)
+{
+	if (table->grid->separator == ',')
+		return '.';
+	for (guint row = 0; row < table->rows; row++) {
+		for (guint column = 0; column < table->columns; column++) {
+			const char *cell = table_cell(table, row, column);
+			const char *mark = find_mark(cell);
+
+			if (mark != NULL && !may_group_thousands(cell, mark))
+				return *mark;
+		}
+	}
+	return table->grid->separator == ';' ? ',' : '.';
+}
+
+static bool
+parse_number(const char *cell, double *number)
+{
+	g_autoptr(GString) plain = g_string_new(cell);
+	char *end = NULL;
+
+	g_string_replace(plain, "\u2212", "-", 1); /* the minus sign of typesetters */
+	g_strdelimit(plain->str, ",", '.');
+	*number = g_ascii_strtod(plain->str, &end);
+	return strspn(plain->str, DIGITS "+-.eE") == plain->len && *end == '\0' && isfinite(*number);
+}
+
+/* Nearly every number. Up to 15 digits and their power of ten are exact, so one division rounds correctly. */
+static bool
+parse_plain(const char *cell, char decimal_mark, double *number)
+{
+	const char *digits = cell + (*cell == '-'), *end = digits, *mark = NULL;
+	guint64 whole = 0, scale = 1;
+
+	for (; end - digits < 15 && (g_ascii_isdigit(*end) || (*end == decimal_mark && mark == NULL)); end++) {
+		if (*end == decimal_mark) {
+			mark = end;
+			continue;
+		}
+		whole = 10 * whole + (*end - '0');
+		scale *= mark != NULL ? 10 : 1;
+	}
+	*number = (*cell == '-' ? -1.0 : 1.0) * whole / scale;
+	return *end == '\0' && g_ascii_isdigit(*digits);
+}
+
+bool
+table_number(const Table *table, guint row, int column, double *number, Problems *problems)
+{
+	const char *cell = table_value(table, row, column);
+
+	if (parse_plain(cell, table->decimal_mark, number))
+		return true;
+	if (*cell == '\0' || is_one_of(cell, (const char *[]){ "na", "n/a", "null", NULL })) {
+		*number = NAN;
+		return true;
+	}
+
+	const char *mark = find_mark(cell);
+	bool is_ambiguous = mark != NULL && *mark != table->decimal_mark && may_group_thousands(cell, mark);
+	if (!is_ambiguous && parse_number(cell, number))
+		return true;
+
+	*number = NAN;
+	if (problems != NULL && is_ambiguous)
+		table_problem(table, row, problems,
+		              "\"%s\" in the column \"%s\" could have decimals or thousands. "
+		              "Write decimals with \"%c\", and thousands with no mark.",
+		              cell, table->headings[column], table->decimal_mark);
+	else if (problems != NULL)
+		table_problem(table, row, problems, "\"%s\" in the column \"%s\" is not a number.", cell,
+		              table->headings[column]);
+	return false;
+}
+
+bool
+table_says_no(const Table *table, guint row, int column)
+{
+	const char *cell = table_cell(table, row, column);
+
+	return *cell != '\0' && is_one_of(cell, (const char *[]){ "0", "0.0", "0,0", "false", "no", NULL });
+}
+
+bool
+table_flag(const Table *table, guint row, int column, Problems *problems)
+{
+	const char *cell = table_value(table, row, column);
+
+	if (*cell == '\0' || table_says_no(table, row, column))
+		return false;
+	if (is_one_of(cell, (const char *[]){ "1", "1.0", "1,0", "true", "yes", NULL }))
+		return true;
+	table_problem(table, row, problems, "\"%s\" in the column \"%s\" is neither 0 nor 1.", cell,
+	              table->headings[column]);
+	return false;
+}

@@ -1,0 +1,88 @@
+#include "base/table/typed_number.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define LONGEST_NUMBER 100 /* bytes */
+
+/* The text with the digits and signs of any script in ASCII, and with plain spaces. */
+static char *
+plain_spelling(const char *text)
+{
+	GString *plain = g_string_new(NULL);
+
+	for (const char *c = text; *c != '\0'; c = g_utf8_next_char(c)) {
+		gunichar letter = g_utf8_get_char(c);
+
+		if (g_unichar_isdigit(letter))
+			letter = '0' + g_unichar_digit_value(letter);
+		else if (g_unichar_isspace(letter) || g_utf8_strchr("'’\u066C", -1, letter) != NULL)
+			letter = ' ';
+		else if (g_utf8_strchr("−–", -1, letter) != NULL)
+			letter = '-';
+		else if (letter > 0xFF00 && letter <= 0xFF5E) /* full width */
+			letter -= 0xFF00 - ' ';
+		else if (letter == 0x066A || letter == 0x066B) /* Arabic */
+			letter = letter == 0x066A ? '%' : '.';
+		g_string_append_unichar(plain, letter);
+	}
+	return g_strstrip(g_string_free(plain, false));
+}
+
+/* Thousands have one mark throughout, which is not the decimal one. In India, the higher groups are pairs. */
+static void *
+compile_pattern(G_GNUC_UNUSED void *data)
+{
+	return g_regex_new("^~? *(%?) *(?<sign>[-+]?) *(?=[.,]?\\d)"
+	                   "(?<whole>[1-9]\\d{0,2}(?<mark>[., ])(?:(?:\\d{3}\\k<mark>)*|(?:\\d\\d,)+)\\d{3}|\\d*)"
+	                   "(?:(?!\\k<mark>)[.,](?<fraction>\\d*))? *(?<scale>[kKM]?) *(%?)\\z",
+	                   0, 0, NULL);
+}
+
+static char *
+part_of(const GMatchInfo *match, const char *name)
+{
+	char *part = g_match_info_fetch_named(match, name);
+
+	return part != NULL ? part : g_strdup("");
+}
+
+static double
+value_of(const char *whole, const char *fraction, int exponent)
+{
+	g_autoptr(GString) digits = g_string_new("0");
+
+	for (const char *c = whole; *c != '\0'; c++) {
+		if (g_ascii_isdigit(*c))
+			g_string_append_c(digits, *c);
+	}
+	g_string_append_printf(digits, ".%se%d", fraction, exponent);
+	return g_ascii_strtod(digits->str, NULL);
+}
+
+bool
+typed_number_parse(const char *text, TypedNumber *number)
+{
+	static GOnce pattern = G_ONCE_INIT;
+	g_autofree char *plain = plain_spelling(strlen(text) <= LONGEST_NUMBER ? text : "");
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_regex_match(g_once(&pattern, compile_pattern, NULL), plain, 0, &match))
+		return false;
+
+	g_autofree char *sign = part_of(match, "sign");
+	g_autofree char *whole = part_of(match, "whole");
+	g_autofree char *fraction = part_of(match, "fraction");
+	g_autofree char *scale = part_of(match, "scale");
+	const char *mark = strpbrk(whole, ".,");
+	bool may_be_decimal = mark != NULL && strlen(mark) == strlen(",000") && *fraction == '\0';
+	int exponent = *scale == 'M' ? 6 : *scale != '\0' ? 3 : 0;
+
+	number->is_percent = strchr(plain, '%') != NULL;
+	number->as_decimal = value_of(whole, fraction, exponent - (may_be_decimal ? 3 : 0));
+	/* Nobody means thousands by 1.250 M or 12,500 %. */
+	number->value = exponent > 0 || number->is_percent ? number->as_decimal : value_of(whole, fraction, 0);
+	if (*sign == '-' && number->value > 0)
+		*number = (TypedNumber){ -number->value, -number->as_decimal, number->is_percent };
+	return true;
+}

@@ -1,0 +1,56 @@
+#include "lab/faults/build/build.h"
+#include "cli/lab/commands.h"
+#include "cli/lab/subject_options.h"
+
+enum {
+	USUAL_KEEP = 100,
+	MUTANTS_PER_CONTROL = 10,
+};
+
+bool
+build_main(int argc, char **argv, GError **error)
+{
+	g_autofree char *out = NULL, *model = NULL, *target = NULL;
+	g_auto(Choice) choice = { 0 };
+	gboolean varied = false;
+	int keep = USUAL_KEEP, draw = NOT_GIVEN, controls = NOT_GIVEN;
+	const GOptionEntry own_options[] = {
+		{ "out", 0, 0, G_OPTION_ARG_FILENAME, &out, "The fault set to make, or to go on with", "SET" },
+		{ "keep", 0, 0, G_OPTION_ARG_INT, &keep, "How many visible mutants go into the set (default 100)",
+		  "N" },
+		{ "draw", 0, 0, G_OPTION_ARG_INT, &draw,
+		  "How many mutants to try (default: until enough are visible)", "N" },
+		{ "controls", 0, 0, G_OPTION_ARG_INT, &controls,
+		  "How many fault-free items (default: a tenth of --keep)", "N" },
+		{ "target", 0, 0, G_OPTION_ARG_STRING, &target,
+		  "Keep mutants whose predicted ratings have these shares of the levels 0 to 4", "A,B,C,D,E" },
+		{ "model", 0, 0, G_OPTION_ARG_FILENAME, &model, "The severity model for --target", "FILE" },
+		{ "varied", 0, 0, G_OPTION_ARG_NONE, &varied,
+		  "Keep one mutant from each cluster of page differences" },
+		{ NULL },
+	};
+	g_autofree GOptionEntry *options = with_drawing_options(own_options);
+	const CommandSyntax syntax = {
+		"SUBJECT",
+		"Seeds faults, keeps those that can be seen, and writes their screenshots as a fault set.\n"
+		"If it is interrupted, the same command goes on from there.",
+		"flinch lab build shop/subject.json --keep 200 --out shop-faults",
+		options,
+		subject_options(),
+	};
+
+	if (!command_parse(&syntax, argc, argv, error) || !check_seeding(out, &syntax, error) ||
+	    !check_count("--keep", keep, 0, error) || !check_count("--draw", draw, 1, error) ||
+	    !check_count("--controls", controls, 0, error) || !choice_read(&choice, model, target, varied, error))
+		return false;
+
+	g_autoptr(Subject) subject = subject_from_options(argv[1], out, error);
+	g_autoptr(Replay) replay = subject != NULL ? replay_from_options(subject, error) : NULL;
+	g_autoptr(Urn) urn = replay != NULL ? urn_from_options(replay, error) : NULL;
+	const BuildOptions build = {
+		out, keep, MAX(draw, 0),
+		controls != NOT_GIVEN ? controls : (keep + MUTANTS_PER_CONTROL - 1) / MUTANTS_PER_CONTROL, &choice
+	};
+
+	return urn != NULL && subject_give("build", build_set(&build, replay, urn, error), NULL, error);
+}

@@ -1,0 +1,64 @@
+/* The options that say which mutants may be drawn. */
+#include "base/suggest.h"
+#include "cli/lab/subject_options.h"
+
+static gint64 seed = 1;
+static guint operators = ALL_OPERATORS;
+static char *coverage;
+static gboolean takes_all_lines;
+
+static gboolean
+take_operators(const char *option G_GNUC_UNUSED, const char *list, void *data G_GNUC_UNUSED, GError **error)
+{
+	g_autofree char *lower = g_ascii_strdown(list, -1);
+	g_auto(GStrv) names = g_strsplit(lower, ",", -1);
+
+	operators = 0;
+	for (char **name = names; *name != NULL && !g_str_equal(lower, "none"); name++) {
+		Operator kind = 0;
+
+		while (kind < OPERATORS && !g_str_equal(g_strstrip(*name), OPERATOR_NAMES[kind]))
+			kind++;
+		if (kind == OPERATORS) {
+			g_autofree char *hint = suggest_sentence(*name, OPERATOR_NAMES);
+			g_autofree char *all = g_strjoinv(", ", (char **)OPERATOR_NAMES);
+
+			return error_set(error, ERROR_USAGE, "There is no operator \"%s\".%s The operators are %s", *name,
+			                 hint, all);
+		}
+		operators |= 1U << kind;
+	}
+	return true;
+}
+
+static const GOptionEntry DRAWING_OPTIONS[] = {
+	{ "seed", 0, 0, G_OPTION_ARG_INT64, &seed, "The same seed draws the same mutants (default 1)", "S" },
+	{ "operators", 0, 0, G_OPTION_ARG_CALLBACK, take_operators,
+	  "Use these alone; none leaves the manual faults", "NAME,NAME" },
+	{ "coverage", 0, 0, G_OPTION_ARG_FILENAME, &coverage, "An lcov file or folder, in place of the subject's",
+	  "PATH" },
+	{ "all-lines", 0, 0, G_OPTION_ARG_NONE, &takes_all_lines, "Ignore coverage" },
+	{ NULL },
+};
+
+GOptionEntry *
+with_drawing_options(const GOptionEntry *options)
+{
+	GArray *all = g_array_new(false, false, sizeof *options);
+
+	for (; options->long_name != NULL; options++)
+		g_array_append_vals(all, options, 1);
+	g_array_append_vals(all, DRAWING_OPTIONS, G_N_ELEMENTS(DRAWING_OPTIONS));
+	return (GOptionEntry *)g_array_free(all, false);
+}
+
+Urn *
+urn_from_options(const Replay *replay, GError **error)
+{
+	const UrnOptions options = { seed, operators, takes_all_lines ? NULL : coverage ?: replay->subject->coverage };
+
+	if (seed >= 0 && seed <= G_MAXUINT32)
+		return urn_new(replay, &options, error);
+	error_set(error, ERROR_USAGE, "--seed is a whole number from 0 to %u.", G_MAXUINT32);
+	return NULL;
+}

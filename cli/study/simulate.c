@@ -1,0 +1,67 @@
+#include "study/simulation/simulate.h"
+#include "cli/study/export.h"
+#include "cli/study/store.h"
+
+#include <stdio.h>
+
+static struct {
+	char *raters, *agreement, *shift, *drop_out, *seed, *name, *folder;
+} options;
+
+static const GOptionEntry OPTIONS[] = {
+	{ "raters", 0, 0, G_OPTION_ARG_STRING, &options.raters, "How many raters start", "N" },
+	{ "agreement", 0, 0, G_OPTION_ARG_STRING, &options.agreement,
+	  "Their ICC(A,1) on the faulty items (default " DEFAULT_AGREEMENT ")", "NUMBER" },
+	{ "shift", 0, 0, G_OPTION_ARG_STRING, &options.shift,
+	  "How far seeded faults are rated above real ones (default " DEFAULT_SHIFT ")", "LEVELS" },
+	{ "drop-out", 0, 0, G_OPTION_ARG_STRING, &options.drop_out,
+	  "The share of raters who stop early (default " DEFAULT_DROP_OUT ")", "SHARE" },
+	{ "seed", 0, 0, G_OPTION_ARG_STRING, &options.seed,
+	  "The same seed gives the same ratings (default " DEFAULT_SEED ")", "S" },
+	{ "name", 0, 0, G_OPTION_ARG_STRING, &options.name, "The copy's name (default NAME-simulated)", "COPY" },
+	{ "out", 0, 0, G_OPTION_ARG_FILENAME, &options.folder, "Export the copy to this folder", "DIR" },
+	{ NULL },
+};
+
+static const CommandSyntax SYNTAX = {
+	"NAME",
+	"Copies a study and fills the copy with simulated raters, to show its report, precision and power.",
+	"flinch simulate spring --raters 120 --out rehearsal",
+	OPTIONS,
+	STORE_OPTIONS,
+};
+
+static Study *
+simulate(Db *db, const char *name, GError **error)
+{
+	const SimulationOrder order = { options.raters,   options.agreement, options.shift,
+		                            options.drop_out, options.seed,      options.name };
+	g_autoptr(Transaction) transaction = db_begin(db, error);
+	g_autoptr(Study) original = transaction != NULL ? study_find(db, name, error) : NULL;
+	g_autoptr(Study) copy = original != NULL ? study_simulate(db, original, &order, error) : NULL;
+
+	return copy != NULL && db_commit(transaction, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+bool
+simulate_main(int argc, char **argv, GError **error)
+{
+	if (!command_parse(&SYNTAX, argc, argv, error))
+		return false;
+	if (options.raters == NULL)
+		return error_set(error, ERROR_USAGE, "Give the number of raters, as in: %s", SYNTAX.example);
+
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Study) copy = store != NULL ? simulate(store->db, argv[1], error) : NULL;
+	if (copy == NULL)
+		return false;
+
+	g_auto(GStrv) findings = simulation_findings(copy);
+	printf("Made the simulated study \"%s\".\n", copy->name);
+	for (char **finding = findings; *finding != NULL; finding++)
+		printf("  %s\n", *finding);
+	if (options.folder != NULL)
+		return export_to_folder(store->db, copy, options.folder, error);
+	printf("\"flinch export %s --out DIR\" writes its report.\n", copy->name);
+	return true;
+}

@@ -1,0 +1,121 @@
+#include "cli/study/store.h"
+
+#include "db/migrate.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *data_option;
+static char *database_option;
+
+const GOptionEntry STORE_OPTIONS[] = {
+	{ "data", 0, 0, G_OPTION_ARG_FILENAME, &data_option,
+	  "The data folder (or FLINCH_DATA; default ~/.local/share/flinch)", "DIR" },
+	{ "database", 0, 0, G_OPTION_ARG_STRING, &database_option,
+	  "Another PostgreSQL than the private one (or FLINCH_DATABASE_URL)", "URL" },
+	{ NULL },
+};
+
+static const char *
+option_or_variable(const char *option, const char *variable)
+{
+	const char *value = option != NULL ? option : g_getenv(variable);
+
+	return value != NULL && *value != '\0' ? value : NULL;
+}
+
+/* What root makes in a service's data folder must be the service's, or that could not start. */
+static bool
+hand_to_owner(const char *data, const char *folder)
+{
+	struct stat status;
+
+	if (geteuid() != 0 || stat(data, &status) != 0 || getpwuid(status.st_uid) == NULL)
+		return true;
+	return lchown(folder, status.st_uid, status.st_gid) == 0;
+}
+
+/* The mode is set each time, since a copy of the folder may have lost it. */
+static bool
+close_to_others(const char *folder)
+{
+	return fchmodat(AT_FDCWD, folder, 0700, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+static char *
+make_private_folder(GError **error)
+{
+	const char *chosen = option_or_variable(data_option, "FLINCH_DATA");
+	g_autofree char *data =
+	    chosen != NULL ? g_strdup(chosen) : g_build_filename(g_get_user_data_dir(), "flinch", NULL);
+	g_autofree char *folder = g_build_filename(data, "private", NULL);
+	bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
+
+	if (g_mkdir_with_parents(folder, 0700) != 0 || (is_new && !hand_to_owner(data, folder)) ||
+	    !close_to_others(folder)) {
+		error_set(error, ERROR_UNAVAILABLE, "%s cannot be used: %s. Choose another data folder with --data.",
+		          folder, g_strerror(errno));
+		return NULL;
+	}
+	return g_canonicalize_filename(folder, NULL);
+}
+
+Store *
+store_open_as_it_is(GError **error)
+{
+	/* An unset variable in a script must not lead to the default folder, where the real studies are. */
+	if (g_strcmp0(data_option, "") == 0 || g_strcmp0(database_option, "") == 0) {
+		error_set(error, ERROR_USAGE, "%s is empty.",
+		          g_strcmp0(data_option, "") == 0 ? "--data" : "--database");
+		return NULL;
+	}
+
+	g_autoptr(Store) store = g_new0(Store, 1);
+	store->private_folder = make_private_folder(error);
+	if (store->private_folder == NULL)
+		return NULL;
+
+	store->address = g_strdup(option_or_variable(database_option, "FLINCH_DATABASE_URL"));
+	if (store->address == NULL) {
+		if ((store->postgres = postgres_new(store->private_folder, error)) == NULL ||
+		    (store->keeper = keeper_start(store->postgres, store->private_folder, error)) == NULL)
+			return NULL;
+		store->address = postgres_address(store->postgres);
+	}
+	store->db = db_new(store->address, 0);
+	return db_connect(store->db, error) ? g_steal_pointer(&store) : NULL;
+}
+
+Store *
+store_open(GError **error)
+{
+	g_autoptr(Store) store = store_open_as_it_is(error);
+
+	return store != NULL && migrate(store->db, error) ? g_steal_pointer(&store) : NULL;
+}
+
+bool
+store_tend(Store *store, GError **error)
+{
+	if (store->keeper != NULL && keeper_is_gone(store->keeper)) {
+		keeper_dismiss(store->keeper);
+		if ((store->keeper = keeper_start(store->postgres, store->private_folder, error)) == NULL)
+			return false;
+	}
+	db_connect(store->db, NULL); /* by this connection, a restore knows of even an idle server */
+	return true;
+}
+
+void
+store_close(Store *store)
+{
+	g_clear_pointer(&store->db, db_free);
+	g_clear_pointer(&store->keeper, keeper_dismiss);
+	g_clear_pointer(&store->postgres, postgres_free);
+	g_free(store->address);
+	g_free(store->private_folder);
+	g_free(store);
+}

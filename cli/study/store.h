@@ -1,0 +1,29 @@
+/* The data folder and the database, as --data and --database choose them. */
+#pragma once
+
+#include "cli/command.h"
+#include "cli/study/supervisor.h"
+#include "db/db.h"
+
+extern const GOptionEntry STORE_OPTIONS[];
+
+typedef struct {
+	char *private_folder; /* in the data folder; only its owner can enter */
+	Postgres *postgres;   /* this and the keeper are NULL with --database */
+	Keeper *keeper;
+	char *address;
+	Db *db; /* connected */
+} Store;
+
+/* Brings the schema up to date. */
+Store *store_open(GError **error);
+/* Leaves the schema at whatever version it has. */
+Store *store_open_as_it_is(GError **error);
+/* For a command that lasts: replaces a killed keeper, and a lost connection if it can. */
+bool store_tend(Store *store, GError **error);
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* The commands of flinch-study. */
+CommandMain user_main, serve_main, import_main, open_main, pause_main, close_main, list_main, export_main,
+    backup_main, restore_main, simulate_main;

@@ -1,0 +1,151 @@
+#include "cli/study/supervisor.h"
+
+#include "db/db.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	WATCH_INTERVAL_MS = 1000,
+	RECOVERY_POLLS = 600,
+	RECOVERY_POLL_US = 100000,
+	MOST_FAILED_STARTS = 5, /* PostgreSQL does not start while a process of a killed one is still ending */
+	LONGEST_REPORT = 4096,
+};
+
+struct Keeper {
+	pid_t process;
+	int line; /* the keeper reports on it, and learns from its closing that the command has ended */
+};
+
+typedef struct {
+	const Postgres *postgres;
+	Db *db;
+	int turn;     /* locked by the one keeper that is starting or stopping PostgreSQL */
+	int presence; /* every keeper holds a shared lock on this */
+} Post;
+
+static int
+open_lock(const char *folder, const char *name, const Postgres *postgres)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	int lock = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0644);
+
+	/* The folder's owner must be able to open what root makes there, whatever root's umask. */
+	if (lock >= 0 && geteuid() == 0 && fchown(lock, postgres->user, postgres->group) != 0)
+		return -1;
+	return lock;
+}
+
+static bool
+ensure_running(const Post *post, GError **error)
+{
+	for (int poll = 0, failures = 0; poll < RECOVERY_POLLS; poll++) {
+		g_autoptr(GError) cause = NULL;
+
+		if (db_connect(post->db, NULL))
+			return true;
+		if (poll > 0)
+			g_usleep(RECOVERY_POLL_US);
+		if (!postgres_start(post->postgres, &cause) && ++failures == MOST_FAILED_STARTS)
+			return error_set(error, cause->code, "%s", cause->message);
+	}
+	return db_connect(post->db, error);
+}
+
+static bool
+take_turn_to_start(const Post *post, GError **error)
+{
+	if (flock(post->turn, LOCK_EX) != 0 || flock(post->presence, LOCK_SH) != 0)
+		return error_set(error, ERROR_UNAVAILABLE, "The data folder cannot be locked: %s.",
+		                 g_strerror(errno));
+
+	bool is_running = ensure_running(post, error);
+	flock(post->turn, LOCK_UN);
+	return is_running;
+}
+
+static void
+keep(const Post *post, int line)
+{
+	g_autoptr(GError) error = NULL;
+	bool is_running = postgres_become_owner(post->postgres, &error) && take_turn_to_start(post, &error);
+	const char *report = is_running ? "" : error->message;
+	struct pollfd command = { .fd = line, .events = POLLIN };
+
+	send(line, report, strlen(report) + 1, MSG_NOSIGNAL);
+	while (poll(&command, 1, WATCH_INTERVAL_MS) <= 0) {
+		if (!db_connect(post->db, NULL))
+			take_turn_to_start(post, NULL);
+	}
+
+	flock(post->turn, LOCK_EX);
+	if (flock(post->presence, LOCK_EX | LOCK_NB) == 0)
+		postgres_stop(post->postgres, NULL);
+	flock(post->presence, LOCK_UN);
+}
+
+static G_NORETURN void
+become_keeper(const Postgres *postgres, const char *private_folder, int line)
+{
+	g_autofree char *address = postgres_address(postgres);
+	Post post = {
+		.postgres = postgres,
+		.db = db_new(address, 0),
+		.turn = open_lock(private_folder, "turn.lock", postgres),
+		.presence = open_lock(private_folder, "presence.lock", postgres),
+	};
+	sigset_t none;
+
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL); /* a running server blocks some */
+	setsid();                              /* Ctrl-C is for the command */
+	keep(&post, line);
+	_exit(0);
+}
+
+Keeper *
+keeper_start(const Postgres *postgres, const char *private_folder, GError **error)
+{
+	int ends[2];
+	pid_t process = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+
+	if (process < 0) {
+		error_set(error, ERROR_UNAVAILABLE, "No process can be started: %s.", g_strerror(errno));
+		return NULL;
+	}
+	if (process == 0) {
+		close(ends[0]);
+		become_keeper(postgres, private_folder, ends[1]);
+	}
+	close(ends[1]);
+
+	Keeper *keeper = g_new(Keeper, 1);
+	g_autofree char *report = g_malloc0(LONGEST_REPORT + 1);
+
+	*keeper = (Keeper){ process, ends[0] };
+	if (recv(keeper->line, report, LONGEST_REPORT, 0) > 0 && *report == '\0')
+		return keeper;
+	error_set(error, ERROR_UNAVAILABLE, "The private PostgreSQL did not start. %s", report);
+	keeper_dismiss(keeper);
+	return NULL;
+}
+
+bool
+keeper_is_gone(const Keeper *keeper)
+{
+	return poll(&(struct pollfd){ .fd = keeper->line, .events = POLLIN }, 1, 0) > 0;
+}
+
+void
+keeper_dismiss(Keeper *keeper)
+{
+	close(keeper->line);
+	waitpid(keeper->process, NULL, 0);
+	g_free(keeper);
+}

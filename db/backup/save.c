@@ -1,0 +1,71 @@
+#include "db/backup/backup.h"
+
+/* An empty backup from the wrong data folder would pass for a good one until the day it is needed. */
+static bool
+refuse_empty(GError **error)
+{
+	return error_set(error, ERROR_NOT_FOUND,
+	                 "There is no study and no account to save. Is this the right --data or --database?");
+}
+
+static bool
+begin_snapshot(Db *db, Holdings *holdings, GError **error)
+{
+	g_autoptr(Rows) schema = db_script_rows(db, "SELECT to_regclass('account')", error);
+
+	if (schema == NULL)
+		return false;
+	if (rows_text(schema, 0, 0) == NULL)
+		return refuse_empty(error);
+	/* The lock keeps migrations out, and comes before the snapshot. */
+	if (!db_script(db,
+	               "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; LOCK migration IN ACCESS SHARE MODE",
+	               error) ||
+	    !holdings_count(db, holdings, error))
+		return false;
+	return !holdings_are_empty(holdings) || refuse_empty(error);
+}
+
+/* Sequences know no snapshot. They may be ahead of the rows, which does no harm. */
+static cJSON *
+read_manifest(Db *db, GError **error)
+{
+	return rows_into_json(db_script_rows(
+	    db,
+	    "SELECT json_build_object("
+	    " 'schema', (SELECT max(version) FROM migration), 'flinch', '" FLINCH_VERSION "',"
+	    " 'made_at', " SQL_MINUTE(
+	        "now()") ","
+	                 " 'tables', (SELECT json_object_agg(tablename, 0 ORDER BY tablename) FROM pg_tables"
+	                 "            WHERE schemaname = current_schema),"
+	                 " 'sequences', (SELECT coalesce(json_object_agg(sequencename, last_value::text), '{}') FROM pg_sequences"
+	                 "               WHERE schemaname = current_schema AND last_value IS NOT NULL))",
+	    error));
+}
+
+static bool
+write_row(void *writer, const void *bytes, size_t size, GError **error)
+{
+	return backup_writer_add(writer, bytes, size, error);
+}
+
+bool
+backup_save(const char *address, const char *path, Holdings *saved, GError **error)
+{
+	g_autoptr(Db) db = bulk_connect(address, error);
+	g_autoptr(cJSON) manifest =
+	    db != NULL && begin_snapshot(db, saved, error) ? read_manifest(db, error) : NULL;
+	g_autoptr(BackupWriter) writer = manifest != NULL ? backup_writer_new(path, error) : NULL;
+	cJSON *table;
+
+	if (writer == NULL)
+		return false;
+	cJSON_ArrayForEach(table, json_get(manifest, "tables")) {
+		size_t start = backup_writer_size(writer);
+
+		if (!bulk_read_table(db, table->string, write_row, writer, error))
+			return false;
+		cJSON_SetNumberHelper(table, backup_writer_size(writer) - start);
+	}
+	return backup_writer_finish(writer, manifest, error);
+}

@@ -1,0 +1,377 @@
+#include "db/db.h"
+
+#include "db/raw.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+enum {
+	GRACE_MS = 5000, /* for PostgreSQL to report a statement's time-out itself */
+	REST_SHARE = 5,  /* after failing to connect, a fifth of that time passes before the next try */
+};
+
+struct Db {
+	char *address;
+	int statement_timeout_ms;
+	char *actor;
+	PGconn *connection;
+	gint64 next_try;
+	GHashTable *prepared; /* the SQL's address -> the statement's name */
+};
+
+Db *
+db_new(const char *address, int statement_timeout_ms)
+{
+	Db *db = g_new0(Db, 1);
+
+	db->address = g_strdup(address);
+	db->actor = g_strdup("the command line");
+	db->statement_timeout_ms = statement_timeout_ms;
+	db->prepared = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	return db;
+}
+
+Db *
+db_new_like(const Db *db)
+{
+	return db_new(db->address, db->statement_timeout_ms);
+}
+
+void
+db_free(Db *db)
+{
+	PQfinish(db->connection);
+	g_hash_table_unref(db->prepared);
+	g_free(db->actor);
+	g_free(db->address);
+	g_free(db);
+}
+
+void
+db_set_actor(Db *db, const char *actor)
+{
+	g_free(db->actor);
+	db->actor = g_strdup(actor);
+}
+
+const char *
+db_actor(const Db *db)
+{
+	return db->actor;
+}
+
+/* The first two characters of the SQLSTATE tell trouble that passes from a fault in our statement. */
+static ErrorCode
+classify(const char *state)
+{
+	static const char *const passing[] = { "08", "25", "40", "53", "55", "57", "58" };
+
+	for (size_t i = 0; state != NULL && i < G_N_ELEMENTS(passing); i++) {
+		if (g_str_has_prefix(state, passing[i]))
+			return ERROR_UNAVAILABLE;
+	}
+	return state == NULL ? ERROR_UNAVAILABLE : ERROR_INTERNAL;
+}
+
+PGconn *
+db_connection(Db *db)
+{
+	return db->connection;
+}
+
+bool
+db_fail(Db *db, const PGresult *result, GError **error)
+{
+	/* The primary message alone: the detail can quote a participant's data. */
+	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+	g_autofree char *cause = g_strchomp(g_strdup(message != NULL ? message : PQerrorMessage(db->connection)));
+
+	return error_set(error, classify(PQresultErrorField(result, PG_DIAG_SQLSTATE)), "PostgreSQL: %s", cause);
+}
+
+static Rows *
+checked(Db *db, PGresult *result, GError **error)
+{
+	ExecStatusType status = PQresultStatus(result);
+
+	if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)
+		return result;
+	db_fail(db, result, error);
+	PQclear(result);
+	return NULL;
+}
+
+/* libpq would wait for ever on a database that has fallen silent. Shutting the socket makes it give up. */
+static void
+wait_for_reply(Db *db)
+{
+	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
+
+	while (db->statement_timeout_ms > 0 && PQisBusy(db->connection)) {
+		if (poll(&socket, 1, db->statement_timeout_ms + GRACE_MS) == 0)
+			shutdown(socket.fd, SHUT_RDWR);
+		if (!PQconsumeInput(db->connection))
+			return;
+	}
+}
+
+/* The last result of what was sent, or its first failure. A failed commit comes after its statement's rows.
+ */
+static Rows *
+receive(Db *db, bool is_sent, GError **error)
+{
+	g_autoptr(Rows) rows = NULL;
+	g_autoptr(GError) failure = NULL;
+
+	if (!is_sent)
+		return checked(db, NULL, error);
+	for (PGresult *result; wait_for_reply(db), (result = PQgetResult(db->connection)) != NULL;) {
+		PQclear(rows);
+		rows = checked(db, result, failure == NULL ? &failure : NULL);
+	}
+	if (failure == NULL && rows != NULL && PQstatus(db->connection) == CONNECTION_OK)
+		return g_steal_pointer(&rows);
+	if (failure == NULL)
+		return checked(db, NULL, error);
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return NULL;
+}
+
+static bool
+is_connected(const Db *db)
+{
+	/* PostgreSQL speaks unasked only to say goodbye. */
+	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
+
+	return PQstatus(db->connection) == CONNECTION_OK && poll(&socket, 1, 0) == 0;
+}
+
+static bool
+set_up_session(Db *db, GError **error)
+{
+	/*
+	 * Plans are made once, often while the tables are still tiny, so they must not favour scans. An
+	 * acknowledged answer must be on disk, whatever the database's default. A server that vanishes must not
+	 * keep its locks.
+	 */
+	return db_run(
+	    db, error,
+	    "SELECT set_config('statement_timeout', $1, false), set_config('enable_seqscan', 'off', false),"
+	    " set_config('idle_in_transaction_session_timeout', (3 * $1::int)::text, false),"
+	    " set_config('plan_cache_mode', 'force_generic_plan', false), set_config('jit', 'off', false),"
+	    " set_config('TimeZone', 'UTC', false), set_config('client_min_messages', 'error', false),"
+	    " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'),"
+	    "            false)",
+	    db_int(db->statement_timeout_ms));
+}
+
+/* libpq would print a stopping PostgreSQL's goodbye once for each connection. The failed request tells it. */
+static void
+drop_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
+{
+}
+
+/* Each try can take seconds. Resting between them gives the requests that queue up a quick refusal. */
+static void
+try_to_connect(Db *db)
+{
+	const char *keys[] = { "connect_timeout",
+		                   "keepalives_idle",
+		                   "tcp_user_timeout",
+		                   "fallback_application_name",
+		                   "dbname",
+		                   "client_encoding",
+		                   NULL };
+	const char *values[] = { "5", "30", "60000", "flinch", db->address, "UTF8", NULL };
+	gint64 began = g_get_monotonic_time();
+
+	PQfinish(db->connection);
+	g_hash_table_remove_all(db->prepared);
+	db->connection = PQconnectdbParams(keys, values, true);
+	PQsetNoticeProcessor(db->connection, drop_notice, NULL);
+
+	gint64 now = g_get_monotonic_time();
+	db->next_try = PQstatus(db->connection) == CONNECTION_OK ? 0 : now + (now - began) / REST_SHARE;
+}
+
+bool
+db_connect(Db *db, GError **error)
+{
+	if (is_connected(db))
+		return true;
+	if (g_get_monotonic_time() >= db->next_try)
+		try_to_connect(db);
+	if (PQstatus(db->connection) != CONNECTION_OK) {
+		g_autofree char *cause = g_strchomp(g_strdup(PQerrorMessage(db->connection)));
+
+		return error_set(error, ERROR_UNAVAILABLE, "The database does not answer: %s", cause);
+	}
+	if (set_up_session(db, error))
+		return true;
+	g_clear_pointer(&db->connection, PQfinish);
+	return false;
+}
+
+bool
+db_ping(Db *db, GError **error)
+{
+	return db_script(db, "SELECT", error);
+}
+
+static const char *
+prepare(Db *db, const char *sql, GError **error)
+{
+	const char *known = g_hash_table_lookup(db->prepared, sql);
+
+	if (known != NULL)
+		return known;
+
+	g_autofree char *name = g_strdup_printf("s%u", g_hash_table_size(db->prepared));
+	if (!rows_discard(receive(db, PQsendPrepare(db->connection, name, sql, 0, NULL), error)))
+		return NULL;
+	g_hash_table_insert(db->prepared, (void *)sql, name);
+	return g_steal_pointer(&name);
+}
+
+Rows *
+db_execute(Db *db, GError **error, RowFormat format, const char *sql, const Param *params, int count)
+{
+	const char *name = prepare(db, sql, error);
+
+	if (name == NULL)
+		return NULL;
+
+	typedef char Digits[sizeof "-9223372036854775808"];
+	Digits *digits = g_newa(Digits, count + 1);
+	const char **values = g_newa(const char *, count + 1);
+	int *lengths = g_newa(int, count + 1);
+	int *is_binary = g_newa(int, count + 1);
+
+	for (int i = 0; i < count; i++) {
+		values[i] = params[i].data;
+		is_binary[i] = params[i].kind == PARAM_BYTES;
+		lengths[i] = is_binary[i] ? params[i].number : 0;
+		if (params[i].kind == PARAM_INT) {
+			g_snprintf(digits[i], sizeof digits[i], "%" G_GINT64_FORMAT, params[i].number);
+			values[i] = digits[i];
+		} else if (is_binary[i] && values[i] == NULL) {
+			values[i] = "";
+		}
+	}
+	return receive(db, PQsendQueryPrepared(db->connection, name, count, values, lengths, is_binary, format),
+	               error);
+}
+
+Rows *
+db_script_rows(Db *db, const char *sql, GError **error)
+{
+	return receive(db, PQsendQuery(db->connection, sql), error);
+}
+
+bool
+db_script(Db *db, const char *sql, GError **error)
+{
+	return rows_discard(db_script_rows(db, sql, error));
+}
+
+Transaction *
+db_begin(Db *db, GError **error)
+{
+	return db_script(db, "BEGIN ISOLATION LEVEL READ COMMITTED", error) ? db : NULL;
+}
+
+Transaction *
+db_begin_snapshot(Db *db, GError **error)
+{
+	return db_script(db, "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY", error) ? db : NULL;
+}
+
+bool
+db_commit(Transaction *transaction, GError **error)
+{
+	/* PostgreSQL would answer the COMMIT of a failed transaction with a successful rollback. */
+	if (PQtransactionStatus(transaction->connection) == PQTRANS_INERROR)
+		return error_set(error, ERROR_INTERNAL, "A failed transaction cannot be committed.");
+	return db_script(transaction, "COMMIT", error);
+}
+
+void
+db_end(Transaction *transaction)
+{
+	if (PQtransactionStatus(transaction->connection) != PQTRANS_IDLE)
+		db_script(transaction, "ROLLBACK", NULL);
+}
+
+void
+rows_free(Rows *rows)
+{
+	PQclear(rows);
+}
+
+bool
+rows_discard(Rows *rows)
+{
+	bool succeeded = rows != NULL;
+
+	PQclear(rows);
+	return succeeded;
+}
+
+int
+rows_count(const Rows *rows)
+{
+	return PQntuples(rows);
+}
+
+int
+rows_width(const Rows *rows)
+{
+	return PQnfields(rows);
+}
+
+const char *
+rows_column_name(const Rows *rows, int column)
+{
+	return PQfname(rows, column);
+}
+
+const char *
+rows_text(const Rows *rows, int row, int column)
+{
+	return PQgetisnull(rows, row, column) ? NULL : PQgetvalue(rows, row, column);
+}
+
+int64_t
+rows_int(const Rows *rows, int row, int column)
+{
+	return g_ascii_strtoll(PQgetvalue(rows, row, column), NULL, 10);
+}
+
+bool
+rows_bool(const Rows *rows, int row, int column)
+{
+	return *PQgetvalue(rows, row, column) == 't';
+}
+
+const void *
+rows_bytes(const Rows *rows, int row, int column, size_t *length)
+{
+	*length = PQgetlength(rows, row, column);
+	return PQgetvalue(rows, row, column);
+}
+
+GBytes *
+rows_into_bytes(Rows *rows, int row, int column)
+{
+	return g_bytes_new_with_free_func(PQgetvalue(rows, row, column), PQgetlength(rows, row, column),
+	                                  (GDestroyNotify)rows_free, rows);
+}
+
+cJSON *
+rows_into_json(Rows *rows)
+{
+	cJSON *json = rows != NULL ? cJSON_Parse(PQgetvalue(rows, 0, 0)) : NULL;
+
+	PQclear(rows);
+	return json;
+}

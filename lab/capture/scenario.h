@@ -1,7 +1,0 @@
-/* Drafts the sentence that tells a participant what they just did. It never depends on what happened next. */
-#pragma once
-
-#include "lab/replay/action.h"
-
-/* `action` may be NULL. */
-char *scenario_draft(const Action *action, const Step *step);

@@ -1,0 +1,241 @@
+#include "lab/faults/capture/screenshot.h"
+
+#include "base/embedded.h"
+#include "base/tree.h"
+#include "lab/faults/capture/devtools.h"
+
+enum {
+	MOST_REQUESTS = 2000
+}; /* for one page */
+
+struct Camera {
+	const App *app;
+	DevTools *tools;
+	char *frame; /* the tab's own */
+
+	/* Of the shot that is being taken. */
+	Client *client;
+	const Reply *page;
+	guint requests;
+	bool has_served_page;
+	bool has_loaded;
+};
+
+Camera *
+camera_new(const App *app)
+{
+	Camera *camera = g_new0(Camera, 1);
+
+	camera->app = app;
+	return camera;
+}
+
+void
+camera_free(Camera *camera)
+{
+	g_clear_pointer(&camera->tools, devtools_free);
+	g_free(camera->frame);
+	g_free(camera);
+}
+
+static cJSON *
+object_with(const char *name, const char *text)
+{
+	cJSON *object = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(object, name, text);
+	return object;
+}
+
+static void
+refuse(const Camera *camera, const char *request, const char *reason)
+{
+	cJSON *params = object_with("requestId", request);
+
+	cJSON_AddStringToObject(params, "errorReason", reason);
+	devtools_send(camera->tools, "Fetch.failRequest", params);
+}
+
+static void
+serve(const Camera *camera, const char *request, const Reply *reply)
+{
+	if (reply->status == 0) {
+		refuse(camera, request, reply->is_late ? "TimedOut" : "ConnectionClosed");
+		return;
+	}
+
+	g_autofree char *body =
+	    g_base64_encode(g_bytes_get_data(reply->body, NULL), g_bytes_get_size(reply->body));
+	g_autofree char *type = g_str_to_ascii(*reply->type != '\0' ? reply->type : "text/html", "C");
+	cJSON *params = object_with("requestId", request);
+	cJSON *header = json_append_object(cJSON_AddArrayToObject(params, "responseHeaders"));
+
+	cJSON_AddStringToObject(header, "name", "Content-Type");
+	cJSON_AddStringToObject(header, "value", type);
+	cJSON_AddNumberToObject(params, "responseCode", reply->status);
+	cJSON_AddStringToObject(params, "responsePhrase", "Replayed");
+	cJSON_AddStringToObject(params, "body", body);
+	devtools_send(camera->tools, "Fetch.fulfillRequest", params);
+}
+
+/* The page may fetch from the subject, but may neither post nor move on. */
+static void
+answer(Camera *camera, const cJSON *paused)
+{
+	const char *request = tree_text(paused, "requestId");
+	bool is_page = g_str_equal(tree_text(paused, "resourceType"), "Document") &&
+	               g_strcmp0(json_text(paused, "frameId"), camera->frame) == 0;
+
+	if (camera->page == NULL || (is_page && camera->has_served_page) || camera->requests++ > MOST_REQUESTS) {
+		refuse(camera, request, "Aborted");
+		return;
+	}
+	if (is_page) {
+		camera->has_served_page = true;
+		serve(camera, request, camera->page);
+		return;
+	}
+
+	g_autofree char *target = client_resolve(camera->client, "/", tree_text(paused, "request.url"));
+	if (target == NULL || !g_str_equal(tree_text(paused, "request.method"), "GET")) {
+		refuse(camera, request, "BlockedByClient");
+		return;
+	}
+
+	g_autoptr(Reply) reply = client_send(camera->client, &(Step){ "GET", target }, camera->page->target);
+	serve(camera, request, reply);
+}
+
+static void
+listen_to_tab(const char *event, const cJSON *params, void *data)
+{
+	Camera *camera = data;
+
+	if (g_str_equal(event, "Fetch.requestPaused"))
+		answer(camera, params);
+	else if (g_str_equal(event, "Page.javascriptDialogOpening"))
+		devtools_send(camera->tools, "Page.handleJavaScriptDialog", cJSON_Parse("{\"accept\": true}"));
+	else if (g_str_equal(event, "Page.frameStoppedLoading") &&
+	         g_strcmp0(json_text(params, "frameId"), camera->frame) == 0)
+		camera->has_loaded = camera->has_served_page;
+}
+
+static bool
+start_browser(Camera *camera, GError **error)
+{
+	static const char *const SETUP[][2] = {
+		{ "Page.enable", "{}" },
+		{ "Fetch.enable", "{}" },
+		{ "Network.enable", "{\"maxTotalBufferSize\": 0, \"maxResourceBufferSize\": 0}" },
+		{ "Network.setCacheDisabled", "{\"cacheDisabled\": true}" },
+		{ "Emulation.setDeviceMetricsOverride",
+		  "{\"width\": " G_STRINGIFY(SHOT_WIDTH) ", \"height\": " G_STRINGIFY(
+		      SHOT_LEAST_HEIGHT) ", \"deviceScaleFactor\": 1, \"mobile\": false}" },
+	};
+
+	if ((camera->tools = devtools_start(camera->app->scratch, listen_to_tab, camera, error)) == NULL)
+		return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(SETUP); i++) {
+		if (!devtools_do(camera->tools, SETUP[i][0], SETUP[i][1], error))
+			return false;
+	}
+
+	g_autoptr(cJSON) frames = devtools_call(camera->tools, "Page.getFrameTree", NULL, error);
+	g_free(camera->frame);
+	camera->frame = g_strdup(tree_text(frames, "frameTree.frame.id"));
+	return frames != NULL;
+}
+
+/* What one page stored in the browser must not show on the next. */
+static bool
+load(Camera *camera, GError **error)
+{
+	const char *address = camera->app->subject->address;
+	g_autofree char *url = g_strconcat(address, camera->page->target, NULL);
+	cJSON *storage = object_with("origin", address);
+
+	cJSON_AddStringToObject(storage, "storageTypes", "cookies,local_storage,indexeddb,service_workers");
+	devtools_send(camera->tools, "Storage.clearDataForOrigin", storage);
+
+	g_autoptr(cJSON) outcome = devtools_call(camera->tools, "Page.navigate", object_with("url", url), error);
+	if (outcome == NULL || !devtools_wait(camera->tools, &camera->has_loaded, error))
+		return false;
+	if (!g_str_equal(tree_text(outcome, "errorText"), "net::ERR_ABORTED"))
+		return true;
+
+	/* A download, or a reply with no content, would leave the last shot's page standing. */
+	camera->has_loaded = false;
+	return devtools_do(camera->tools, "Page.navigate", "{\"url\": \"about:blank\"}", error) &&
+	       devtools_wait(camera->tools, &camera->has_loaded, error);
+}
+
+static char *
+typing_as_json(const Action *action)
+{
+	g_autoptr(cJSON) typing = cJSON_CreateObject();
+	const PageNode *form = action != NULL && action->forms->len > 0 ? action->forms->pdata[0] : NULL;
+	cJSON *fields = cJSON_AddArrayToObject(typing, "fields");
+	int forms_before = 0;
+
+	for (const PageNode *node = form; node != NULL && node-- > action->page->nodes;)
+		forms_before += g_str_equal(node->name, "form");
+	cJSON_AddNumberToObject(typing, "form", form != NULL ? forms_before : -1);
+	for (guint i = 0; form != NULL && i < action->sent->len; i++) {
+		const Field *field = action->sent->pdata[i];
+		g_autofree char *name = g_utf8_make_valid(field->name, -1);
+		g_autofree char *value = g_utf8_make_valid(field->value, -1);
+
+		cJSON_AddItemToArray(fields, cJSON_CreateStringArray((const char *[]){ name, value }, 2));
+	}
+	return cJSON_PrintUnformatted(typing);
+}
+
+static bool
+settle(Camera *camera, const Action *action, GError **error)
+{
+	g_autofree char *typing = typing_as_json(action);
+	g_autofree char *call = g_strdup_printf("(%s)(%s)", embedded_text("templates/lab/settle.js"), typing);
+	cJSON *params = object_with("expression", call);
+
+	cJSON_AddTrueToObject(params, "awaitPromise");
+
+	g_autoptr(cJSON) outcome = devtools_call(camera->tools, "Runtime.evaluate", params, error);
+	return outcome != NULL;
+}
+
+static GBytes *
+expose(Camera *camera, GError **error)
+{
+	g_autoptr(cJSON) layout = devtools_call(camera->tools, "Page.getLayoutMetrics", NULL, error);
+	if (layout == NULL)
+		return NULL;
+
+	int height = CLAMP(tree_number(layout, "cssContentSize.height"), SHOT_LEAST_HEIGHT, SHOT_MOST_HEIGHT);
+	g_autofree char *params = g_strdup_printf(
+	    "{\"captureBeyondViewport\": %s, \"clip\": {\"x\": 0, \"y\": 0, \"width\": %d, \"height\": %d, \"scale\": 1}}",
+	    height > SHOT_LEAST_HEIGHT ? "true" : "false", SHOT_WIDTH, height);
+	g_autoptr(cJSON) shot =
+	    devtools_call(camera->tools, "Page.captureScreenshot", cJSON_Parse(params), error);
+	if (shot == NULL)
+		return NULL;
+
+	size_t size;
+	guchar *png = g_base64_decode(tree_text(shot, "data"), &size);
+	return g_bytes_new_take(png, size);
+}
+
+GBytes *
+camera_shoot(Camera *camera, Client *client, const Reply *page, const Action *action, GError **error)
+{
+	if (camera->tools == NULL && !start_browser(camera, error))
+		return NULL;
+
+	*camera = (Camera){ camera->app, camera->tools, camera->frame, client, page };
+	client_set_deadline(client, g_get_monotonic_time() + camera->app->subject->time_limit * G_USEC_PER_SEC);
+
+	GBytes *png = load(camera, error) && settle(camera, action, error) ? expose(camera, error) : NULL;
+	camera->page = NULL;
+	if (png == NULL)
+		g_clear_pointer(&camera->tools, devtools_free);
+	return png;
+}

@@ -1,0 +1,152 @@
+#include "lab/faults/mutate/fault.h"
+
+#include "base/text.h"
+#include "lab/faults/subject/subject.h"
+
+enum {
+	NAME_DIGITS = 10
+};
+
+void
+fault_free(Fault *fault)
+{
+	g_free(fault->name);
+	g_bytes_unref(fault->patch);
+	g_free(fault->file);
+	g_free(fault->before);
+	g_free(fault->after);
+	g_free(fault);
+}
+
+GPtrArray *
+faults_new(void)
+{
+	return g_ptr_array_new_with_free_func((GDestroyNotify)fault_free);
+}
+
+static Fault *
+fault_new(const char *name, Origin origin, GBytes *patch)
+{
+	Fault *fault = g_new(Fault, 1);
+
+	*fault = (Fault){ g_strdup(name), origin, "", patch, g_strdup(""), 0, 0, g_strdup(""), g_strdup("") };
+	return fault;
+}
+
+/* Every line keeps its number, so that coverage and other mutants still fit. */
+static char *
+mutate_text(const Mutation *mutation)
+{
+	const char *text = mutation->file->text;
+	GString *mutant = g_string_append(g_string_new_len(text, mutation->start), mutation->before);
+
+	for (guint i = mutation->start; i < mutation->end; i++) {
+		if (mutation->keeps_text || text[i] == '\n' || text[i] == '\r')
+			g_string_append_c(mutant, text[i]);
+	}
+	g_string_append(mutant, mutation->after);
+	return g_string_free(g_string_append(mutant, text + mutation->end), false);
+}
+
+/* Adds the lines to the patch, and returns them as one line for a table. */
+static char *
+add_lines(GString *patch, char sign, const char *text, guint count)
+{
+	g_autoptr(GString) summary = g_string_new(NULL);
+
+	for (guint i = 0; i < count; i++) {
+		int length = strcspn(text, "\n");
+		g_autofree char *line = g_strndup(text, length);
+		if (*text == '\0')
+			break;
+
+		g_string_append_printf(patch, "%c%s\n%s", sign, line,
+		                       text[length] == '\0' ? "\\ No newline at end of file\n" : "");
+		g_string_append_printf(summary, "%s ", g_strstrip(line));
+		text += length + (text[length] != '\0');
+	}
+	return g_strstrip(g_utf8_make_valid(summary->str, MIN(summary->len, 300)));
+}
+
+Fault *
+fault_from_mutation(const Mutation *mutation, const Language *language)
+{
+	const SourceFile *file = mutation->file;
+	g_autofree char *mutant = mutate_text(mutation);
+	if (!language->compiles(mutant))
+		return NULL;
+
+	const char *line_break = memrchr(file->text, '\n', mutation->start);
+	size_t start = line_break != NULL ? line_break + 1 - file->text : 0;
+	guint count = mutation->last_line - mutation->first_line + 1;
+	GString *patch = g_string_new(NULL);
+	Fault *fault = g_new(Fault, 1);
+
+	g_string_printf(patch, "--- a/%s\t\n+++ b/%s\t\n@@ -%u,%u +%u,%u @@\n", file->path, file->path,
+	                mutation->first_line, count, mutation->first_line, count);
+	*fault = (Fault){ .origin = ORIGIN_MUTANT,
+		              .kind = OPERATOR_NAMES[mutation->kind],
+		              .file = g_strdup(file->path),
+		              .first_line = mutation->first_line,
+		              .last_line = mutation->last_line };
+	fault->before = add_lines(patch, '-', file->text + start, count);
+	fault->after = add_lines(patch, '+', mutant + start, count);
+	fault->patch = g_string_free_to_bytes(patch);
+
+	g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, fault->patch);
+	fault->name = g_strdup_printf("m-%.*s", NAME_DIGITS, digest);
+	return fault;
+}
+
+bool
+faults_add_patches(GPtrArray *faults, char **files, GError **error)
+{
+	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (char **file = files; *file != NULL; file++) {
+		GBytes *patch = text_load(*file, SUBJECT_PATCH_MOST_BYTES, error);
+		if (patch == NULL)
+			return false;
+
+		char *name = g_filename_display_basename(*file);
+		char *ending = strrchr(name + strspn(name, "."), '.');
+		if (ending != NULL)
+			*ending = '\0';
+		g_ptr_array_add(faults, fault_new(name, ORIGIN_MANUAL, patch));
+		if (!g_hash_table_add(names, name))
+			return error_set(error, ERROR_INVALID, "%s: another patch has this name too. Rename the file.",
+			                 *file);
+	}
+	return true;
+}
+
+Fault *
+fault_combine(const GPtrArray *faults)
+{
+	GByteArray *patch = g_byte_array_new();
+
+	for (guint i = 0; i < faults->len; i++) {
+		GBytes *own = ((const Fault *)faults->pdata[i])->patch;
+
+		g_byte_array_append(patch, g_bytes_get_data(own, NULL), g_bytes_get_size(own));
+	}
+	return fault_new("together", ORIGIN_MUTANT, g_byte_array_free_to_bytes(patch));
+}
+
+bool
+faults_overlap(const Fault *a, const Fault *b)
+{
+	return g_str_equal(a->file, b->file) && a->first_line <= b->last_line && b->first_line <= a->last_line;
+}
+
+bool
+coverage_reaches(const Coverage *coverage, const char *file, guint first_line, guint last_line)
+{
+	const CoveredFile *covered = coverage_file(coverage, file);
+
+	for (guint line = first_line; covered != NULL && line <= last_line; line++) {
+		if (coverage_hits(covered, line) > 0)
+			return true;
+	}
+	return false;
+}

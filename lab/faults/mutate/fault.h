@@ -1,0 +1,36 @@
+/* A fault to seed: a patch, and where it came from. */
+#pragma once
+
+#include "base/origin.h"
+#include "lab/faults/mutate/language.h"
+#include "lab/suites/coverage/lcov.h"
+
+typedef struct {
+	char *name; /* a mutant has the same one whatever the seed */
+	Origin origin;
+	const char *kind; /* its operator, or "" */
+	GBytes *patch;
+	char *file; /* this and the rest are "" or 0 for a manual fault */
+	guint first_line, last_line;
+	char *before, *after; /* those lines, without their indentation */
+} Fault;
+
+void fault_free(Fault *fault);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fault, fault_free)
+
+/* An empty list of Fault. */
+GPtrArray *faults_new(void);
+
+/* NULL if the mutant does not compile. */
+Fault *fault_from_mutation(const Mutation *mutation, const Language *language);
+
+/* Appends a manual fault for each patch file. */
+bool faults_add_patches(GPtrArray *faults, char **files, GError **error);
+
+/* One mutant with all the faults at once. No two may share a line. */
+Fault *fault_combine(const GPtrArray *faults);
+
+bool faults_overlap(const Fault *a, const Fault *b);
+
+/* Whether any of those lines ran. */
+bool coverage_reaches(const Coverage *coverage, const char *file, guint first_line, guint last_line);

@@ -1,0 +1,32 @@
+/* Finds the link or form that a recorded step came from, on the page that the replay got before it. */
+#pragma once
+
+#include "lab/faults/replay/client.h"
+#include "lab/oracles/page/page.h"
+
+/* A pattern for what the names of tokens hold. */
+#define TOKEN_NAMES "tok|csrf|xsrf|nonce|sessid|sesskey"
+
+typedef struct {
+	Page *page;
+	const PageNode *link;
+	char *link_target; /* it differs from the step's in tokens at most */
+	GPtrArray *forms;  /* PageNode: those that fit best; none if there is a link */
+	GPtrArray *sent;   /* Field: the step's query, then its body */
+} Action;
+
+/* NULL if the page cannot be parsed. */
+Action *action_find(const Client *client, const Reply *before, const Step *step);
+void action_free(Action *action);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Action, action_free)
+
+/* The step as a browser would send it from that page now, with the page's hidden fields and tokens. `before`
+ * may be NULL. */
+Step *action_carry(const Client *client, const Reply *before, const Step *step);
+
+/* Whether the node is a control of a form, of that type, such as "hidden", "submit" or "textarea". */
+bool control_is(const PageNode *node, const char *type);
+
+/* The controls within a node that have a name, or that very name. Start with `after` NULL. */
+const PageNode *control_next(const Page *page, const PageNode *within, const PageNode *after,
+                             const char *name);

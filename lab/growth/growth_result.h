@@ -1,8 +1,0 @@
-/* Reliability growth as `flinch lab growth` gives it. */
-#pragma once
-
-#include "lab/growth/failures.h"
-#include "lab/result.h"
-
-/* A `span` of NaN stands for the mean time between failures so far. */
-Result *growth_result(const FailureSource *source, double holdout, double span, GError **error);

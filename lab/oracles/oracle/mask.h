@@ -1,0 +1,22 @@
+/* What varies between runs of an unchanged application, such as tokens and clocks. */
+#pragma once
+
+#include "lab/oracles/page/page.h"
+
+#define MASK_MARK "[varies]"
+
+typedef struct Mask Mask;
+
+Mask *mask_new(void);
+void mask_free(Mask *mask);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mask, mask_free)
+
+/* Learns from one page as two clean runs gave it, neither masked. One mask serves a whole application.
+ * Equal pages teach it too: what they hold is no noise. */
+void mask_learn(Mask *mask, const Page *first, const Page *second);
+
+/* Replaces what varies by MASK_MARK, for good. A NULL mask does nothing. Safe on any thread. */
+void mask_apply(const Mask *mask, Page *page);
+
+/* The number of places that it has learned. */
+guint mask_size(const Mask *mask);

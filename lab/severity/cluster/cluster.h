@@ -1,0 +1,15 @@
+/* Groups failures by their profiles, from the choice of features to the result. */
+#pragma once
+
+#include "lab/result.h"
+#include "lab/severity/cluster/causes.h"
+
+typedef struct {
+	Metric metric;
+	guint clusters; /* 0 to choose by Calinski-Harabasz */
+	guint most_splits;
+	bool keeps_all_features;
+	bool draws;
+} ClusterRequest;
+
+Result *cluster_failures(const Profiles *profiles, const ClusterRequest *request, GError **error);

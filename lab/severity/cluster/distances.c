@@ -1,0 +1,138 @@
+/*
+ * Differences are summed directly, many pairs at a time. A matrix product is little faster, serves only one
+ * of the metrics, and loses the small distances between large counts to cancellation.
+ */
+#include "lab/severity/cluster/distances.h"
+
+#include <math.h>
+#include <sys/mman.h>
+
+#define LARGE_PAGE (2 << 20)
+#define LANES 4
+#define PANEL (2 * LANES) /* rows whose values are interleaved, feature by feature */
+#define TILE 4            /* rows that meet a panel at once: their sums fill half of the registers */
+#define BAND (4 * PANEL)  /* rows that stay in the cache while all later ones pass by */
+
+#ifdef __x86_64__
+#define FOR_EACH_PROCESSOR __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define FOR_EACH_PROCESSOR
+#endif
+
+typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double)), may_alias));
+typedef gint64 LaneBits __attribute__((vector_size(sizeof(Lanes))));
+
+/* Where a row's first value stands. Its next ones follow PANEL apart. */
+static size_t
+packed_start(guint row, size_t width)
+{
+	return (row - row % PANEL) * width + row % PANEL;
+}
+
+static double *
+pack(const Profiles *profiles)
+{
+	double *packed = g_new0(double, (size_t)(profiles->count + PANEL) * profiles->width);
+
+	for (guint row = 0; row < profiles->count; row++) {
+		double *start = packed + packed_start(row, profiles->width);
+
+		for (size_t i = 0; i < profiles->width; i++)
+			start[i * PANEL] = profiles_row(profiles, row)[i];
+	}
+	return packed;
+}
+
+static inline __attribute__((always_inline)) void
+sum_tile_by(Metric metric, const double *tile, const double *panel, size_t width, double sums[TILE][PANEL])
+{
+	Lanes lanes[2 * TILE] = { 0 };
+
+	for (size_t i = 0; i < width; i++, tile += PANEL, panel += PANEL) {
+#pragma GCC unroll 8
+		for (int k = 0; k < 2 * TILE; k++) {
+			Lanes gap = ((const Lanes *)panel)[k % 2] - tile[k / 2];
+
+			if (metric == METRIC_EUCLIDEAN)
+				lanes[k] += gap * gap;
+			else
+				lanes[k] += (Lanes)((LaneBits)gap & G_MAXINT64); /* without its sign */
+		}
+	}
+#pragma GCC unroll 8
+	for (int k = 0; k < 2 * TILE; k++)
+		((Lanes *)sums)[k] = lanes[k];
+}
+
+/* Each metric gets a loop of its own, with no branch in it. */
+FOR_EACH_PROCESSOR static void
+sum_tile(Metric metric, const double *tile, const double *panel, size_t width, double sums[TILE][PANEL])
+{
+	if (metric == METRIC_EUCLIDEAN)
+		sum_tile_by(METRIC_EUCLIDEAN, tile, panel, width, sums);
+	else
+		sum_tile_by(METRIC_MANHATTAN, tile, panel, width, sums);
+}
+
+typedef struct {
+	const Profiles *profiles;
+	const double *packed;
+	Metric metric;
+	double *distances;
+} Work;
+
+static void
+fill_tile(const Work *work, guint tile, guint panel)
+{
+	guint count = work->profiles->count, width = work->profiles->width;
+	double sums[TILE][PANEL];
+
+	sum_tile(work->metric, work->packed + packed_start(tile, width),
+	         work->packed + packed_start(panel, width), width, sums);
+	for (guint a = tile; a < tile + TILE; a++) {
+		for (guint b = MAX(panel, a + 1); b < MIN(panel + PANEL, count); b++) {
+			double sum = sums[a - tile][b - panel];
+
+			work->distances[distance_index(count, a, b)] = work->metric == METRIC_EUCLIDEAN ? sqrt(sum) : sum;
+		}
+	}
+}
+
+/* A band is named by its end, since a thread pool takes no NULL. */
+static void
+fill_band(void *end, void *data)
+{
+	const Work *work = data;
+	guint band = GPOINTER_TO_UINT(end) - BAND;
+
+	for (guint panel = band; panel < work->profiles->count; panel += PANEL) {
+		for (guint tile = band; tile < MIN(band + BAND, panel + PANEL); tile += TILE)
+			fill_tile(work, tile, panel);
+	}
+}
+
+/* Walking down a column touches a page for each row, so large pages save most of the time. */
+double *
+distances_new(guint rows)
+{
+	size_t pages = distances_count(rows) * sizeof(double) / LARGE_PAGE + 1;
+	double *distances = aligned_alloc(LARGE_PAGE, pages * LARGE_PAGE);
+
+	if (distances == NULL)
+		g_error("There is no memory for the distances of %u profiles.", rows);
+	madvise(distances, pages * LARGE_PAGE, MADV_HUGEPAGE);
+	return distances;
+}
+
+double *
+distances_between(const Profiles *profiles, Metric metric)
+{
+	g_autofree double *packed = pack(profiles);
+	Work work = { profiles, packed, metric, distances_new(profiles->count) };
+	GThreadPool *pool = g_thread_pool_new(fill_band, &work, g_get_num_processors(), true, NULL);
+
+	for (guint band = 0; band < profiles->count; band += BAND)
+		g_thread_pool_push(pool, GUINT_TO_POINTER(band + BAND), NULL);
+	g_thread_pool_free(pool, false, true);
+	return work.distances;
+}

@@ -1,0 +1,152 @@
+#include "lab/severity/model/model.h"
+
+#include "analysis/report/outputs.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#include <math.h>
+
+#define MOST_MODEL_BYTES (1 << 20)
+#define MOST_SCORE 1e6 /* far past certainty */
+
+void
+severity_model_free(SeverityModel *model)
+{
+	g_clear_pointer(&model->terms, g_array_unref);
+	g_free(model->parameters);
+	g_free(model);
+}
+
+bool
+severity_model_needs_tree(const SeverityModel *model)
+{
+	for (guint i = 0; i < model->terms->len; i++) {
+		if (g_str_has_prefix(g_array_index(model->terms, Term, i).column, TREE_PREFIX))
+			return true;
+	}
+	return false;
+}
+
+Prediction
+prediction_at(const double thresholds[THRESHOLDS], double score, double severe_from)
+{
+	Prediction prediction = { .is_severe = score >= severe_from };
+
+	ordinal_chances(thresholds, score, prediction.chances);
+	for (guint level = 0; level < LEVELS; level++) {
+		prediction.severity += level * prediction.chances[level];
+		if (prediction.chances[level] > prediction.chances[prediction.level])
+			prediction.level = level;
+	}
+	return prediction;
+}
+
+bool
+severity_model_predict(const SeverityModel *model, const cJSON *item, Prediction *prediction, GError **error)
+{
+	g_autofree double *values = g_new(double, model->terms->len);
+
+	if (!terms_check(model->terms, item, error))
+		return false;
+	for (guint i = 0; i < model->terms->len; i++)
+		values[i] = term_value(&g_array_index(model->terms, Term, i), item);
+
+	double score = ordinal_score(model->parameters, values, model->terms->len);
+	*prediction =
+	    prediction_at(model->parameters, fmax(fmin(score, MOST_SCORE), -MOST_SCORE), model->severe_from);
+	return true;
+}
+
+bool
+severity_model_save(const SeverityModel *model, const char *path, GError **error)
+{
+	g_autoptr(cJSON) json = cJSON_CreateObject();
+
+	cJSON_AddStringToObject(json, "format", MODEL_FORMAT);
+	cJSON_AddNumberToObject(json, "version", MODEL_VERSION);
+	cJSON_AddBoolToObject(json, "simulated", model->simulated);
+	cJSON_AddItemToObject(json, "thresholds", cJSON_CreateDoubleArray(model->parameters, THRESHOLDS));
+	cJSON_AddNumberToObject(json, "severe_from", model->severe_from);
+
+	cJSON *terms = cJSON_AddArrayToObject(json, "terms");
+	for (guint i = 0; i < model->terms->len; i++) {
+		const Term *term = &g_array_index(model->terms, Term, i);
+		cJSON *entry = json_append_object(terms);
+
+		tree_set_text(entry, "column", term->column);
+		tree_set_text(entry, "word", term->word);
+		cJSON_AddNumberToObject(entry, "mean", term->mean);
+		cJSON_AddNumberToObject(entry, "unit", term->unit);
+		cJSON_AddNumberToObject(entry, "weight", model->parameters[THRESHOLDS + i]);
+	}
+
+	g_autofree char *printed = cJSON_Print(json);
+	g_autoptr(GBytes) text = g_string_free_to_bytes(g_string_append_c(g_string_new(printed), '\n'));
+	return outputs_save(path, text, error);
+}
+
+/* These two return the member that is wrong, or NULL. */
+static const char *
+read_terms(SeverityModel *model, const cJSON *terms)
+{
+	const cJSON *entry;
+
+	if (!cJSON_IsArray(terms) || terms->child == NULL || cJSON_GetArraySize(terms) > MOST_TERMS)
+		return "terms";
+	cJSON_ArrayForEach(entry, terms) {
+		Term term = { g_strdup(json_text(entry, "column")), g_strdup(json_text(entry, "word")),
+			          tree_number(entry, "mean"), tree_number(entry, "unit") };
+		double weight = model->parameters[THRESHOLDS + model->terms->len] = tree_number(entry, "weight");
+
+		g_array_append_val(model->terms, term);
+		if (term.column == NULL || !isfinite(term.mean) || !isfinite(weight) || !(term.unit > 0))
+			return "terms";
+	}
+	return NULL;
+}
+
+static const char *
+read_model(SeverityModel *model, const cJSON *json)
+{
+	const cJSON *thresholds = json_get(json, "thresholds");
+
+	for (int k = 0; k < THRESHOLDS; k++) {
+		model->parameters[k] = cJSON_GetNumberValue(cJSON_GetArrayItem(thresholds, k));
+		if (cJSON_GetArraySize(thresholds) != THRESHOLDS || !isfinite(model->parameters[k]) ||
+		    (k > 0 && model->parameters[k] < model->parameters[k - 1]))
+			return "thresholds";
+	}
+	model->simulated = json_is_true(json, "simulated");
+	model->severe_from = tree_number(json, "severe_from");
+	return isnan(model->severe_from) ? "severe_from" : read_terms(model, json_get(json, "terms"));
+}
+
+SeverityModel *
+severity_model_load(const char *path, GError **error)
+{
+	g_autoptr(GBytes) content = text_load(path, MOST_MODEL_BYTES, error);
+
+	if (content == NULL)
+		return NULL;
+
+	g_autofree char *text = text_from_bytes(content);
+	g_autoptr(cJSON) json = g_utf8_validate(text, -1, NULL) ? cJSON_Parse(text) : NULL;
+	g_autoptr(SeverityModel) model = g_new0(SeverityModel, 1);
+	model->terms = terms_new();
+	model->parameters = g_new0(double, THRESHOLDS + MOST_TERMS);
+
+	const char *wrong = read_model(model, json);
+	if (g_strcmp0(json_text(json, "format"), MODEL_FORMAT) != 0)
+		error_set(error, ERROR_INVALID,
+		          "%s is no severity model. \"flinch lab train --model FILE\" writes one.", path);
+	else if (tree_number(json, "version") != MODEL_VERSION)
+		error_set(error, ERROR_INVALID,
+		          "%s is not in version %d of the format. Use the Flinch that wrote it, or a later one.",
+		          path, MODEL_VERSION);
+	else if (wrong != NULL)
+		error_set(error, ERROR_INVALID, "%s: \"%s\" is missing or damaged. Train the model again.", path,
+		          wrong);
+	else
+		return g_steal_pointer(&model);
+	return NULL;
+}

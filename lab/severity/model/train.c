@@ -1,0 +1,168 @@
+#include "lab/severity/model/train.h"
+
+#include "analysis/math/distributions.h"
+#include "analysis/report/tables/column_macros.h"
+#include "base/text.h"
+#include "lab/severity/model/held_out.h"
+
+#define MOST_ORIGINS 8
+#define MOST_POINTS 1500 /* in a chart */
+#define ROWS_PRINTED MOST_TERMS
+
+#define SCHEME TEXT("Held out", "held_out", "held_out"), TEXT("Origin", "origin", "origin")
+#define SHARE(heading, name, path) NUMBER(heading, name, path, FORMAT_PERCENT)
+
+static const ResultTable TABLES[] = {
+	{ "weights", "The model's weights",
+	  "Log odds of a higher rating, for one standard deviation more or for having the word; 95% intervals.",
+	  COLUMNS(TEXT("Term", "term", "term"), SUFFIXED("Weight", "weight", "weight", FORMAT_TWO),
+	          NUMBER("Mean", "mean", "mean", FORMAT_TWO), NUMBER("SD", "sd", "sd", FORMAT_TWO),
+	          COUNT("Items without it", "missing", "missing")),
+	  "weights", NULL, ROWS_PRINTED },
+	{ "agreement", "How often a rater's level is matched",
+	  "By the model, by another rater of the item, and by a constant guess. \u00B11 allows one level off.",
+	  COLUMNS(SCHEME, COUNT("Ratings", "ratings", "ratings"), SHARE("Model", "model", "model.agreement"),
+	          SHARE("Rater", "people", "people.agreement"),
+	          SHARE("Constant", "constant", "constant.agreement"),
+	          SHARE("Model \u00B11", "model_within_one", "model.within_one"),
+	          SHARE("Rater \u00B11", "people_within_one", "people.within_one"),
+	          SHARE("Constant \u00B11", "constant_within_one", "constant.within_one")),
+	  "evaluation", NULL, ROWS_PRINTED },
+	{ "severe", "Severe faults missed, and mild ones cleared",
+	  "A fault is severe if at least half of its ratings are 3 or 4.",
+	  COLUMNS(SCHEME, COUNT("Severe", "severe", "severe"),
+	          COUNT("Model misses", "model_missed", "model.severe_missed"),
+	          COUNT("Constant misses", "constant_missed", "constant.severe_missed"),
+	          COUNT("Mild", "mild", "mild"), COUNT("Model clears", "model_cleared", "model.mild_cleared"),
+	          COUNT("Constant clears", "constant_cleared", "constant.mild_cleared")),
+	  "evaluation", NULL, ROWS_PRINTED },
+};
+
+static const char *
+stamp_of(const Training *training)
+{
+	return training->ratings->simulated ? "Simulated ratings" : NULL;
+}
+
+static void
+add_weights(Result *result, cJSON *json, const Training *training, const SeverityModel *model,
+            const double *errors)
+{
+	ChartText text = { "The model's weights",
+		               "A weight above zero goes with higher ratings, other terms being equal.",
+		               "Log odds of a higher rating", NULL, stamp_of(training) };
+	guint count = model->terms->len;
+	double quantile = t_quantile(1 - ALPHA / 2, (double)training->faulty_count - count - 1);
+	g_autofree ForestRow *rows = g_new(ForestRow, count);
+	cJSON *list = cJSON_AddArrayToObject(json, "weights");
+
+	for (guint i = 0; i < count; i++) {
+		const Term *term = &g_array_index(model->terms, Term, i);
+		double weight = model->parameters[THRESHOLDS + i], reach = quantile * errors[THRESHOLDS + i];
+		g_autofree char *label = term_label(term);
+		cJSON *row = json_append_object(list);
+
+		rows[i] = (ForestRow){ cJSON_AddStringToObject(row, "term", label)->valuestring, weight,
+			                   weight - reach, weight + reach };
+		cJSON_AddNumberToObject(row, "weight", weight);
+		cJSON_AddNumberToObject(row, "weight_lower", rows[i].lower);
+		cJSON_AddNumberToObject(row, "weight_upper", rows[i].upper);
+		cJSON_AddNumberToObject(row, "mean", term->mean);
+		tree_set(row, "sd", term->word == NULL ? cJSON_CreateNumber(term->unit) : NULL);
+		tree_set(row, "missing", training->missing[i] > 0 ? cJSON_CreateNumber(training->missing[i]) : NULL);
+	}
+	cJSON_AddItemToObject(json, "thresholds", cJSON_CreateDoubleArray(model->parameters, THRESHOLDS));
+	result_add_chart(result, "weights", &text,
+	                 plot_forest(&text, &(Forest){ rows, count, 0, { FORMAT_TWO } }));
+}
+
+/* Too many to be origins are none. */
+static GPtrArray *
+origins_of(const Ratings *ratings)
+{
+	GPtrArray *origins = g_ptr_array_new();
+
+	for (guint item = 0; item < ratings->item_count && origins->len <= MOST_ORIGINS; item++) {
+		const char *origin = ratings->items[item].origin;
+
+		if (origin != NULL && !g_ptr_array_find_with_equal_func(origins, origin, g_str_equal, NULL))
+			g_ptr_array_add(origins, (char *)origin);
+	}
+	if (origins->len > MOST_ORIGINS)
+		g_ptr_array_set_size(origins, 0);
+	g_ptr_array_sort(origins, compare_texts);
+	return origins;
+}
+
+static void
+add_scatter(Result *result, const Training *training, const Guess *guesses)
+{
+	ChartText text = { "Predicted and rated severity",
+		               "Each square is a faulty item, predicted by a model that did not learn from it.",
+		               "Predicted mean rating", "Mean rating", stamp_of(training) };
+	const Ratings *ratings = training->ratings;
+	g_autofree double *x = g_new0(double, ratings->item_count), *y = g_new0(double, ratings->item_count);
+	guint count = 0, stride = ratings->item_count / MOST_POINTS + 1;
+	const double ends[] = { 0, LEVELS - 1 };
+
+	for (guint i = 0, seen = 0; i < ratings->count; i++) {
+		guint item = ratings->rows[i].item;
+
+		if (!training->is_faulty[item] || item % stride != 0)
+			continue;
+		if (i == 0 || item != ratings->rows[i - 1].item) {
+			x[count++] = guesses[i].severity;
+			seen = 0;
+		}
+		y[count - 1] += (ratings->rows[i].value - y[count - 1]) / ++seen;
+	}
+
+	Line lines[] = { { "Items", x, y, count, LINE_POINTS }, { "Equal", ends, ends, 2, LINE_STRAIGHT } };
+	result_add_chart(result, "predicted", &text, plot_lines(&text, &(Lines){ lines, G_N_ELEMENTS(lines) }));
+}
+
+static void
+add_evaluation(Result *result, cJSON *json, const Training *training, double catch, guint seed)
+{
+	static const char *const NAMES[] = {
+		[HOLD_ITEMS] = "items", [HOLD_RATERS] = "raters", [HOLD_ITEMS | HOLD_RATERS] = "both"
+	};
+	g_autoptr(GPtrArray) origins = origins_of(training->ratings);
+	cJSON *list = cJSON_AddArrayToObject(json, "evaluation");
+
+	g_ptr_array_insert(origins, 0, NULL);
+	for (Held held = HOLD_ITEMS | HOLD_RATERS; held > 0; held--) {
+		g_autofree Guess *guesses = held_out_guess(training, held, catch, seed);
+
+		for (guint i = 0; guesses != NULL && i < origins->len; i++) {
+			cJSON *row = json_append_object(list);
+
+			cJSON_AddStringToObject(row, "held_out", NAMES[held]);
+			cJSON_AddStringToObject(row, "origin", i > 0 ? origins->pdata[i] : "all faults");
+			held_out_score(row, training, guesses, origins->pdata[i]);
+		}
+		if (guesses != NULL && held == HOLD_ITEMS)
+			add_scatter(result, training, guesses);
+	}
+	result_add_aside(result, "headline", cJSON_Duplicate(list->child, true));
+}
+
+Result *
+train_model(const Training *training, double catch, guint seed, SeverityModel **model)
+{
+	g_autofree double *errors = g_new(double, THRESHOLDS + training->terms->len);
+	cJSON *json = cJSON_CreateObject();
+	Result *result = result_new("train", "A severity model", json);
+
+	*model = training_fit(training, NULL, catch, errors);
+	cJSON_AddBoolToObject(json, "simulated", training->ratings->simulated);
+	cJSON_AddNumberToObject(json, "faulty_items", training->faulty_count);
+	cJSON_AddNumberToObject(json, "raters", training->ratings->rater_count);
+	cJSON_AddNumberToObject(json, "catch", catch);
+	cJSON_AddItemToObject(json, "left_out", cJSON_Duplicate(training->left_out, true));
+	add_weights(result, json, training, *model, errors);
+	add_evaluation(result, json, training, catch, seed);
+	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
+		result_add_table(result, &TABLES[i]);
+	return result;
+}

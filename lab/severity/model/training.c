@@ -1,0 +1,247 @@
+#include "lab/severity/model/training.h"
+
+#include "analysis/input/ratings_table.h"
+#include "analysis/math/numbers.h"
+#include "base/origin.h"
+#include "base/text.h"
+
+static bool
+apply_settings_beside(AnalysisSettings *settings, const char *table, GError **error)
+{
+	g_autofree char *folder = g_path_get_dirname(table),
+	                *path = g_build_filename(folder, "analysis.json", NULL);
+
+	return !g_file_test(path, G_FILE_TEST_IS_REGULAR) || analysis_settings_load(settings, path, error);
+}
+
+static Ratings *
+load_ratings(const char *path, GError **error)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autoptr(GBytes) content = text_load(path, TABLE_MOST_BYTES, error);
+
+	if (content == NULL || !apply_settings_beside(settings, path, error))
+		return NULL;
+
+	g_autoptr(Ratings) ratings = ratings_read(
+	    path, content, &(RatingsLayout){ .exclude_unfinished = settings->exclude_unfinished }, NULL, error);
+	for (guint i = 0; ratings != NULL && i < ratings->count; i++) {
+		Rating *row = &ratings->rows[i];
+
+		if (row->value != round(row->value) || row->value < 0 || row->value >= LEVELS) {
+			error_set(error, ERROR_INVALID,
+			          "%s: \"%s\" gives \"%s\" a %g. The model needs the levels 0 to 4.", path,
+			          ratings->raters[row->rater], ratings->items[row->item].name, row->value);
+			return NULL;
+		}
+		if (settings->merge_top_levels)
+			row->value = MIN(row->value, SEVERE_LEVEL);
+	}
+	return g_steal_pointer(&ratings);
+}
+
+static bool
+load_values(ItemValues *values, const Ratings *ratings, const TrainingFiles *files, GError **error)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	if (files->items != NULL && !item_values_load(values, files->items, NULL, error))
+		return false;
+	for (guint item = 0; files->items != NULL && item < ratings->item_count; item++) {
+		if (!g_hash_table_contains(values->by_name, ratings->items[item].name))
+			return error_set(error, ERROR_INVALID, "%s has no row for the rated item \"%s\".", files->items,
+			                 ratings->items[item].name);
+	}
+
+	/* The table of items has the last word. */
+	const cJSON *given = values->items->len > 0 ? values->items->pdata[0] : NULL;
+	for (guint i = 0; i < ratings->attribute_count + 3; i++) {
+		const char *name = i < 3 ? (const char *[]){ "origin", "application", "family" }[i]
+		                         : ratings->attribute_names[i - 3];
+
+		if (json_get(given, name) == NULL)
+			g_strv_builder_add(builder, name);
+	}
+
+	g_auto(GStrv) columns = g_strv_builder_end(builder);
+	return item_values_load(values, files->ratings, (const char *const *)columns, error);
+}
+
+/* Returns the faulty items' values. */
+static GPtrArray *
+sort_items(Training *training, ItemValues *values)
+{
+	const Ratings *ratings = training->ratings;
+	g_autoptr(GHashTable) families = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *faulty = g_ptr_array_new();
+
+	training->is_faulty = g_new0(bool, ratings->item_count + 1);
+	training->family_of = g_new0(guint, ratings->item_count + 1);
+	for (guint item = 0; item < ratings->item_count; item++) {
+		cJSON *columns = item_values_get(values, ratings->items[item].name);
+		const char *family = json_text(columns, "family");
+
+		if (ratings->items[item].origin == NULL && json_text(columns, "origin") != NULL) {
+			g_autofree char *origin = item_value_word(json_get(columns, "origin"));
+
+			ratings->items[item].origin = g_string_chunk_insert_const(ratings->text, origin);
+		}
+		training->is_faulty[item] = g_strcmp0(ratings->items[item].origin, origin_name(ORIGIN_NONE)) != 0;
+		if (training->is_faulty[item])
+			g_ptr_array_add(faulty, columns);
+		if (family != NULL && !g_hash_table_contains(families, family))
+			g_hash_table_insert(families, (char *)family, GUINT_TO_POINTER(item));
+		training->family_of[item] =
+		    family != NULL ? GPOINTER_TO_UINT(g_hash_table_lookup(families, family)) : item;
+	}
+	training->faulty_count = faulty->len;
+	return faulty;
+}
+
+static void
+fill_readings(Training *training, ItemValues *values)
+{
+	guint terms = training->terms->len;
+
+	training->readings = g_new(double, (size_t)training->ratings->item_count *terms);
+	training->missing = g_new0(guint, terms);
+	for (size_t item = 0; item < training->ratings->item_count; item++) {
+		const cJSON *columns = item_values_get(values, training->ratings->items[item].name);
+
+		for (guint i = 0; i < terms; i++) {
+			const Term *term = &g_array_index(training->terms, Term, i);
+
+			training->readings[item * terms + i] = term_reading(term, columns);
+			training->missing[i] +=
+			    training->is_faulty[item] && cJSON_IsNull(json_get(columns, term->column));
+		}
+	}
+}
+
+Training *
+training_load(const TrainingFiles *files, GError **error)
+{
+	g_autoptr(Training) training = g_new0(Training, 1);
+	g_autoptr(ItemValues) values = item_values_new();
+
+	training->ratings = load_ratings(files->ratings, error);
+	if (training->ratings == NULL || !load_values(values, training->ratings, files, error))
+		return NULL;
+
+	g_autoptr(GPtrArray) faulty = sort_items(training, values);
+	if (faulty->len < FEWEST_TRAINING_ITEMS) {
+		error_set(error, ERROR_INVALID, "%s has ratings of %u faulty items. A model needs at least %d.",
+		          files->ratings, faulty->len, FEWEST_TRAINING_ITEMS);
+		return NULL;
+	}
+	training->left_out = cJSON_CreateArray();
+	training->terms = terms_choose(faulty, files->columns, training->left_out, error);
+	if (training->terms == NULL)
+		return NULL;
+	fill_readings(training, values);
+	return g_steal_pointer(&training);
+}
+
+void
+training_free(Training *training)
+{
+	g_clear_pointer(&training->ratings, ratings_free);
+	g_clear_pointer(&training->terms, g_array_unref);
+	cJSON_Delete(training->left_out);
+	g_free(training->readings);
+	g_free(training->missing);
+	g_free(training->is_faulty);
+	g_free(training->family_of);
+	g_free(training);
+}
+
+bool
+counts_are_severe(const double counts[LEVELS])
+{
+	double severe = 0, mild = 0;
+
+	for (int level = 0; level < LEVELS; level++)
+		*(level >= SEVERE_LEVEL ? &severe : &mild) += counts[level];
+	return severe > 0 && severe >= mild;
+}
+
+/* Even a mean or a spread would carry something of held-out items into the model. */
+static GArray *
+terms_of_rated(const Training *training, const double (*counts)[LEVELS])
+{
+	g_autofree double *readings = g_new0(double, training->ratings->item_count);
+	GArray *terms = terms_new();
+
+	for (guint i = 0; i < training->terms->len; i++) {
+		guint count = 0;
+
+		for (size_t item = 0; item < training->ratings->item_count; item++) {
+			double reading = training->readings[item * training->terms->len + i];
+
+			if (!isnan(reading) && mean_of(counts[item], LEVELS) > 0)
+				readings[count++] = reading;
+		}
+
+		Term term = term_rescaled(&g_array_index(training->terms, Term, i), readings, count);
+		g_array_append_val(terms, term);
+	}
+	return terms;
+}
+
+static void
+scale_item(const Training *training, const GArray *terms, size_t item, double *values)
+{
+	for (guint i = 0; i < terms->len; i++)
+		values[i] = term_scale(&g_array_index(terms, Term, i), training->readings[item * terms->len + i]);
+}
+
+/* With no severe fault to go by, it is where a severe rating gets likelier than not. */
+static double
+find_severe_from(const OrdinalData *data, const double *parameters, double catch)
+{
+	g_autofree double *scores = g_new(double, data->items);
+	guint count = 0;
+
+	for (size_t item = 0; item < data->items; item++) {
+		if (counts_are_severe(data->counts[item]))
+			scores[count++] = ordinal_score(parameters, data->values + item * data->terms, data->terms);
+	}
+	if (count == 0)
+		return parameters[SEVERE_LEVEL - 1];
+	qsort(scores, count, sizeof *scores, compare_doubles);
+	return scores[count - (guint)round_up(catch * count)] - 1e-9; /* the file rounds the weights */
+}
+
+SeverityModel *
+training_fit(const Training *training, const bool *is_used, double catch, double *errors)
+{
+	const Ratings *ratings = training->ratings;
+	g_autofree double(*counts)[LEVELS] = g_malloc0_n(ratings->item_count, sizeof *counts);
+	g_autofree double *values = g_new(double, (size_t)ratings->item_count * training->terms->len);
+	OrdinalData data = { ratings->item_count, training->terms->len, values, (const double(*)[LEVELS])counts };
+	SeverityModel *model = g_new(SeverityModel, 1);
+
+	for (guint i = 0; i < ratings->count; i++) {
+		const Rating *row = &ratings->rows[i];
+
+		counts[row->item][(int)row->value] +=
+		    training->is_faulty[row->item] && (is_used == NULL || is_used[i]);
+	}
+
+	GArray *terms = terms_of_rated(training, data.counts);
+	for (size_t item = 0; item < data.items; item++)
+		scale_item(training, terms, item, values + item * terms->len);
+	*model = (SeverityModel){ terms, ordinal_fit(&data, errors), 0, ratings->simulated };
+	model->severe_from = find_severe_from(&data, model->parameters, catch);
+	return model;
+}
+
+Prediction
+training_predict(const Training *training, const SeverityModel *model, guint item)
+{
+	double values[MOST_TERMS];
+
+	scale_item(training, model->terms, item, values);
+	return prediction_at(model->parameters, ordinal_score(model->parameters, values, model->terms->len),
+	                     model->severe_from);
+}

@@ -1,0 +1,41 @@
+/* A study's ratings and its items' columns, made ready to learn from. */
+#pragma once
+
+#include "analysis/ratings.h"
+#include "lab/severity/model/model.h"
+
+#define FEWEST_TRAINING_ITEMS 10
+#define USUAL_CATCH 0.9
+
+typedef struct {
+	const char *ratings;  /* an analysis.json beside it is heeded */
+	const char *items;    /* more columns; may be NULL */
+	char *const *columns; /* as for terms_choose */
+} TrainingFiles;
+
+typedef struct {
+	Ratings *ratings; /* whole numbers from 0 to 4 */
+	GArray *terms;
+	cJSON *left_out;  /* as from terms_choose */
+	double *readings; /* by item, then by term */
+	guint *missing;   /* by term: the faulty items that have no value */
+	bool *is_faulty;  /* by item; nothing is learned from controls */
+	guint faulty_count;
+	guint *family_of; /* by item: the first of its family */
+} Training;
+
+Training *training_load(const TrainingFiles *files, GError **error);
+void training_free(Training *training);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Training, training_free)
+
+/* A fault is severe if at least half of its ratings are. */
+bool counts_are_severe(const double counts[LEVELS]);
+
+/*
+ * Learns from the ratings that `is_used` marks, or all for NULL, and from no item that has none of them. The
+ * model flags the share `catch` of the severe faults among them, and as few others as it can. `errors` is as
+ * for ordinal_fit.
+ */
+SeverityModel *training_fit(const Training *training, const bool *is_used, double catch, double *errors);
+
+Prediction training_predict(const Training *training, const SeverityModel *model, guint item);

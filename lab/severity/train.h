@@ -1,8 +1,0 @@
-/* Trains a model, and says what it weighs and how well it does. */
-#pragma once
-
-#include "lab/result.h"
-#include "lab/severity/training.h"
-
-/* `model` gets the one that learned from all ratings. */
-Result *train_model(const Training *training, double catch, guint seed, SeverityModel **model);

@@ -1,0 +1,94 @@
+#include "lab/suites/coverage/roots.h"
+
+#define MOST_NAMESAKES 20 /* such as index.php, which says little about the roots */
+
+static char *
+with_slashes(const char *path)
+{
+	return g_strdelimit(g_strdup(path), "\\", '/');
+}
+
+static const char *
+last_name(const char *path)
+{
+	return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+}
+
+/* What is left of two paths without the names that both end in, on two lines. */
+static char *
+beginnings(const char *a, const char *b)
+{
+	size_t i = strlen(a), k = strlen(b), kept_a = i, kept_b = k;
+
+	while (i > 0 && k > 0 && a[i - 1] == b[k - 1]) {
+		i--;
+		k--;
+		if ((i == 0 || a[i - 1] == '/') && (k == 0 || b[k - 1] == '/')) {
+			kept_a = i;
+			kept_b = k;
+		}
+	}
+	return g_strdup_printf("%.*s\n%.*s", (int)kept_a, a, (int)kept_b, b);
+}
+
+/* Lists of paths, by the last name in them. */
+static GHashTable *
+index_by_name(const Coverage *coverage)
+{
+	GHashTable *index =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+
+	for (guint i = 0; i < coverage->files->len; i++) {
+		char *path = with_slashes(((CoveredFile *)coverage->files->pdata[i])->path);
+
+		if (!g_hash_table_contains(index, last_name(path)))
+			g_hash_table_insert(index, g_strdup(last_name(path)), g_ptr_array_new_with_free_func(g_free));
+		g_ptr_array_add(g_hash_table_lookup(index, last_name(path)), path);
+	}
+	return index;
+}
+
+Roots
+roots_find(const Coverage *tests, const Coverage *use)
+{
+	g_autoptr(GHashTable) tested = index_by_name(tests);
+	g_autoptr(GHashTable) votes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree char *best = g_strdup("\n");
+	guint most = 0, unchanged = 0;
+
+	for (guint i = 0; i < use->files->len; i++) {
+		g_autofree char *path = with_slashes(((CoveredFile *)use->files->pdata[i])->path);
+		const GPtrArray *namesakes = g_hash_table_lookup(tested, last_name(path));
+
+		unchanged += coverage_file(tests, ((CoveredFile *)use->files->pdata[i])->path) != NULL;
+		for (guint k = 0; namesakes != NULL && k < MIN(namesakes->len, MOST_NAMESAKES); k++) {
+			char *pair = beginnings(namesakes->pdata[k], path);
+			guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, pair)) + 1;
+
+			if (count > most || (count == most && strlen(pair) < strlen(best))) {
+				most = count;
+				g_free(best);
+				best = g_strdup(pair);
+			}
+			g_hash_table_replace(votes, pair, GUINT_TO_POINTER(count));
+		}
+	}
+	if (unchanged >= most)
+		return (Roots){ g_strdup(""), g_strdup("") };
+	return (Roots){ g_strndup(best, strcspn(best, "\n")), g_strdup(best + strcspn(best, "\n") + 1) };
+}
+
+void
+roots_clear(Roots *roots)
+{
+	g_clear_pointer(&roots->tests, g_free);
+	g_clear_pointer(&roots->use, g_free);
+}
+
+char *
+roots_strip(const char *root, const char *path)
+{
+	g_autofree char *whole = with_slashes(path);
+
+	return g_strdup(whole + (g_str_has_prefix(whole, root) ? strlen(root) : 0));
+}

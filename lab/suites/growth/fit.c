@@ -1,0 +1,210 @@
+/* A grid finds the hills, Nelder and Mead's method climbs them, and Newton's settles whether there is a peak.
+ */
+#include "lab/suites/growth/fit.h"
+
+#include <math.h>
+#include <nlopt.h>
+
+#define GRID_STEPS 12
+#define CLIMBS 3
+#define MOST_EVALUATIONS 600
+#define NEWTON_STEPS 8
+#define SLOPE_STEP 2e-5
+#define BEND_STEP 1e-3
+#define LEAST_BEND 1e-7 /* a hundred times the rounding error */
+#define SETTLED 1e-4
+#define SAME_VALUE 1e-11
+
+typedef struct {
+	double at[2];
+	double value;
+} Point;
+
+typedef struct {
+	Shape shape;
+	guint dimension;
+	const Failures *failures;
+	Point best;
+} Search;
+
+/* A range for each coordinate. */
+typedef struct {
+	double low[2], high[2];
+} Box;
+
+static double
+value_at(const Search *search, double first, double second)
+{
+	GrowthCurve curve;
+
+	return curve_at(search->shape, (const double[]){ first, second }, search->failures, &curve);
+}
+
+static double
+objective(unsigned dimension, const double *at, double *gradient G_GNUC_UNUSED, void *data)
+{
+	Search *search = data;
+	Point point = { { at[0], dimension > 1 ? at[1] : 0 } };
+
+	point.value = value_at(search, point.at[0], point.at[1]);
+	if (point.value > search->best.value)
+		search->best = point;
+	return fmax(point.value, -1e300);
+}
+
+static void
+climb(Search *search, Point start)
+{
+	static const Box WALLS = { { -30, -25 }, { 100, 25 } };
+	nlopt_opt optimiser = nlopt_create(NLOPT_LN_NELDERMEAD, search->dimension);
+
+	nlopt_set_max_objective(optimiser, objective, search);
+	nlopt_set_lower_bounds(optimiser, WALLS.low);
+	nlopt_set_upper_bounds(optimiser, WALLS.high);
+	nlopt_set_initial_step1(optimiser, 0.4);
+	nlopt_set_xtol_abs1(optimiser, 1e-5);
+	nlopt_set_maxeval(optimiser, MOST_EVALUATIONS);
+	nlopt_optimize(optimiser, start.at, &start.value); /* however it ends, `objective` has kept the best */
+	nlopt_destroy(optimiser);
+}
+
+/* The rate's part of the grid reaches from far slower than the testing to faster than the first failure. */
+static Box
+grid_box(const Search *search)
+{
+	const Failures *failures = search->failures;
+	bool has_rate = search->shape != SHAPE_POWER && search->shape != SHAPE_LOG_POWER;
+
+	return (Box){ { -3, -2.5 },
+		          { has_rate ? fmin(log(failures->end / failures->observations[0].time) + 2, 90) : 4, 3.5 } };
+}
+
+/* Climbs from the highest points of the grid that stand above their neighbours. */
+static void
+climb_hills(Search *search)
+{
+	Box box = grid_box(search);
+	guint rows = search->dimension > 1 ? GRID_STEPS : 1;
+	Point grid[GRID_STEPS][GRID_STEPS], tops[CLIMBS + 1];
+	guint top_count = 0;
+
+	for (guint row = 0; row < rows; row++) {
+		for (guint i = 0; i < GRID_STEPS; i++) {
+			double first = box.low[0] + (box.high[0] - box.low[0]) * i / (GRID_STEPS - 1);
+			double second = box.low[1] + (box.high[1] - box.low[1]) * row / (GRID_STEPS - 1);
+
+			grid[row][i] = (Point){ { first, second }, value_at(search, first, second) };
+		}
+	}
+	for (guint row = 0; row < rows; row++) {
+		for (guint i = 0; i < GRID_STEPS; i++) {
+			Point point = grid[row][i];
+			guint place = top_count;
+
+			if (!isfinite(point.value) || (i > 0 && grid[row][i - 1].value > point.value) ||
+			    (i + 1 < GRID_STEPS && grid[row][i + 1].value > point.value) ||
+			    (row > 0 && grid[row - 1][i].value > point.value) ||
+			    (row + 1 < rows && grid[row + 1][i].value > point.value))
+				continue;
+			for (; place > 0 && tops[place - 1].value < point.value; place--)
+				tops[place] = tops[place - 1];
+			tops[place] = point;
+			top_count = MIN(top_count + 1, CLIMBS);
+		}
+	}
+	for (guint i = 0; i < top_count; i++)
+		climb(search, tops[i]);
+}
+
+/* By central differences. False unless the likelihood bends down in every direction. */
+static bool
+newton_step(const Search *search, Point from, double step[2])
+{
+	double x = from.at[0], y = from.at[1], h = BEND_STEP, s = SLOPE_STEP;
+	double dx = (value_at(search, x + s, y) - value_at(search, x - s, y)) / (2 * s), dy = 0;
+	double xx = (2 * from.value - value_at(search, x + h, y) - value_at(search, x - h, y)) / (h * h);
+	double yy = 1, xy = 0;
+
+	if (search->dimension > 1) {
+		dy = (value_at(search, x, y + s) - value_at(search, x, y - s)) / (2 * s);
+		yy = (2 * from.value - value_at(search, x, y + h) - value_at(search, x, y - h)) / (h * h);
+		xy = (value_at(search, x + h, y - h) + value_at(search, x - h, y + h) -
+		      value_at(search, x + h, y + h) - value_at(search, x - h, y - h)) /
+		     (4 * h * h);
+	}
+
+	double determinant = xx * yy - xy * xy;
+	step[0] = (yy * dx - xy * dy) / determinant;
+	step[1] = (xx * dy - xy * dx) / determinant;
+	return (xx + yy - hypot(xx - yy, 2 * xy)) / 2 > LEAST_BEND;
+}
+
+/* Whether the best point is a peak. On a slope that only flattens out, the steps never get smaller. */
+static bool
+settle(Search *search)
+{
+	Point point = search->best;
+	double step[2];
+
+	for (int i = 0; i < NEWTON_STEPS && newton_step(search, point, step); i++) {
+		point = (Point){ { point.at[0] + step[0], point.at[1] + step[1] } };
+		point.value = value_at(search, point.at[0], point.at[1]);
+		if (!(point.value >= search->best.value - SAME_VALUE))
+			break;
+		search->best = point;
+		if (hypot(step[0], step[1]) < SETTLED)
+			return true;
+	}
+	return false;
+}
+
+/* The simpler shapes that a shape contains or comes as close to as one likes, and a point near each. */
+static const struct {
+	Shape shape, simpler;
+	double second;
+} NESTED[] = {
+	{ SHAPE_PARETO, SHAPE_EXPONENTIAL, 3 },        { SHAPE_PARETO, SHAPE_LOGARITHMIC, -3 },
+	{ SHAPE_WEIBULL, SHAPE_EXPONENTIAL, 0 },       { SHAPE_WEIBULL, SHAPE_POWER, NAN },
+	{ SHAPE_INFLECTION, SHAPE_EXPONENTIAL, -1.5 },
+};
+
+static Fit
+fit_shape(Shape shape, const Failures *failures, const Fit *fits, Point *points)
+{
+	Search search = { shape, shape_dimension(shape), failures, { .value = -INFINITY } };
+	Fit fit = { FIT_TOO_FEW, .log_likelihood = NAN };
+
+	if (failures->length <= search.dimension || failures->total <= search.dimension)
+		return fit;
+	climb_hills(&search);
+	for (size_t i = 0; i < G_N_ELEMENTS(NESTED); i++) {
+		if (NESTED[i].shape == shape && !isnan(NESTED[i].second))
+			climb(&search, (Point){ { points[NESTED[i].simpler].at[0], NESTED[i].second } });
+	}
+	fit.status = settle(&search) ? FIT_CONVERGED : FIT_NOT_CONVERGED;
+	fit.log_likelihood =
+	    curve_log_likelihood(curve_at(shape, search.best.at, failures, &fit.curve), failures);
+	points[shape] = search.best;
+
+	/* A peak stands unless a simpler shape is higher. Without one, a simpler shape need only be as high. */
+	double margin = (fit.status == FIT_CONVERGED ? -SAME_VALUE : 100 * SAME_VALUE) * failures->total;
+	for (size_t i = 0; i < G_N_ELEMENTS(NESTED); i++) {
+		const Fit *simpler = &fits[NESTED[i].simpler];
+
+		if (NESTED[i].shape == shape && simpler->log_likelihood + margin >= fit.log_likelihood) {
+			fit = *simpler;
+			fit.status = simpler->status == FIT_CONVERGED ? FIT_AT_LIMIT : FIT_NOT_CONVERGED;
+			margin = 0;
+		}
+	}
+	return fit;
+}
+
+void
+fit_all_shapes(const Failures *failures, Fit fits[SHAPES])
+{
+	Point points[SHAPES] = { 0 };
+
+	for (Shape shape = 0; shape < SHAPES; shape++)
+		fits[shape] = fit_shape(shape, failures, fits, points);
+}

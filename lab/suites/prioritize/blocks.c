@@ -1,0 +1,91 @@
+#include "lab/suites/prioritize/blocks.h"
+
+#include "lab/suites/coverage/lcov.h"
+
+typedef struct {
+	guint words;
+	GHashTable *blocks; /* from a set of tests (GBytes) to its block */
+	GArray *sets, *sizes, *starts;
+} Blocks;
+
+static void
+add_line(Blocks *blocks, const guint64 *set, CodeLine line)
+{
+	g_autoptr(GBytes) key = g_bytes_new(set, blocks->words * sizeof *set);
+	void *block = GUINT_TO_POINTER(blocks->sizes->len);
+
+	if (!g_hash_table_lookup_extended(blocks->blocks, key, NULL, &block)) {
+		block = GUINT_TO_POINTER(blocks->sizes->len);
+		g_hash_table_insert(blocks->blocks, g_bytes_ref(key), block);
+		g_array_append_vals(blocks->sets, set, blocks->words);
+		g_array_append_val(blocks->starts, line);
+		g_array_set_size(blocks->sizes, blocks->sizes->len + 1);
+	}
+	g_array_index(blocks->sizes, double, GPOINTER_TO_UINT(block))++;
+}
+
+/* `all` lists every line that any test's record of this file does. */
+static void
+add_file(Blocks *blocks, const CoveredFile *all, const GPtrArray *by_test)
+{
+	const LineHits *lines = (const LineHits *)all->lines->data;
+	g_autofree guint64 *sets = g_new0(guint64, (size_t)all->lines->len * blocks->words + 1);
+
+	for (guint test = 0; test < by_test->len; test++) {
+		const CoveredFile *file = coverage_file(by_test->pdata[test], all->path);
+
+		for (guint i = 0, place = 0; file != NULL && i < file->lines->len; i++) {
+			const LineHits *line = &g_array_index(file->lines, LineHits, i);
+
+			while (lines[place].line < line->line)
+				place++;
+			if (line->hits > 0)
+				set_add(sets + (size_t)place * blocks->words, test);
+		}
+	}
+	for (guint i = 0; i < all->lines->len; i++) {
+		if (lines[i].hits > 0)
+			add_line(blocks, sets + (size_t)i * blocks->words, (CodeLine){ all->path, lines[i].line });
+	}
+}
+
+static guint
+executed_lines(const Coverage *coverage)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < coverage->files->len; i++) {
+		const CoveredFile *file = coverage->files->pdata[i];
+
+		for (guint line = 0; line < file->lines->len; line++)
+			count += g_array_index(file->lines, LineHits, line).hits > 0;
+	}
+	return count;
+}
+
+bool
+rated_suite_add_blocks(RatedSuite *suite, const GPtrArray *by_test, GError **error)
+{
+	g_autoptr(Coverage) all = coverage_sum(by_test);
+	guint lines = executed_lines(all);
+
+	if (lines == 0)
+		return error_set(error, ERROR_INVALID, "The coverage has no line that a test executed.");
+	if (lines > SUITE_MOST_LINES)
+		return error_set(
+		    error, ERROR_TOO_LARGE,
+		    "The tests execute %u lines, more than the limit of %d. Leave libraries out of the coverage.",
+		    lines, SUITE_MOST_LINES);
+
+	g_autoptr(GHashTable) known =
+	    g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+	Blocks blocks = { set_words(by_test->len), known, g_array_new(false, false, sizeof(guint64)),
+		              g_array_new(false, true, sizeof(double)), g_array_new(false, false, sizeof(CodeLine)) };
+	for (guint i = 0; i < all->files->len; i++)
+		add_file(&blocks, all->files->pdata[i], by_test);
+	suite->executes =
+	    relation_new(by_test->len, blocks.sizes->len, (guint64 *)g_array_free(blocks.sets, false));
+	suite->block_sizes = (double *)g_array_free(blocks.sizes, false);
+	suite->block_starts = (CodeLine *)g_array_free(blocks.starts, false);
+	return true;
+}

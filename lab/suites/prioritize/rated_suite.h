@@ -1,0 +1,44 @@
+/* A test suite as its files describe it: what each test exposes, executes and costs. */
+#pragma once
+
+#include "base/error.h"
+#include "lab/suites/prioritize/relation.h"
+
+#define SUITE_MOST_TESTS 10000
+#define SUITE_MOST_FAULTS 50000
+#define SUITE_MOST_LINES 500000 /* that some test executes */
+#define SUITE_LEAST_COST 1e-9
+#define SUITE_MOST_COST 1e15
+
+typedef struct {
+	const char *exposures, *severities;
+	const char *costs, *coverage; /* may be NULL */
+} SuiteFiles;
+
+typedef struct {
+	const char *path;
+	guint line;
+} CodeLine;
+
+/* Tests and faults are sorted by name, so that the order of a file's rows changes nothing. */
+typedef struct {
+	GStrv tests;
+	double *costs;
+	bool *is_tried; /* named in the exposures; of the others it is unknown what they expose */
+	guint costs_assumed;
+
+	GStrv faults; /* those that some test exposes, and that have a severity */
+	double *severities;
+	Relation *exposes;
+	guint faults_without_severity;
+	bool has_costs, simulated;
+
+	/* Lines that the same tests execute make up one block. These are NULL without coverage. */
+	Relation *executes;
+	double *block_sizes;
+	CodeLine *block_starts;
+} RatedSuite;
+
+RatedSuite *rated_suite_load(const SuiteFiles *files, GError **error);
+void rated_suite_free(RatedSuite *suite);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RatedSuite, rated_suite_free)

@@ -1,0 +1,76 @@
+#include "lab/suites/prioritize/suspicion.h"
+
+#define NEUTRAL 0.5
+
+/* The share of a set's tests that execute a block. 0 for an empty set. */
+static double
+share_executing(const guint64 *set, guint size, const guint64 *block, guint words)
+{
+	guint count = 0;
+
+	for (guint word = 0; word < words; word++)
+		count += __builtin_popcountll(set[word] & block[word]);
+	return size > 0 ? (double)count / size : 0;
+}
+
+/* Tarantula's hue and brightness. */
+typedef struct {
+	double suspiciousness, confidence;
+} Colour;
+
+static Colour *
+tarantula(const RatedSuite *suite, guint fault)
+{
+	const Relation *executes = suite->executes;
+	const guint64 *failing = relation_set(suite->exposes, fault);
+	g_autofree guint64 *passing = g_new0(guint64, executes->words);
+	guint failures = suite->exposes->by_target[fault].count, tried = 0;
+	Colour *colours = g_new0(Colour, executes->targets);
+
+	for (guint test = 0; test < executes->tests; test++) {
+		tried += suite->is_tried[test];
+		if (suite->is_tried[test])
+			set_add(passing, test);
+	}
+	for (guint word = 0; word < executes->words; word++)
+		passing[word] &= ~failing[word];
+	for (guint block = 0; block < executes->targets; block++) {
+		const guint64 *tests = relation_set(executes, block);
+		double failed = share_executing(failing, failures, tests, executes->words);
+
+		if (failed == 0)
+			continue;
+
+		double passed = share_executing(passing, tried - failures, tests, executes->words);
+		colours[block] = (Colour){ failed / (failed + passed), MAX(failed, passed) };
+	}
+	return colours;
+}
+
+static double
+blame_of(const RatedSuite *suite, const Colour *colours, guint block, double level)
+{
+	return suite->block_sizes[block] * colours[block].confidence *
+	       MAX(colours[block].suspiciousness - level, 0);
+}
+
+static double
+all_blame(const RatedSuite *suite, const Colour *colours, double level)
+{
+	double sum = 0;
+
+	for (guint block = 0; block < suite->executes->targets; block++)
+		sum += blame_of(suite, colours, block, level);
+	return sum;
+}
+
+void
+suspicion_add(const RatedSuite *suite, guint fault, double *weights)
+{
+	g_autofree Colour *colours = tarantula(suite, fault);
+	double level = all_blame(suite, colours, NEUTRAL) > 0 ? NEUTRAL : 0;
+	double sum = all_blame(suite, colours, level);
+
+	for (guint block = 0; sum > 0 && block < suite->executes->targets; block++)
+		weights[block] += suite->severities[fault] * blame_of(suite, colours, block, level) / sum;
+}

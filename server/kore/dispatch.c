@@ -1,0 +1,226 @@
+#include "server/kore/dispatch.h"
+
+#include "server/kore/connection.h"
+#include "server/kore/connection_limits.h"
+#include "server/pages/pages.h"
+#include "server/queues.h"
+
+#include <arpa/inet.h>
+
+enum {
+	LARGEST_COPIED_BODY = 16384
+};
+
+static Method
+method_of(const struct http_request *http)
+{
+	if (http->method == HTTP_METHOD_GET || http->method == HTTP_METHOD_HEAD)
+		return METHOD_GET;
+	if (http->method == HTTP_METHOD_PUT)
+		return METHOD_PUT;
+	return http->method == HTTP_METHOD_POST ? METHOD_POST : METHOD_OTHER;
+}
+
+static const void *
+peer_of(const struct connection *connection)
+{
+	if (connection->family == AF_INET)
+		return &connection->addr.ipv4.sin_addr;
+	return &connection->addr.ipv6.sin6_addr;
+}
+
+static Request *
+copy_head(struct http_request *http)
+{
+	Request *request = request_new(method_of(http), http->path, http->query_string);
+	struct http_header *header;
+
+	inet_ntop(http->owner->family, peer_of(http->owner), request->peer, sizeof request->peer);
+	TAILQ_FOREACH(header, &http->req_headers, list)
+		g_hash_table_insert(request->headers, g_strdup(header->header), g_strdup(header->value));
+	return request;
+}
+
+static Request *
+copy_request(struct http_request *http)
+{
+	Request *request = copy_head(http);
+
+	if (http->http_body != NULL)
+		request->body = g_bytes_new(http->http_body->data, http->http_body_length);
+	if (http->http_body_fd != -1) {
+		request->upload = spool_adopt(http->http_body_fd);
+		http->http_body_fd = -1;
+	}
+	return request;
+}
+
+static int
+release_body(struct netbuf *sent)
+{
+	room_release(sent->owner);
+	g_bytes_unref(sent->extra);
+	return KORE_RESULT_OK;
+}
+
+/* A researcher's download can be a mapped file of any size, which takes no memory. */
+static void
+stream_body(struct http_request *http, const Request *request)
+{
+	GBytes *body = request->response->body;
+
+	if (request->account != NULL)
+		room_keep(http->owner);
+	body = request->account != NULL ? g_bytes_ref(body) : room_share(http->owner, body);
+	http_response_stream(http, request->response->status, (void *)g_bytes_get_data(body, NULL),
+	                     g_bytes_get_size(body), release_body, body);
+}
+
+static void
+send_response(struct http_request *http, const Request *request)
+{
+	struct connection *connection = http->owner;
+	const Response *response = request->response;
+	size_t size;
+	const void *body = g_bytes_get_data(response->body, &size);
+	GHashTableIter headers;
+	void *name;
+	void *value;
+
+	g_hash_table_iter_init(&headers, response->headers);
+	while (g_hash_table_iter_next(&headers, &name, &value))
+		http_response_header(http, name, value);
+
+	room_release(connection);
+	/* Kore would read the next request at once, before the body is queued. */
+	connection->flags |= CONN_IS_BUSY;
+	if (size > LARGEST_COPIED_BODY && http->method != HTTP_METHOD_HEAD)
+		stream_body(http, request);
+	else
+		http_response(http, response->status, size > 0 ? body : NULL, size);
+	connection->flags &= ~CONN_IS_BUSY;
+
+	/* Unlike Kore's own way to do this, this sets no timer that would cut off a slow download. */
+	net_recv_reset(connection, http_header_max, http_header_recv);
+	connection->http_timeout = 0;
+}
+
+/* The client has left. The request is freed when its lane is done with it, and what it wrote stays written.
+ */
+void
+flinch_abandon(struct http_request *http)
+{
+	Request *request = g_steal_pointer(&http->hdlr_extra);
+
+	if (request == NULL)
+		return;
+	if (request->client == NULL)
+		request_free(request);
+	else
+		request->client = NULL;
+}
+
+static void
+decide_upload(struct http_request *http, Request *request)
+{
+	http->hdlr_extra = NULL;
+	if (http->owner != NULL)
+		connection_decide_upload(
+		    http->owner, request->response->status == HTTP_STATUS_CONTINUE ? NULL : request->response);
+	request_free(request);
+}
+
+static void
+wake_client(Request *request)
+{
+	struct http_request *http = g_steal_pointer(&request->client);
+
+	if (http == NULL)
+		request_free(request);
+	else if (request->announced > 0)
+		decide_upload(http, request);
+	else
+		http_request_wakeup(http);
+}
+
+/* True if the request went to a lane; otherwise it has its response. */
+static bool
+dispatch(Request *request)
+{
+	if (!routes_match(request))
+		return false;
+	if (request->route->lane == LANE_NONE) {
+		routes_prepare(&request, 1, NULL);
+		routes_handle(request);
+		return false;
+	}
+
+	g_autoptr(GError) error = NULL;
+	if (lanes_submit(request, &error))
+		return true;
+	request_read_fields(request, NULL); /* so that the page can offer to send them again */
+	request->response = error_response(request, error);
+	return false;
+}
+
+static void
+await_lane(struct http_request *http, Request *request)
+{
+	request->client = http;
+	http->hdlr_extra = request;
+	http->onfree = flinch_abandon;
+	http_request_sleep(http);
+}
+
+void
+exchange_ask_about_upload(struct http_request *http)
+{
+	Request *request = copy_head(http);
+
+	unlink(http->http_body_path); /* so that a killed worker leaves nothing on the disk */
+	request->announced = http->http_body_length;
+	if (dispatch(request))
+		await_lane(http, request);
+	else
+		decide_upload(http, request);
+}
+
+/* Kore calls this when a request has arrived, and again when it has been woken. */
+int
+flinch_handle(struct http_request *http)
+{
+	Request *request = g_steal_pointer(&http->hdlr_extra);
+
+	if (request == NULL) {
+		request = copy_request(http);
+		http->owner->http_timeout = 0;
+		if (dispatch(request)) {
+			await_lane(http, request);
+			return KORE_RESULT_RETRY;
+		}
+	}
+	send_response(http, request);
+	request_free(request);
+	return KORE_RESULT_OK;
+}
+
+static void
+on_doorbell(G_GNUC_UNUSED void *event, G_GNUC_UNUSED int error)
+{
+	lanes_collect(wake_client);
+}
+
+void
+exchange_start(void)
+{
+	static struct kore_event doorbell = { .handle = on_doorbell };
+
+	kore_platform_event_level_read(lanes_start(), &doorbell);
+}
+
+void
+exchange_stop(void)
+{
+	lanes_stop();
+	lanes_collect(wake_client);
+}

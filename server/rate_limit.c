@@ -1,0 +1,120 @@
+#include "server/rate_limit.h"
+
+#include "db/array.h"
+#include "server/client_address.h"
+#include "server/site.h"
+#include "study/raters/unconfirmed.h"
+
+#include <sodium.h>
+
+#define INTERVAL (G_TIME_SPAN_HOUR / THROTTLE_PER_HOUR)
+
+enum {
+	ALLOWANCES = 1 << 16,
+	SUBJECTS = 1 << 16,
+	RECENT_STARTS = 1 << 12,
+	CONSENTS_PER_SWEEP = 100,
+};
+
+/* Both are times on the monotonic clock. */
+typedef struct {
+	gint64 whole_again; /* each request puts this off by an interval */
+	gint64 alone_again;
+} Allowance;
+
+typedef struct {
+	guint64 sender;
+	int rater_id;
+} RecentStart;
+
+/* A fixed table holds no address and cannot grow. Two that meet in it share an allowance, which is ample. */
+static Allowance allowances[ALLOWANCES];
+static _Atomic guint64 subjects[SUBJECTS]; /* hashes; one that is pushed out is paid for again */
+static RecentStart recent_starts[RECENT_STARTS];
+static GMutex lock;
+
+static guint64
+keyed_hash(const Request *request, Throttled what, const char *subject)
+{
+	g_autofree char *network =
+	    sender_network(request->peer, request_header(request, "x-forwarded-for"), site()->proxies);
+	g_autofree char *key = g_strdup_printf("%s %d %s %s", site()->signing_key, what, network, subject);
+	guint64 hash[crypto_generichash_BYTES_MIN / sizeof(guint64)];
+
+	crypto_generichash((unsigned char *)hash, sizeof hash, (unsigned char *)key, strlen(key), NULL, 0);
+	return hash[0];
+}
+
+static Allowance *
+allowance_of(const Request *request, Throttled what)
+{
+	return &allowances[keyed_hash(request, what, "") % ALLOWANCES];
+}
+
+static bool
+spend(Allowance *allowance)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	gint64 now = g_get_monotonic_time();
+	gint64 whole_again = MAX(allowance->whole_again, now) + INTERVAL;
+
+	allowance->alone_again = now + G_TIME_SPAN_HOUR;
+	if (whole_again - now > THROTTLE_AT_ONCE * INTERVAL)
+		return false;
+	allowance->whole_again = whole_again;
+	return true;
+}
+
+bool
+throttle_take(Request *request, Throttled what, GError **error)
+{
+	static int consents;
+
+	if (site()->is_on_loopback)
+		return true;
+	if (!spend(allowance_of(request, what)))
+		return error_set(error, ERROR_THROTTLED,
+		                 "Too many requests have come from your network. Try again in a minute.");
+	if (what == THROTTLE_CONSENT && (guint)g_atomic_int_add(&consents, 1) % CONSENTS_PER_SWEEP == 0)
+		return crowd_sweep(request->db, error);
+	return true;
+}
+
+bool
+throttle_take_once(Request *request, Throttled what, const char *subject, GError **error)
+{
+	guint64 hash = keyed_hash(request, what, subject);
+
+	if (subjects[hash % SUBJECTS] != hash && !throttle_take(request, what, error))
+		return false;
+	subjects[hash % SUBJECTS] = hash;
+	return true;
+}
+
+bool
+throttle_is_crowd(const Request *request, Throttled what)
+{
+	const Allowance *allowance = allowance_of(request, what);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+	return allowance->alone_again > g_get_monotonic_time();
+}
+
+GString *
+throttle_meet_neighbours(const Request *request, int rater_id)
+{
+	static guint starts;
+	GString *neighbours = db_array_new();
+
+	if (site()->is_on_loopback)
+		return neighbours;
+
+	guint64 sender = keyed_hash(request, THROTTLE_START, "");
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	for (guint i = 0; i < RECENT_STARTS; i++) {
+		if (recent_starts[i].sender == sender)
+			db_array_add_int(neighbours, recent_starts[i].rater_id);
+	}
+	recent_starts[starts++ % RECENT_STARTS] = (RecentStart){ sender, rater_id };
+	return neighbours;
+}

@@ -1,0 +1,57 @@
+#include "study/assignment/blocks.h"
+
+#include "base/token.h"
+#include "db/array.h"
+
+static bool
+deal_blocks(Db *db, const Study *study, GRand *random, GError **error)
+{
+	guint count = study->pool->count;
+	g_autofree PoolItem *items = g_memdup2(study->pool->items, count * sizeof *items);
+	g_autoptr(GString) ids = db_array_new();
+	g_autoptr(GString) blocks = db_array_new();
+
+	pool_deal_blocks(&(Pool){ items, count }, study->settings->trials, random);
+	for (guint i = 0; i < study->item_count; i++) {
+		db_array_add_int(ids, study->items[i].id);
+		/* A retired item needs a block too, in case it is restored. */
+		db_array_add_int(blocks, items[i % count].block + 1);
+	}
+	return db_run(db, error,
+	              "UPDATE item SET block = dealt.block"
+	              " FROM unnest($1::int[], $2::text[]) AS dealt (id, block) WHERE item.id = dealt.id",
+	              db_text(ids->str), db_text(blocks->str));
+}
+
+bool
+blocks_settle_with(Db *db, int study_id, GRand *random, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+
+	if (study == NULL)
+		return false;
+	if (study_is_draft(study) || study->settings->design != DESIGN_BLOCKS || study->has_blocks ||
+	    study->pool->count == 0)
+		return true;
+	return deal_blocks(db, study, random, error) &&
+	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
+}
+
+bool
+blocks_settle(Db *db, int study_id, GError **error)
+{
+	g_autoptr(GRand) random = unpredictable_random();
+
+	return blocks_settle_with(db, study_id, random, error);
+}
+
+bool
+blocks_deal_again(Db *db, int study_id, GError **error)
+{
+	return db_run(db, error,
+	              "WITH undealt AS (UPDATE study SET blocks_dealt = false"
+	              "  WHERE id = $1 AND blocks_dealt AND raters_started(id) = 0 RETURNING id)"
+	              " UPDATE item SET block = '' WHERE study_id IN (TABLE undealt)",
+	              db_int(study_id)) &&
+	       blocks_settle(db, study_id, error);
+}

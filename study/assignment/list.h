@@ -1,0 +1,17 @@
+/*
+ * Draws a newcomer's list. An item's load is its ratings plus its live claims. A list is an array of guint,
+ * indexes into the pool. docs/studies.md explains the rules.
+ */
+#pragma once
+
+#include "study/assignment/pool.h"
+
+/* The `trials` least loaded items, in the pool's proportions of origins, from different families if it can.
+ */
+GArray *draw_balanced(const Pool *pool, const guint *load, guint trials, GRand *random);
+
+/* The block with the least loaded item and, among those, the least load on average. */
+GArray *draw_block(const Pool *pool, const guint *load, GRand *random);
+
+/* Shuffles a list so that the items of a family lie far apart, and no item favours any position. */
+void draw_order(const Pool *pool, GArray *list, GRand *random);

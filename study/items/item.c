@@ -1,0 +1,162 @@
+#include "study/items/item.h"
+
+#include "base/fault_set/fault_set.h"
+#include "base/text.h"
+#include "study/activity_log.h"
+#include "study/amendment.h"
+#include "study/assignment/blocks.h"
+#include "study/limit.h"
+
+/* Locks the study, and finds the item in it. */
+static const Item *
+lock_item(Db *db, int study_id, const char *name, Study **study, GError **error)
+{
+	*study = study_lock(db, study_id, error);
+
+	g_autoptr(Rows) rows = *study != NULL
+	                           ? db_query(db, error, "SELECT id FROM item WHERE study_id = $1 AND name = $2",
+	                                      db_int(study_id), db_text(name))
+	                           : NULL;
+	if (rows == NULL || !study_check_real(*study, error))
+		return NULL;
+	if (rows_count(rows) == 0) {
+		error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no item \"%s\".", (*study)->name, name);
+		return NULL;
+	}
+	return study_item(*study, rows_int(rows, 0, 0));
+}
+
+static bool
+conclude(Db *db, const Study *study, const char *deed, const char *name, GError **error)
+{
+	return study_revise(db, study->id, error) &&
+	       journal_add(db, study->id, error, "%s the item \"%s\"", deed, name);
+}
+
+bool
+item_set_scenario(Db *db, int study_id, const char *name, const char *scenario, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+	g_autofree char *tidy = text_tidy_lines(scenario);
+	g_autofree char *text = text_compose(tidy);
+	bool is_frozen;
+
+	if (item == NULL || !study_ask_frozen(db, study, &is_frozen, error))
+		return false;
+	if (g_str_equal(text, item->scenario))
+		return true;
+	if (is_frozen)
+		return error_set(
+		    error, ERROR_CONFLICT,
+		    "The scenario is frozen, because raters have started. You can retire the item instead.");
+	if (*text == '\0' || g_utf8_strlen(text, -1) > SET_LONGEST_TEXT)
+		return error_set(error, ERROR_INVALID, "A scenario has 1 to %d characters.", SET_LONGEST_TEXT);
+	return db_run(db, error, "UPDATE item SET scenario = $2 WHERE id = $1", db_int(item->id),
+	              db_text(text)) &&
+	       conclude(db, study, "changed the scenario of", name, error);
+}
+
+static bool
+check_spare(const Study *study, const Item *item, const char *name, GError **error)
+{
+	return study->pool->count != 1 || item != &study->items[0] ||
+	       error_set(error, ERROR_CONFLICT, "\"%s\" is the last item in use, and a study needs one.", name);
+}
+
+static bool
+store_screening(Db *db, const Study *study, const Item *item, const TypedScreening *typed, GError **error)
+{
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT origin, block = '' FROM item WHERE id = $1", db_int(item->id));
+	g_autofree char *feedback = text_tidy_lines(typed->feedback);
+	Origin origin = ORIGIN_NONE;
+	AnswerKey screening;
+
+	if (rows == NULL || !origin_parse(rows_text(rows, 0, 0), &origin) ||
+	    !answer_key_parse(typed->kind, typed->lowest_right, typed->highest_right, origin, &screening, error))
+		return false;
+	if (g_utf8_strlen(feedback, -1) > SET_LONGEST_TEXT)
+		return error_set(error, ERROR_INVALID, "Shorten the feedback to %d characters.", SET_LONGEST_TEXT);
+	if (screening.kind == SCREENING_NONE && study->has_blocks && rows_bool(rows, 0, 1))
+		return error_set(error, ERROR_CONFLICT, "This item has no block, so it can only screen.");
+	return db_run(db, error,
+	              "UPDATE item SET screening = $2, feedback = $5,"
+	              "  lowest_right = CASE WHEN $2::text IS NOT NULL THEN $3::int END,"
+	              "  highest_right = CASE WHEN $2 IS NOT NULL THEN $4::int END WHERE id = $1",
+	              db_int(item->id), db_text(screening_name(screening.kind)), db_int(screening.lowest_right),
+	              db_int(screening.highest_right), db_text(feedback));
+}
+
+bool
+item_set_screening(Db *db, int study_id, const char *name, const TypedScreening *typed, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+	bool is_frozen;
+
+	if (item == NULL || !study_ask_frozen(db, study, &is_frozen, error))
+		return false;
+	if (is_frozen)
+		return error_set(error, ERROR_CONFLICT,
+		                 "The item is frozen, because raters have started. You can retire it instead.");
+	return (*typed->kind == '\0' || check_spare(study, item, name, error)) &&
+	       store_screening(db, study, item, typed, error) &&
+	       conclude(db, study, "changed the screening of", name, error) &&
+	       blocks_deal_again(db, study_id, error);
+}
+
+static bool
+set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+	if (item == NULL)
+		return false;
+
+	const char *deed = retire ? "retired" : "restored";
+
+	if (retire == item->is_retired)
+		return true;
+	if (retire && !check_spare(study, item, name, error))
+		return false;
+	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
+	              db_int(item->id), db_int(retire)) &&
+	       study_history_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
+	       conclude(db, study, deed, name, error) && blocks_deal_again(db, study_id, error) &&
+	       limit_enforce(db, study_id, error);
+}
+
+bool
+item_retire(Db *db, int study_id, const char *name, GError **error)
+{
+	return set_retired(db, study_id, name, true, error);
+}
+
+bool
+item_restore(Db *db, int study_id, const char *name, GError **error)
+{
+	return set_retired(db, study_id, name, false, error);
+}
+
+/* A pilot whose list holds the item could not go on, so it ends. */
+bool
+item_remove(Db *db, int study_id, const char *name, GError **error)
+{
+	g_autoptr(Study) study = NULL;
+	const Item *item = lock_item(db, study_id, name, &study, error);
+
+	if (item == NULL)
+		return false;
+	if (!study_is_draft(study))
+		return error_set(error, ERROR_CONFLICT,
+		                 "Only a draft's items can be removed. You can retire \"%s\" instead.", name);
+
+	g_autoptr(Rows) files = db_query(
+	    db, error,
+	    "WITH ended AS (DELETE FROM rater WHERE study_id = $1 AND is_pilot AND $2 = ANY (items))"
+	    " DELETE FROM item WHERE id = $2 RETURNING ARRAY(SELECT file_id FROM item_file WHERE item_id = $2)",
+	    db_int(study_id), db_int(item->id));
+	return files != NULL && db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, 0))) &&
+	       conclude(db, study, "removed", name, error);
+}

@@ -1,0 +1,191 @@
+#include "study/items/set_zip.h"
+
+#include "base/embedded.h"
+#include "base/fault_set/fault_set.h"
+#include "base/table/csv.h"
+#include "base/zip.h"
+#include "study/activity_log.h"
+#include "study/items/set_methods.h"
+
+#define TEMPLATE_FOLDER "templates/set"
+
+/* The query's columns: the attributes, then the files in the order of FileRole, then plain cells. */
+#define FIRST_FILE 1
+#define FIRST_CELL (FIRST_FILE + FILE_ROLES)
+
+typedef struct {
+	Db *db;
+	Zip *zip;
+	const Rows *items;
+	const Rows *attribute_names;
+	GHashTable *paths; /* of the files written so far, by their ids */
+	GString *csv;
+} Pack;
+
+static bool
+add_text(Zip *zip, const char *path, const char *text, GError **error)
+{
+	g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
+
+	return zip_add(zip, path, content, true, error);
+}
+
+static bool
+add_texts(Zip *zip, const Settings *settings, const char *consent, const char *instructions, GError **error)
+{
+	g_autofree char *json = settings_print_public(settings);
+
+	return add_text(zip, "study.json", json, error) && add_text(zip, "consent.md", consent, error) &&
+	       add_text(zip, "instructions.md", instructions, error);
+}
+
+/* A file is named after the first row that has it, by number: an item's name could be anything. */
+static const char *
+add_file(Pack *pack, int row, int column, GError **error)
+{
+	int id = rows_int(pack->items, row, column);
+	const char *known = id != 0 ? g_hash_table_lookup(pack->paths, GINT_TO_POINTER(id)) : "";
+	if (known != NULL)
+		return known;
+
+	Rows *file =
+	    db_query_bytes(pack->db, error,
+	                   "SELECT split_part(media_type, '/', 2), content FROM file WHERE id = $1", db_int(id));
+	if (file == NULL)
+		return NULL;
+
+	bool is_html = column - FIRST_FILE >= FILE_NEXT_HTML;
+	char *path = g_strdup_printf("%s/%04d-%s.%s", is_html ? "html" : "images", row + 1,
+	                             rows_column_name(pack->items, column), rows_text(file, 0, 0));
+	g_autoptr(GBytes) content = rows_into_bytes(file, 0, 1);
+
+	g_hash_table_insert(pack->paths, GINT_TO_POINTER(id), path);
+	return zip_add(pack->zip, path, content, is_html, error) ? path : NULL;
+}
+
+static void
+add_header(Pack *pack)
+{
+	for (int column = FIRST_CELL; column < rows_width(pack->items); column++)
+		csv_add_text(pack->csv, rows_column_name(pack->items, column));
+	for (int column = FIRST_FILE; column < FIRST_CELL; column++)
+		csv_add_text(pack->csv, rows_column_name(pack->items, column));
+	for (int i = 0; i < rows_count(pack->attribute_names); i++)
+		csv_add_text(pack->csv, rows_text(pack->attribute_names, i, 0));
+	csv_end_row(pack->csv);
+}
+
+static bool
+add_item(Pack *pack, int row, GError **error)
+{
+	g_autoptr(cJSON) attributes = cJSON_Parse(rows_text(pack->items, row, 0));
+
+	for (int column = FIRST_CELL; column < rows_width(pack->items); column++)
+		csv_add_text(pack->csv, rows_text(pack->items, row, column));
+	for (int column = FIRST_FILE; column < FIRST_CELL; column++) {
+		const char *path = add_file(pack, row, column, error);
+
+		if (path == NULL)
+			return false;
+		csv_add_text(pack->csv, path);
+	}
+	for (int i = 0; i < rows_count(pack->attribute_names); i++)
+		csv_add_text(pack->csv, json_text(attributes, rows_text(pack->attribute_names, i, 0)));
+	csv_end_row(pack->csv);
+	return true;
+}
+
+/* Blocks that Flinch dealt are left out, or the next study would take them for the researcher's. */
+static Rows *
+select_items(Db *db, const Study *study, GError **error)
+{
+	return db_query(
+	    db, error,
+	    "SELECT attributes, current_image AS current, next_image AS next, expected_image AS expected,"
+	    "  next_html, expected_html, name AS item, scenario, origin, application,"
+	    "  CASE WHEN (SELECT blocks_dealt FROM study WHERE id = $1) THEN '' ELSE block END AS block, family,"
+	    "  CASE WHEN retired_at IS NOT NULL THEN 'yes' END AS retired, screening, lowest_right, highest_right, feedback"
+	    " FROM item WHERE study_id = $1 ORDER BY id",
+	    db_int(study->id));
+}
+
+static Rows *
+select_attribute_names(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error,
+	                "SELECT key FROM item, json_object_keys(attributes) WITH ORDINALITY AS keys (key, place)"
+	                " WHERE study_id = $1 GROUP BY key ORDER BY min(ARRAY[id, place])",
+	                db_int(study->id));
+}
+
+static bool
+add_items(Db *db, const Study *study, Zip *zip, GError **error)
+{
+	g_autoptr(Rows) items = select_items(db, study, error);
+	g_autoptr(Rows) attribute_names = items != NULL ? select_attribute_names(db, study, error) : NULL;
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_autoptr(GString) csv = g_string_new(NULL);
+	Pack pack = { db, zip, items, attribute_names, paths, csv };
+
+	if (attribute_names == NULL)
+		return false;
+	if (rows_count(items) == 0)
+		return error_set(error, ERROR_CONFLICT, "The study \"%s\" has no items to make a set of.",
+		                 study->name);
+	add_header(&pack);
+	for (int row = 0; row < rows_count(items); row++) {
+		if (!add_item(&pack, row, error))
+			return false;
+	}
+
+	g_autoptr(GBytes) table = csv_finish(g_steal_pointer(&csv));
+	return zip_add(zip, SET_ITEMS_FILE, table, true, error);
+}
+
+static bool
+add_methods(Db *db, const Study *study, Zip *zip, GError **error)
+{
+	g_autofree char *methods = set_methods_read(db, study, error);
+
+	return methods != NULL && (*methods == '\0' || add_text(zip, SET_METHOD_FILE, methods, error));
+}
+
+static bool
+write_snapshot(Db *db, int study_id, int fd, GError **error)
+{
+	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
+	g_autoptr(Study) study = snapshot != NULL ? study_at_revision(db, study_id, REVISION_NOW, error) : NULL;
+	g_autoptr(Zip) zip = study != NULL ? zip_new(fd, error) : NULL;
+
+	return zip != NULL && add_items(db, study, zip, error) && add_methods(db, study, zip, error) &&
+	       add_texts(zip, study->settings, study->consent, study->instructions, error) &&
+	       zip_finish(zip, error);
+}
+
+bool
+pack_study(Db *db, const Study *study, int fd, GError **error)
+{
+	return write_snapshot(db, study->id, fd, error) &&
+	       journal_add(db, study->id, error, "downloaded the study as a fault set");
+}
+
+bool
+pack_template(int fd, GError **error)
+{
+	g_autoptr(Zip) zip = zip_new(fd, error);
+	g_autoptr(Settings) defaults = settings_new();
+	g_auto(GStrv) names = embedded_list(TEMPLATE_FOLDER);
+
+	if (zip == NULL)
+		return false;
+	for (char **name = names; *name != NULL; name++) {
+		g_autofree char *path = g_build_filename(TEMPLATE_FOLDER, *name, NULL);
+		g_autoptr(GBytes) content = embedded_file(path);
+
+		if (!zip_add(zip, *name, content, true, error))
+			return false;
+	}
+	return add_texts(zip, defaults, embedded_text("templates/defaults/consent.md"),
+	                 embedded_text("templates/defaults/instructions.md"), error) &&
+	       zip_finish(zip, error);
+}

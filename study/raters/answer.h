@@ -1,0 +1,24 @@
+#pragma once
+
+#include "study/raters/rater.h"
+
+#define NOT_GIVEN (-1)
+
+typedef struct {
+	const char *token;
+	int position; /* of the trial that was answered, from 1 */
+	int rating;   /* NOT_GIVEN for a skip; so are the three measures without JavaScript */
+	int response_ms;
+	int enlarged;
+	int viewport_width;
+
+	/* The outcome: where the rater stands now, or what went wrong. */
+	Rater *rater;
+	GError *error;
+} Answer;
+
+/*
+ * Commits the answers in one statement. One that is not for its rater's current trial changes nothing. The
+ * last answer of a list issues the completion code, and a study that reaches its limit closes.
+ */
+void answers_record(Db *db, Answer *answers, guint count);

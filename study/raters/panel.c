@@ -1,0 +1,49 @@
+#include "study/raters/panel.h"
+
+static const struct {
+	const char *parameter;
+	const char *placeholder; /* never a well-formed id; NULL if the panel appends the parameter by itself */
+} PRESETS[] = {
+	[PANEL_NONE] = { NULL },
+	[PANEL_PROLIFIC] = { "PROLIFIC_PID", "{{%PROLIFIC_PID%}}" },
+	[PANEL_SONA] = { "id", "%SURVEY_CODE%" },
+	[PANEL_CONNECT] = { "participantId" },
+	[PANEL_CUSTOM] = { "id", "[ID]" },
+};
+
+const char *
+panel_parameter(const Settings *settings)
+{
+	bool is_own = settings->panel != PANEL_NONE && *settings->panel_parameter != '\0';
+
+	return is_own ? settings->panel_parameter : PRESETS[settings->panel].parameter;
+}
+
+char *
+panel_query(const Settings *settings)
+{
+	const char *placeholder = PRESETS[settings->panel].placeholder;
+
+	return placeholder != NULL ? g_strconcat("?", panel_parameter(settings), "=", placeholder, NULL)
+	                           : g_strdup("");
+}
+
+bool
+panel_id_is_well_formed(const char *id)
+{
+	return id != NULL && g_regex_match_simple("^[a-zA-Z0-9._@+=:-]{1,128}\\z", id, 0, 0);
+}
+
+char *
+panel_return_address(const Settings *settings, const char *id, const char *code)
+{
+	g_autoptr(GString) address = g_string_new(settings->return_url);
+	g_autofree char *escaped = g_uri_escape_string(id != NULL ? id : "", NULL, false);
+
+	/* SONA shows its completion link with XXXX where the id goes, and that is what people paste. */
+	g_string_replace(address, "survey_code=XXXX", "survey_code={id}", 1);
+	g_string_replace(address, "{code}", code, 0);
+
+	bool needs_id = g_string_replace(address, "{id}", escaped, 0) > 0;
+	return address->len == 0 || (needs_id && id == NULL) ? NULL : g_strdup(address->str);
+}

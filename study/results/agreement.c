@@ -1,0 +1,151 @@
+#include "study/results/agreement.h"
+
+#include "analysis/summary/summary.h"
+#include "base/tree.h"
+#include "study/results/study_ratings.h"
+
+#define LONGEST_WAIT (40 * G_TIME_SPAN_MILLISECOND)
+#define REST_FACTOR 4 /* so that watching a large study takes at most a fifth of a core from its raters */
+
+typedef struct {
+	Study *wanted; /* while a fit is queued or under way */
+	int64_t wanted_progress;
+	cJSON *result; /* of the last fit, like the rest */
+	int64_t revision, progress;
+	int64_t rests_until;
+	bool is_slow;
+} Watched;
+
+static GMutex lock;
+static GCond fitted;
+static GHashTable *watched_by_id;
+static GAsyncQueue *queue; /* of Watched */
+static GThread *thread;
+static Watched stop_sign;
+
+/* Without a summary, every figure is null. */
+static cJSON *
+result_new(const cJSON *summary, const char *reason)
+{
+	static const char *const FIGURES[][2] = {
+		{ "ratings", "faulty.counts.ratings" },
+		{ "icc_single", "faulty.reml.icc_single" },
+		{ "icc_single_lower", "faulty.reml.icc_single_lower" },
+		{ "icc_single_upper", "faulty.reml.icc_single_upper" },
+		{ "icc_average", "faulty.reml.icc_average" },
+		{ "icc_average_lower", "faulty.reml.icc_average_lower" },
+		{ "icc_average_upper", "faulty.reml.icc_average_upper" },
+		{ "target_icc", "size.target_icc" },
+		{ "reached", "size.reached" },
+		{ "more_raters", "size.needed.more_raters" },
+		{ "more_raters_lower", "size.needed_at_upper.more_raters" },
+		{ "more_raters_upper", "size.needed_at_lower.more_raters" },
+	};
+	cJSON *result = cJSON_CreateObject();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++)
+		tree_set(result, FIGURES[i][0], cJSON_Duplicate(tree_at(summary, FIGURES[i][1]), false));
+	tree_set_text(result, "reason", summary != NULL ? tree_reason(summary, "size.needed") : reason);
+	return result;
+}
+
+static cJSON *
+fit(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Ratings) ratings = db_connect(db, error) ? study_ratings(db, study, error) : NULL;
+	if (ratings == NULL)
+		return NULL;
+
+	g_autoptr(GError) refusal = NULL;
+	g_autoptr(cJSON) summary = summary_progress_new(ratings, study->settings->analysis, &refusal);
+	return result_new(summary, refusal != NULL ? refusal->message : NULL);
+}
+
+/* A fit that the database failed leaves the last one in place, so that the next caller tries again. */
+static void
+publish(Watched *watched, cJSON *result, int64_t duration)
+{
+	g_mutex_lock(&lock);
+	if (result != NULL) {
+		cJSON_Delete(watched->result);
+		watched->result = result;
+		watched->revision = watched->wanted->revision;
+		watched->progress = watched->wanted_progress;
+	}
+	watched->is_slow = duration > LONGEST_WAIT;
+	watched->rests_until = watched->is_slow ? g_get_monotonic_time() + REST_FACTOR * duration : 0;
+	g_clear_pointer(&watched->wanted, study_unref);
+	g_cond_broadcast(&fitted);
+	g_mutex_unlock(&lock);
+}
+
+static void *
+work(void *connection)
+{
+	g_autoptr(Db) db = connection;
+
+	for (Watched *watched; (watched = g_async_queue_pop(queue)) != &stop_sign;) {
+		g_autoptr(GError) error = NULL;
+		int64_t start = g_get_monotonic_time();
+		cJSON *result = fit(db, watched->wanted, &error);
+
+		if (error != NULL)
+			g_message("The agreement in \"%s\" could not be computed: %s", watched->wanted->name,
+			          error->message);
+		publish(watched, result, g_get_monotonic_time() - start);
+	}
+	return NULL;
+}
+
+static Watched *
+watched_for(const Db *db, const Study *study)
+{
+	if (thread == NULL) {
+		watched_by_id = g_hash_table_new(NULL, NULL);
+		queue = g_async_queue_new();
+		thread = g_thread_new("agreement", work, db_new_like(db));
+	}
+
+	Watched *watched = g_hash_table_lookup(watched_by_id, GINT_TO_POINTER(study->id));
+	if (watched == NULL) {
+		watched = g_new0(Watched, 1);
+		watched->result = result_new(NULL, "It is being computed.");
+		g_hash_table_insert(watched_by_id, GINT_TO_POINTER(study->id), watched);
+	}
+	return watched;
+}
+
+static bool
+is_current(const Watched *watched, const Study *study, int64_t progress)
+{
+	return watched->revision == study->revision && watched->progress >= progress;
+}
+
+cJSON *
+agreement_latest(const Db *db, Study *study, int64_t progress)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	Watched *watched = watched_for(db, study);
+	int64_t now = g_get_monotonic_time();
+
+	if (!is_current(watched, study, progress) && watched->wanted == NULL && now >= watched->rests_until) {
+		watched->wanted = study_ref(study);
+		watched->wanted_progress = progress;
+		g_async_queue_push(queue, watched);
+		for (bool waits = !watched->is_slow; waits && watched->wanted != NULL;)
+			waits = g_cond_wait_until(&fitted, &lock, now + LONGEST_WAIT);
+	}
+
+	cJSON *result = cJSON_Duplicate(watched->result, true);
+	cJSON_AddBoolToObject(result, "is_current", is_current(watched, study, progress));
+	return result;
+}
+
+void
+agreement_stop(void)
+{
+	if (thread == NULL)
+		return;
+	g_async_queue_push_front(queue, &stop_sign);
+	g_thread_join(g_steal_pointer(&thread));
+}

@@ -1,0 +1,193 @@
+#include "study/results/export.h"
+
+#include "analysis/report/analysis.h"
+#include "base/zip.h"
+#include "study/activity_log.h"
+#include "study/results/export_data.h"
+
+#define NO_ANALYSIS_FILE "no-analysis.txt"
+
+struct Export {
+	Study *study;
+	int64_t progress;
+	Outputs *data;
+	GStrv notes;
+
+	GMutex lock; /* over what follows, which is made on first use */
+	AnalysisRequest request;
+	Analysis *analysis;
+	Outputs *results;
+	Outputs *linked_results;
+};
+
+static GMutex last_lock;
+static Export *last;
+
+static void
+export_clear(void *data)
+{
+	Export *export = data;
+
+	g_clear_pointer(&export->linked_results, outputs_free);
+	g_clear_pointer(&export->results, outputs_free);
+	g_clear_pointer(&export->analysis, analysis_free);
+	g_mutex_clear(&export->lock);
+	g_strfreev(export->notes);
+	g_clear_pointer(&export->data, outputs_free);
+	study_unref(export->study);
+}
+
+void
+export_unref(Export *export)
+{
+	g_atomic_rc_box_release_full(export, export_clear);
+}
+
+static Export *
+export_read(Db *db, Study *study, int64_t progress, GError **error)
+{
+	g_autoptr(Export) export = g_atomic_rc_box_new0(Export);
+
+	g_mutex_init(&export->lock);
+	export->study = study_ref(study);
+	export->progress = progress;
+	if ((export->data = export_data_read(db, study, error)) == NULL ||
+	    (export->notes = export_notes_read(db, study, error)) == NULL)
+		return NULL;
+	export->request = (AnalysisRequest){
+		.ratings = outputs_find(export->data, "ratings.csv"),
+		.survey = outputs_find(export->data, "survey.csv"),
+		.settings = study->settings->analysis,
+		.title = study->name,
+		.notes = (const char *const *)export->notes,
+		.simulated = study->simulation != NULL,
+	};
+	return g_steal_pointer(&export);
+}
+
+static Export *
+recall(const Study *study, int64_t progress)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&last_lock);
+
+	return last != NULL && last->study->revision == study->revision && last->progress == progress
+	           ? g_atomic_rc_box_acquire(last)
+	           : NULL;
+}
+
+static void
+remember(Export *export)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&last_lock);
+
+	g_clear_pointer(&last, export_unref);
+	last = g_atomic_rc_box_acquire(export);
+}
+
+Export *
+export_take(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
+	int64_t progress = 0;
+	g_autoptr(Study) current = snapshot != NULL ? study_with_progress(db, study->id, &progress, error) : NULL;
+	if (current == NULL)
+		return NULL;
+
+	Export *export = recall(current, progress);
+	if (export == NULL && (export = export_read(db, current, progress, error)) != NULL)
+		remember(export);
+	return export;
+}
+
+const Outputs *
+export_data(const Export *export)
+{
+	return export->data;
+}
+
+const Outputs *
+export_results(Export *export, const char *item_link, GError **error)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&export->lock);
+	Outputs **results = item_link != NULL ? &export->linked_results : &export->results;
+
+	if (export->analysis == NULL && (export->analysis = analysis_run(&export->request, error)) == NULL)
+		return NULL;
+	if (*results == NULL) {
+		export->request.item_link = item_link;
+		*results = analysis_files(export->analysis);
+	}
+	return *results;
+}
+
+GBytes *
+export_file(Db *db, const Study *study, const char *name, GError **error)
+{
+	g_autoptr(Export) export = export_take(db, study, error);
+	if (export == NULL)
+		return NULL;
+
+	const Outputs *files =
+	    outputs_find(export->data, name) != NULL ? export->data : export_results(export, NULL, error);
+	if (files == NULL)
+		return NULL;
+
+	GBytes *content = outputs_find(files, name);
+	if (content == NULL) {
+		error_set(error, ERROR_NOT_FOUND, "The export of \"%s\" has no file \"%s\".", study->name, name);
+		return NULL;
+	}
+	return journal_add(db, study->id, error, "exported %s", name) ? g_bytes_ref(content) : NULL;
+}
+
+static bool
+add_to_zip(Zip *zip, const Outputs *outputs, GError **error)
+{
+	for (guint i = 0; i < outputs->files->len; i++) {
+		const OutputFile *file = outputs->files->pdata[i];
+
+		if (!zip_add(zip, file->name, file->content, true, error))
+			return false;
+	}
+	return true;
+}
+
+static bool
+add_results_to_zip(Zip *zip, Export *export, GError **error)
+{
+	g_autoptr(GError) reason = NULL;
+	const Outputs *results = export_results(export, NULL, &reason);
+
+	if (reason == NULL)
+		return add_to_zip(zip, results, error);
+
+	g_autoptr(GBytes) note = g_bytes_new(reason->message, strlen(reason->message));
+	return zip_add(zip, NO_ANALYSIS_FILE, note, true, error);
+}
+
+bool
+export_zip(Db *db, const Study *study, int fd, GError **error)
+{
+	g_autoptr(Export) export = export_take(db, study, error);
+	g_autoptr(Zip) zip = export != NULL ? zip_new(fd, error) : NULL;
+
+	return zip != NULL && add_to_zip(zip, export->data, error) && add_results_to_zip(zip, export, error) &&
+	       zip_finish(zip, error) && journal_add(db, study->id, error, "exported everything as a zip");
+}
+
+bool
+export_folder(Db *db, const Study *study, const char *folder, GError **error)
+{
+	g_autoptr(Export) export = export_take(db, study, error);
+
+	/* The data first: a study past the limits of the analysis must still give up its ratings. */
+	if (export == NULL || !outputs_write(export->data, folder, error) ||
+	    !journal_add(db, study->id, error, "exported everything to a folder"))
+		return false;
+
+	const Outputs *results = export_results(export, NULL, error);
+	if (results != NULL && outputs_write(results, folder, error))
+		return true;
+	g_prefix_error(error, "The ratings are in %s, but their analysis is not: ", folder);
+	return false;
+}

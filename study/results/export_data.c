@@ -1,0 +1,286 @@
+#include "study/results/export_data.h"
+
+#include "analysis/input/export_columns.h"
+#include "base/table/csv.h"
+#include "study/amendment.h"
+#include "study/items/set_methods.h"
+#include "study/raters/withdrawal.h"
+#include "study/results/study_ratings.h"
+#include "study/simulation/simulate.h"
+
+#define SIMULATED_NOTICE "> This study is simulated. No participant saw this text.\n\n"
+
+/* Columns that differ from study to study: its items' attributes, or its background questions. */
+typedef struct {
+	GPtrArray *names;   /* in the order in which they first appear */
+	GHashTable *values; /* a cJSON object for each item or rater, by name */
+	char *(*heading)(const char *name);
+} Attributes;
+
+static void
+attributes_clear(Attributes *attributes)
+{
+	g_clear_pointer(&attributes->names, g_ptr_array_unref);
+	g_clear_pointer(&attributes->values, g_hash_table_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attributes, attributes_clear)
+
+/* Takes over rows of a name and a JSON object. */
+static bool
+load_attributes(Attributes *attributes, Rows *taken)
+{
+	g_autoptr(Rows) rows = taken;
+
+	attributes->names = g_ptr_array_new();
+	attributes->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
+	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
+		cJSON *values = cJSON_Parse(rows_text(rows, i, 1));
+
+		g_hash_table_insert(attributes->values, g_strdup(rows_text(rows, i, 0)), values);
+		for (const cJSON *value = values->child; value != NULL; value = value->next) {
+			if (!g_ptr_array_find_with_equal_func(attributes->names, value->string, g_str_equal, NULL))
+				g_ptr_array_add(attributes->names, value->string);
+		}
+	}
+	return rows != NULL;
+}
+
+static Rows *
+select_attributes(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error, "SELECT name, attributes FROM item WHERE study_id = $1 ORDER BY id",
+	                db_int(study->id));
+}
+
+/* Every rater gets every question, in the study's order, so that an unanswered one has its column too. */
+static Rows *
+select_background(Db *db, const Study *study, GError **error)
+{
+	g_autofree char *questions = cJSON_PrintUnformatted(study->questions);
+
+	return db_query(db, error,
+	                "SELECT rater_name(number), json_object_agg(asked ->> 'name', answer ORDER BY place)"
+	                " FROM rater CROSS JOIN json_array_elements($2) WITH ORDINALITY AS q (asked, place)"
+	                " LEFT JOIN background ON rater_id = id AND question = asked ->> 'name'"
+	                " WHERE study_id = $1 AND number IS NOT NULL GROUP BY number",
+	                db_int(study->id), db_text(questions));
+}
+
+static char *
+background_column(const char *question)
+{
+	return g_strconcat("background_", question, NULL);
+}
+
+/* Takes over the rows. With `attributes`, each row also gets those of what it names in `name_column`. */
+static bool
+add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes, int name_column)
+{
+	g_autoptr(Rows) rows = taken;
+	if (rows == NULL)
+		return false;
+
+	GString *csv = g_string_new(NULL);
+	guint extra = attributes != NULL ? attributes->names->len : 0;
+
+	for (int column = 0; column < rows_width(rows); column++)
+		csv_add_text(csv, rows_column_name(rows, column));
+	for (guint i = 0; i < extra; i++) {
+		g_autofree char *heading = attributes->heading(attributes->names->pdata[i]);
+
+		csv_add_text(csv, heading);
+	}
+	csv_end_row(csv);
+
+	for (int row = 0; row < rows_count(rows); row++) {
+		const cJSON *values =
+		    extra > 0 ? g_hash_table_lookup(attributes->values, rows_text(rows, row, name_column)) : NULL;
+
+		for (int column = 0; column < rows_width(rows); column++)
+			csv_add_text(csv, rows_text(rows, row, column));
+		for (guint i = 0; i < extra; i++)
+			csv_add_text(csv, json_text(values, attributes->names->pdata[i]));
+		csv_end_row(csv);
+	}
+	outputs_add(outputs, name, csv_finish(csv));
+	return true;
+}
+
+static Rows *
+select_ratings(Db *db, const Study *study, GError **error)
+{
+	return db_query(
+	    db, error,
+	    "WITH r AS MATERIALIZED (SELECT id, number, rater_name(number) AS rater, checks_shown, checks_failed,"
+	    "   (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
+	    "   is_simulated::int AS simulated"
+	    "  FROM rater, rater_checks($1, id) WHERE study_id = $1 AND number IS NOT NULL)"
+	    " SELECT rater, name AS item, rating, origin, application, position, response_ms, enlarged::int,"
+	    "  viewport_width, iso_8601(answered_at) AS answered_at, finished, excluded, simulated, block, family,"
+	    "  checks_shown, checks_failed"
+	    " FROM r JOIN answer ON rater_id = r.id, " SQL_ITEM_OF_ROW
+	    " WHERE screening IS NULL ORDER BY number, position",
+	    db_int(study->id));
+}
+
+static Rows *
+select_items(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error,
+	                "SELECT name AS item, scenario, origin, application, block, family, ratings, skips, mean,"
+	                "  (retired_at IS NOT NULL)::int AS retired, $2::int AS simulated FROM item,"
+	                " LATERAL (SELECT count(rating) AS ratings, count(*) - count(rating) AS skips,"
+	                "   avg(rating)::float8 AS mean FROM answer WHERE item_id = item.id AND rater_id NOT IN"
+	                "   (SELECT id FROM rater WHERE study_id = $1"
+	                "     AND (exclusion IS NOT NULL OR ($3 AND finished_at IS NULL)))) answers"
+	                " WHERE study_id = $1 AND screening IS NULL ORDER BY id",
+	                db_int(study->id), db_int(study->simulation != NULL),
+	                db_int(study->settings->analysis->exclude_unfinished));
+}
+
+static Rows *
+select_raters(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(cJSON) flags = study_flags(db, study, error);
+	if (flags == NULL)
+		return NULL;
+
+	g_autofree char *flags_json = cJSON_PrintUnformatted(flags);
+	return db_query(
+	    db, error,
+	    "SELECT rater_name(number) AS rater, iso_8601(started_at) AS started_at,"
+	    "  iso_8601(finished_at) AS finished_at, "
+	    "  (SELECT count(*) FROM unnest(items) listed"
+	    "    WHERE listed NOT IN (SELECT id FROM item WHERE screening IS NOT NULL)) AS trials,"
+	    "  rated, skipped, (exclusion IS NOT NULL)::int AS excluded,"
+	    "  exclusion AS exclusion_reason, consent_version, is_simulated::int AS simulated,"
+	    "  checks_shown, checks_failed, (SELECT string_agg(flag, ' ')"
+	    "    FROM jsonb_array_elements_text($2::jsonb -> rater_name(number)) flag) AS flags"
+	    " FROM rater CROSS JOIN rater_checks($1, rater.id), LATERAL (SELECT count(rating) AS rated,"
+	    "   count(*) - count(rating) AS skipped FROM counted_answer WHERE rater_id = rater.id) answers"
+	    " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
+	    db_int(study->id), db_text(flags_json));
+}
+
+static Rows *
+select_screening(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error,
+	                "SELECT rater_name(number) AS rater, name AS item, screening, position, rating,"
+	                "  is_right::int AS right, response_ms, is_simulated::int AS simulated"
+	                " FROM screening_answer a JOIN rater ON id = rater_id WHERE a.study_id = $1"
+	                " ORDER BY number, position",
+	                db_int(study->id));
+}
+
+static Rows *
+select_survey(Db *db, const Study *study, GError **error)
+{
+	return db_query(
+	    db, error,
+	    "SELECT respondent_name(number) AS respondent, level0, level1, level2, level3, level4, unit,"
+	    "  development_months, testing_months, deployment_months, size, size_unit, description,"
+	    "  iso_8601(submitted_at) AS submitted_at, is_excluded::int AS excluded,"
+	    "  exclusion AS exclusion_reason, 0 AS simulated"
+	    " FROM survey_response WHERE study = $1 ORDER BY number",
+	    db_int(study->id));
+}
+
+/* Takes over the text. NULL notes that the file is absent. */
+static void
+add_text(Outputs *outputs, const char *name, char *text)
+{
+	outputs_add(outputs, name, text != NULL ? g_bytes_new_take(text, strlen(text)) : NULL);
+}
+
+static void
+add_markdown(Outputs *outputs, const Study *study, const char *name, const char *markdown)
+{
+	add_text(outputs, name, g_strconcat(study->simulation != NULL ? SIMULATED_NOTICE : "", markdown, NULL));
+}
+
+static bool
+add_consents(Outputs *outputs, Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(
+	    db, error,
+	    "SELECT 'consent-' || version || '.md', markdown FROM consent WHERE study_id = $1 ORDER BY version",
+	    db_int(study->id));
+
+	for (int i = 0; rows != NULL && i < rows_count(rows); i++)
+		add_markdown(outputs, study, rows_text(rows, i, 0), rows_text(rows, i, 1));
+	return rows != NULL;
+}
+
+static bool
+add_earlier_texts(Outputs *outputs, Db *db, const Study *study, GError **error)
+{
+	g_autoptr(cJSON) texts = study_earlier_texts(db, study, error);
+	bool were_seen = cJSON_GetArraySize(texts) > 0 && study->simulation == NULL;
+
+	add_text(outputs, "earlier-texts.json", were_seen ? cJSON_Print(texts) : NULL);
+	return texts != NULL;
+}
+
+/* study.json has no place to say that it is simulated, so a simulation's settings go with its own figures. */
+static void
+add_settings(Outputs *outputs, const Study *study)
+{
+	g_autofree char *settings = settings_print_public(study->settings);
+	g_autoptr(cJSON) simulation = cJSON_Duplicate(study->simulation, true);
+
+	if (simulation != NULL) {
+		cJSON_AddTrueToObject(simulation, "simulated");
+		cJSON_AddItemToObject(simulation, "settings", cJSON_Parse(settings));
+	}
+	add_text(outputs, "study.json", simulation == NULL ? g_steal_pointer(&settings) : NULL);
+	add_text(outputs, "simulation.json", simulation != NULL ? cJSON_Print(simulation) : NULL);
+}
+
+Outputs *
+export_data_read(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Outputs) outputs = outputs_new();
+	g_auto(Attributes) attributes = { .heading = export_attribute_column };
+	g_auto(Attributes) background = { .heading = background_column };
+
+	if (!load_attributes(&attributes, select_attributes(db, study, error)) ||
+	    !load_attributes(&background, select_background(db, study, error)) ||
+	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes, 1) ||
+	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes, 0) ||
+	    !add_table(outputs, "raters.csv", select_raters(db, study, error), &background, 0) ||
+	    !add_table(outputs, "screening.csv", select_screening(db, study, error), NULL, 0) ||
+	    !add_table(outputs, "survey.csv", select_survey(db, study, error), NULL, 0))
+		return NULL;
+	add_settings(outputs, study);
+	add_markdown(outputs, study, "instructions.md", study->instructions);
+	return add_consents(outputs, db, study, error) && add_earlier_texts(outputs, db, study, error)
+	           ? g_steal_pointer(&outputs)
+	           : NULL;
+}
+
+GStrv
+export_notes_read(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
+	g_auto(GStrv) findings = study->simulation != NULL ? simulation_findings(study) : NULL;
+	g_autoptr(Rows) exclusions = db_query(
+	    db, error,
+	    "SELECT format('The researchers excluded %s%s, for this reason: %s',"
+	    "  kind, string_agg(name, ', ' ORDER BY number), exclusion) FROM ("
+	    "  SELECT '' AS kind, number, rater_name(number) AS name, exclusion FROM rater WHERE study_id = $1"
+	    "  UNION ALL SELECT 'from the survey ', number, respondent_name(number), exclusion"
+	    "  FROM survey_response WHERE study = $1"
+	    ") everyone WHERE exclusion IS NOT NULL GROUP BY kind, exclusion ORDER BY kind, min(number)",
+	    db_int(study->id));
+
+	if (findings != NULL)
+		g_strv_builder_addv(notes, (const char **)findings);
+	if (exclusions == NULL || !set_methods_notes(db, study, notes, error) ||
+	    !study_history_notes(db, study, notes, error) || !withdrawal_note(db, study, notes, error))
+		return NULL;
+	for (int i = 0; i < rows_count(exclusions); i++)
+		g_strv_builder_add(notes, rows_text(exclusions, i, 0));
+	return g_strv_builder_end(notes);
+}

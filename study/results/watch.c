@@ -1,0 +1,138 @@
+#include "study/results/watch.h"
+
+#include "base/tree.h"
+#include "study/assignment/screening.h"
+#include "study/results/agreement.h"
+
+#include <math.h>
+
+#define MOST_BINS 10
+#define THINNEST_SHOWN 10
+
+static cJSON *
+count_raters(Db *db, const Study *study, GError **error)
+{
+	return rows_into_json(db_query(
+	    db, error,
+	    "SELECT to_json(counted) FROM (SELECT count(number) AS started,"
+	    "  count(number) FILTER (WHERE status = 'finished') AS finished,"
+	    "  count(number) FILTER (WHERE status = 'under_way') AS under_way,"
+	    "  count(number) FILTER (WHERE status = 'abandoned') AS abandoned,"
+	    "  count(number) FILTER (WHERE status = 'excluded') AS excluded,"
+	    "  count(*) FILTER (WHERE number IS NULL AND consented_at < now() - make_interval(mins => $2))"
+	    "    AS left_before_start,"
+	    "  percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM finished_at - started_at) / 60)"
+	    "    FILTER (WHERE status = 'finished' AND NOT is_simulated) AS median_minutes"
+	    " FROM rater, rater_status(rater, $2) status WHERE study_id = $1 AND NOT is_pilot) counted",
+	    db_int(study->id), db_int(study->settings->idle_minutes)));
+}
+
+/* Those who abandoned the study, by the trial that they left unanswered, as their page numbered it. */
+static cJSON *
+list_drop_outs(Db *db, const Study *study, GError **error)
+{
+	return db_list(db, error,
+	               "WITH gone AS (SELECT greatest(answered - practice, 0) + 1 AS trial FROM rater"
+	               "  WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
+	               "    AND rater_status(rater, $2) = 'abandoned'),"
+	               " span AS (SELECT trials, (trials - 1) / $4 + 1 AS width"
+	               "  FROM (SELECT greatest($3, max(trial)) AS trials FROM gone) longest)"
+	               " SELECT first AS from, least(first + width - 1, trials) AS to,"
+	               "  (SELECT count(*) FROM gone WHERE trial >= first AND trial < first + width) AS raters"
+	               " FROM span, generate_series(1, trials, width) first ORDER BY 1",
+	               db_int(study->id), db_int(study->settings->idle_minutes),
+	               db_int(screening_pairs_shown(study)), db_int(MOST_BINS));
+}
+
+/* Retired items need no more ratings, so they count only in the total. */
+static cJSON *
+measure_coverage(Db *db, const Study *study, int goal, GError **error)
+{
+	return rows_into_json(db_query(
+	    db, error,
+	    "WITH listed AS (SELECT name, origin, ratings, retired_at"
+	    "  FROM usable_tally($1, $5), " SQL_ITEM_OF_ROW " WHERE screening IS NULL),"
+	    " used AS (SELECT name, origin, ratings FROM listed WHERE retired_at IS NULL),"
+	    " span AS (SELECT count(*) AS items, min(ratings) AS least, max(ratings) AS most,"
+	    "  percentile_cont(0.5) WITHIN GROUP (ORDER BY ratings) AS median, nullif($2, 0) AS goal,"
+	    "  sum(greatest($2 - ratings, 0)) AS missing,"
+	    "  count(*) FILTER (WHERE ratings = 0 AND origin <> 'none') AS unrated_faults FROM used),"
+	    " bins AS (SELECT first AS from, least(first + width - 1, most) AS to,"
+	    "  (SELECT count(*) FROM used WHERE ratings >= first AND ratings < first + width) AS items"
+	    "  FROM span, LATERAL (SELECT (most - span.least) / $3 + 1 AS width) w,"
+	    "    generate_series(span.least, most, width) first ORDER BY 1),"
+	    " thinnest AS (SELECT name AS item, ratings FROM used ORDER BY ratings, name LIMIT $4)"
+	    " SELECT to_json(coverage) FROM (SELECT (SELECT coalesce(sum(ratings), 0) FROM listed) AS ratings, span.*,"
+	    "  (SELECT coalesce(json_agg(bins), '[]') FROM bins) AS bins,"
+	    "  (SELECT coalesce(json_agg(thinnest), '[]') FROM thinnest) AS thinnest FROM span) coverage",
+	    db_int(study->id), db_int(goal), db_int(MOST_BINS), db_int(THINNEST_SHOWN),
+	    db_int(study->settings->analysis->exclude_unfinished)));
+}
+
+/* The ratings per item at which the study stops admitting people, or 0. */
+static int
+ratings_goal(const Settings *settings)
+{
+	int target = settings->target_ratings, limit = settings->close_at_ratings;
+
+	return target > 0 && limit > 0 ? MIN(target, limit) : MAX(target, limit);
+}
+
+/* The fewest who must yet finish, for each of the study's goals. Nobody rates an item twice. */
+static void
+add_goals(cJSON *figures, const Study *study)
+{
+	cJSON *coverage = json_get(figures, "coverage");
+	cJSON *raters = json_get(figures, "raters");
+	int limit = study->settings->close_at_raters;
+	bool has_goal = tree_at(coverage, "goal") != NULL && study->pool->count > 0;
+	double by_total = ceil(tree_number(coverage, "missing") / MAX(study->trials, 1));
+	double by_item = tree_number(coverage, "goal") - tree_number(coverage, "least");
+
+	tree_set(coverage, "more_raters", has_goal ? cJSON_CreateNumber(fmax(by_total, by_item)) : NULL);
+	tree_set(raters, "goal", limit > 0 ? cJSON_CreateNumber(limit) : NULL);
+	tree_set(raters, "more_raters",
+	         limit > 0 ? cJSON_CreateNumber(fmax(0, limit - tree_number(raters, "finished"))) : NULL);
+}
+
+/* The ICC knows only the items that have ratings, so it cannot call a study done while others have none. */
+static void
+doubt_target(cJSON *agreement, int unrated)
+{
+	if (unrated == 0 || !json_is_true(agreement, "reached"))
+		return;
+
+	g_autofree char *reason =
+	    g_strdup_printf("The rated items have reached the target, but %d faulty %s no rating that counts.",
+	                    unrated, unrated == 1 ? "item has" : "items have");
+
+	cJSON_ReplaceItemInObject(agreement, "reached", cJSON_CreateFalse());
+	cJSON_ReplaceItemInObject(agreement, "reason", cJSON_CreateString(reason));
+	cJSON_ReplaceItemInObject(agreement, "more_raters", cJSON_CreateNull());
+	cJSON_ReplaceItemInObject(agreement, "more_raters_lower", cJSON_CreateNull());
+	cJSON_ReplaceItemInObject(agreement, "more_raters_upper", cJSON_CreateNull());
+}
+
+cJSON *
+watch_figures(Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
+	int64_t progress = 0;
+	g_autoptr(Study) current = snapshot != NULL ? study_with_progress(db, study->id, &progress, error) : NULL;
+	if (current == NULL)
+		return NULL;
+
+	g_autoptr(cJSON) figures = cJSON_CreateObject();
+	cJSON_AddStringToObject(figures, "name", current->name);
+	cJSON_AddStringToObject(figures, "state", current->state);
+	cJSON_AddBoolToObject(figures, "simulated", current->simulation != NULL);
+	if (!cJSON_AddItemToObject(figures, "raters", count_raters(db, current, error)) ||
+	    !cJSON_AddItemToObject(figures, "drop_outs", list_drop_outs(db, current, error)) ||
+	    !cJSON_AddItemToObject(figures, "coverage",
+	                           measure_coverage(db, current, ratings_goal(current->settings), error)))
+		return NULL;
+	add_goals(figures, current);
+	cJSON_AddItemToObject(figures, "agreement", agreement_latest(db, current, progress));
+	doubt_target(json_get(figures, "agreement"), tree_number(figures, "coverage.unrated_faults"));
+	return g_steal_pointer(&figures);
+}

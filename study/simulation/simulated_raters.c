@@ -1,0 +1,148 @@
+#include "study/simulation/simulated_raters.h"
+
+#include "db/array.h"
+#include "study/assignment/admission.h"
+
+static void
+rater_clear(void *rater)
+{
+	g_array_unref(((SimulatedRater *)rater)->list);
+}
+
+GArray *
+simulated_raters_new(const Study *study, guint count, double drop_out, GRand *random)
+{
+	GArray *raters = g_array_new(false, false, sizeof(SimulatedRater));
+	g_autofree guint *load = g_new0(guint, study->pool->count);
+
+	g_array_set_clear_func(raters, rater_clear);
+	while (raters->len < count) {
+		GArray *list = admission_draw(study, load, random);
+		bool stops = g_rand_double(random) < drop_out;
+		SimulatedRater rater = { list, stops ? (guint)g_rand_int_range(random, 0, list->len) : list->len };
+		bool counts = !stops || !study->settings->analysis->exclude_unfinished;
+
+		for (guint i = 0; counts && i < rater.answered; i++)
+			load[g_array_index(list, guint, i)]++;
+		g_array_append_val(raters, rater);
+	}
+	return raters;
+}
+
+/* In the design, an item is named by its place in the pool and a rater by their number. */
+static char *
+name_of(guint number)
+{
+	return g_strdup_printf("%u", number);
+}
+
+static int
+number_of(const char *name)
+{
+	return g_ascii_strtoll(name, NULL, 10);
+}
+
+Ratings *
+simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError **error)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+	g_autoptr(Rows) items = db_query(
+	    db, error, "SELECT origin, application FROM item WHERE study_id = $1 AND in_pool(item) ORDER BY id",
+	    db_int(study->id));
+
+	if (items == NULL)
+		return NULL;
+	for (int i = 0; i < rows_count(items); i++) {
+		g_autofree char *name = name_of(i);
+
+		ratings_builder_describe(builder, ratings_builder_item(builder, name), rows_text(items, i, 0),
+		                         rows_text(items, i, 1), NULL);
+	}
+	for (guint i = 0; i < raters->len; i++) {
+		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, i);
+		g_autofree char *name = name_of(i + 1);
+		guint index = ratings_builder_rater(builder, name);
+
+		for (guint trial = 0; trial < rater->answered; trial++)
+			ratings_builder_add(builder, index, g_array_index(rater->list, guint, trial), 0, 0);
+	}
+	return ratings_builder_finish(builder, error);
+}
+
+Ratings *
+simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *drawn, GError **error)
+{
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
+
+	for (const RatedItem *item = drawn->items; item != drawn->items + drawn->item_count; item++)
+		ratings_builder_describe(builder, ratings_builder_item(builder, item->name), item->origin,
+		                         item->application, NULL);
+	for (guint i = 0; i < drawn->rater_count; i++) {
+		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, number_of(drawn->raters[i]) - 1);
+		guint index = ratings_builder_rater(builder, drawn->raters[i]);
+
+		if (study->settings->analysis->exclude_unfinished && rater->answered < rater->list->len)
+			ratings_builder_set_standing(builder, index, RATER_OUT_UNFINISHED);
+	}
+	for (const Rating *row = drawn->rows; row != drawn->rows + drawn->count; row++)
+		ratings_builder_add(builder, row->rater, row->item, row->value, 0);
+	ratings_builder_mark_simulated(builder);
+	return ratings_builder_finish(builder, error);
+}
+
+/* No token has such a hash, no participant gets such a code, and nobody waits for such a rater to return. */
+static bool
+store_raters(Db *db, const Study *study, const GArray *raters, GError **error)
+{
+	g_autoptr(GString) lists = db_array_new();
+	g_autoptr(GString) answered = db_array_new();
+
+	for (guint i = 0; i < raters->len; i++) {
+		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, i);
+		g_autoptr(GString) ids = admission_item_ids(study, rater->list);
+
+		db_array_add_text(lists, ids->str);
+		db_array_add_int(answered, rater->answered);
+	}
+	return db_run(db, error,
+	              "INSERT INTO rater (id, study_id, is_simulated, token_hash, consent_version, number, items,"
+	              "  answered, started_at, active_at, finished_at, code) OVERRIDING SYSTEM VALUE"
+	              " SELECT id, $1, true, 'simulated ' || id, $2, number, items, answered, now(), '-infinity',"
+	              "  CASE answered WHEN cardinality(items) THEN now() END,"
+	              "  CASE answered WHEN cardinality(items) THEN lpad(to_hex(id), 8, 's') END"
+	              " FROM (SELECT nextval('rater_id_seq') AS id, list::int[] AS items, answered, number"
+	              "  FROM unnest($3::text[], $4::int[]) WITH ORDINALITY AS r (list, answered, number)) made",
+	              db_int(study->id), db_int(study->consent_version), db_text(lists->str),
+	              db_text(answered->str));
+}
+
+static bool
+store_ratings(Db *db, const Study *study, const Ratings *ratings, GError **error)
+{
+	g_autoptr(GString) numbers = db_array_new();
+	g_autoptr(GString) items = db_array_new();
+	g_autoptr(GString) values = db_array_new();
+
+	for (const Rating *row = ratings->rows; row != ratings->rows + ratings->count; row++) {
+		db_array_add_int(numbers, number_of(ratings->raters[row->rater]));
+		db_array_add_int(items, study->items[number_of(ratings->items[row->item].name)].id);
+		db_array_add_int(values, row->value);
+	}
+	return db_run(db, error,
+	              "WITH stored AS ("
+	              "  INSERT INTO answer (rater_id, position, item_id, rating)"
+	              "  SELECT id, array_position(items, item_id), item_id, rating"
+	              "  FROM unnest($2::int[], $3::int[], $4::smallint[]) AS drawn (number, item_id, rating),"
+	              "    LATERAL (SELECT id, items FROM rater WHERE study_id = $1 AND number = drawn.number) r"
+	              "  ORDER BY 1, 2 RETURNING item_id"
+	              ") INSERT INTO tally (item_id, study_id, ratings) SELECT item_id, $1, count(*) FROM stored"
+	              " GROUP BY 1 ON CONFLICT (item_id) DO UPDATE SET ratings = excluded.ratings",
+	              db_int(study->id), db_text(numbers->str), db_text(items->str), db_text(values->str));
+}
+
+bool
+simulated_raters_store(Db *db, const Study *study, const GArray *raters, const Ratings *ratings,
+                       GError **error)
+{
+	return store_raters(db, study, raters, error) && store_ratings(db, study, ratings, error);
+}

@@ -1,0 +1,24 @@
+/* Raters who come one after another, get their lists as real ones do, and may stop part of the way. */
+#pragma once
+
+#include "analysis/ratings.h"
+#include "study/study.h"
+
+typedef struct {
+	GArray *list; /* as study/assignment/list.h gives it */
+	guint answered;
+} SimulatedRater;
+
+/* An array of SimulatedRater. Those who drop out stop before any one of their trials, with equal chances. */
+GArray *simulated_raters_new(const Study *study, guint count, double drop_out, GRand *random);
+
+/* Who rates what, as a design for analysis/simulation.h. */
+Ratings *simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError **error);
+
+/* Those of the drawn ratings that the study's analysis uses. */
+Ratings *simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *drawn,
+                                   GError **error);
+
+/* Stores the raters, and the ratings that were drawn for their design. */
+bool simulated_raters_store(Db *db, const Study *study, const GArray *raters, const Ratings *ratings,
+                            GError **error);

@@ -1,0 +1,181 @@
+#include "study/survey/survey.h"
+
+#include "base/token.h"
+#include "study/activity_log.h"
+#include "study/raters/roster.h"
+
+bool
+survey_is_open(const Study *study)
+{
+	if (study->settings->survey == SURVEY_ALWAYS)
+		return !study_is_draft(study) && study->simulation == NULL;
+	return study->settings->survey == SURVEY_WITH_STUDY && study_is_open(study);
+}
+
+typedef struct {
+	int study_id;
+	const char *answers; /* JSON */
+	const char *digest;
+	const char *form_hash;
+	const char *email;
+} Submission;
+
+/* Both give (id, code), or no row. */
+static Rows *
+find_repeat(Db *db, const Submission *submission, GError **error)
+{
+	return db_query(db, error,
+	                "SELECT id, code FROM survey_response LEFT JOIN survey_contact ON response = id"
+	                " WHERE study = $1 AND digest = $2 AND form_hash IS NOT DISTINCT FROM $3"
+	                "  AND ($3 IS NOT NULL"
+	                "    OR submitted_at > now() - interval '1 hour' AND email IS NOT DISTINCT FROM $4)",
+	                db_int(submission->study_id), db_text(submission->digest), db_text(submission->form_hash),
+	                db_text(submission->email));
+}
+
+static Rows *
+insert_response(Db *db, const Submission *submission, GError **error)
+{
+	g_autofree char *code = completion_code_new();
+
+	return db_query(
+	    db, error,
+	    "INSERT INTO survey_response (study, number, code, form_hash, digest, unit, level0, level1, level2,"
+	    "  level3, level4, development_months, testing_months, deployment_months, size, size_unit, description)"
+	    " SELECT $1, last + 1, $2, $3, $4, unit, level0, level1, level2,"
+	    "  level3, level4, development_months, testing_months, deployment_months, size, size_unit, description"
+	    " FROM json_populate_record(NULL::survey_response, $5),"
+	    "  (SELECT count(*) + coalesce((SELECT developers FROM withdrawal WHERE study_id = $1), 0) AS last"
+	    "   FROM survey_response WHERE study = $1) so_far"
+	    " WHERE last < $6 RETURNING id, code",
+	    db_int(submission->study_id), db_text(code), db_text(submission->form_hash),
+	    db_text(submission->digest), db_text(submission->answers), db_int(MOST_RESPONSES));
+}
+
+/* A repeat may bring a mended address. */
+static bool
+keep_address(Db *db, int response, const char *email, GError **error)
+{
+	return email == NULL || db_run(db, error,
+	                               "INSERT INTO survey_contact VALUES ($1, $2)"
+	                               " ON CONFLICT (response) DO UPDATE SET email = $2",
+	                               db_int(response), db_text(email));
+}
+
+static char *
+store(Db *db, const Study *study, const Submission *submission, GError **error)
+{
+	g_autoptr(Rows) repeat = find_repeat(db, submission, error);
+	if (repeat == NULL)
+		return NULL;
+
+	bool is_new = rows_count(repeat) == 0 && survey_is_open(study);
+	g_autoptr(Rows) stored = is_new ? insert_response(db, submission, error) : g_steal_pointer(&repeat);
+	if (stored == NULL)
+		return NULL;
+	if (rows_count(stored) == 0) {
+		error_set(error, ERROR_CONFLICT, "The survey of \"%s\" takes no responses.", study->name);
+		return NULL;
+	}
+	if (survey_is_open(study) && !keep_address(db, rows_int(stored, 0, 0), submission->email, error))
+		return NULL;
+	return g_strdup(rows_text(stored, 0, 1));
+}
+
+char *
+survey_submit(Db *db, int study_id, const SurveyForm *form, const char *token, GError **error)
+{
+	g_autofree char *answers = cJSON_PrintUnformatted(form->answers);
+	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, answers, -1);
+	g_autofree char *form_hash = token_is_well_formed(token) ? token_hash(token) : NULL;
+	g_autoptr(Transaction) transaction = db_begin(db, error);
+	g_autoptr(Study) study = transaction != NULL ? study_lock(db, study_id, error) : NULL;
+	if (study == NULL)
+		return NULL;
+
+	Submission submission = { study_id, answers, digest, form_hash,
+		                      study->settings->survey_email == SURVEY_EMAIL_ASK ? form->email : NULL };
+	g_autofree char *code = store(db, study, &submission, error);
+	return code != NULL && db_commit(transaction, error) ? g_steal_pointer(&code) : NULL;
+}
+
+bool
+survey_check_code(Db *db, const Study *study, const char *code, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(db, error, "SELECT FROM survey_response WHERE study = $1 AND code = $2",
+	                                db_int(study->id), db_text(code));
+
+	return rows != NULL &&
+	       (rows_count(rows) > 0 || error_set(error, ERROR_NOT_FOUND, "No response has this code."));
+}
+
+cJSON *
+survey_list(Db *db, const Study *study, int first, int count, GError **error)
+{
+	return db_list(
+	    db, error,
+	    "SELECT number, respondent_name(number) AS name, unit, total, exclusion,"
+	    "  development_months, testing_months, deployment_months, size, size_unit, description,"
+	    "  (SELECT json_agg(json_build_object('amount', amount, 'share', amount / total))"
+	    "    FROM unnest(ARRAY[level0, level1, level2, level3, level4]) amount) AS levels,"
+	    "  CASE WHEN form_hash IS NOT NULL THEN respondent_name(earlier) END AS follows,"
+	    "  " SQL_MINUTE(
+	        "submitted_at") " AS submitted_at"
+	                        " FROM (SELECT *, level0 + level1 + level2 + level3 + level4 AS total,"
+	                        "    lag(number) OVER (PARTITION BY form_hash ORDER BY number) AS earlier"
+	                        "  FROM survey_response WHERE study = $1) responses"
+	                        " WHERE number >= $2::int AND number < $2::int8 + $3 ORDER BY number",
+	    db_int(study->id), db_int(first), db_int(count));
+}
+
+cJSON *
+survey_count(Db *db, const Study *study, GError **error)
+{
+	return rows_into_json(
+	    db_query(db, error,
+	             "SELECT json_build_object('responses', count(*), 'excluded', count(exclusion),"
+	             "  'last_number', coalesce(max(number), 0))"
+	             " FROM survey_response WHERE study = $1",
+	             db_int(study->id)));
+}
+
+/* A NULL reason includes the response. The study's new revision tells that its results have changed. */
+static bool
+set_exclusion(Db *db, int study_id, int number, const char *reason, GError **error)
+{
+	g_autoptr(Study) study = study_lock(db, study_id, error);
+	g_autoptr(Rows) response = study != NULL
+	                               ? db_query(db, error,
+	                                          "SELECT id, respondent_name(number), exclusion"
+	                                          " FROM survey_response WHERE study = $1 AND number = $2",
+	                                          db_int(study_id), db_int(number))
+	                               : NULL;
+	if (response == NULL)
+		return false;
+	if (rows_count(response) == 0)
+		return error_set(error, ERROR_NOT_FOUND, "The survey of \"%s\" has no such response.", study->name);
+
+	const char *name = rows_text(response, 0, 1);
+	if (g_strcmp0(rows_text(response, 0, 2), reason) == 0)
+		return true;
+	return db_run(db, error, "UPDATE survey_response SET exclusion = $2 WHERE id = $1",
+	              db_int(rows_int(response, 0, 0)), db_text(reason)) &&
+	       study_revise(db, study_id, error) &&
+	       (reason != NULL
+	            ? journal_add(db, study_id, error, "excluded the survey response %s: %s", name, reason)
+	            : journal_add(db, study_id, error, "included the survey response %s again", name));
+}
+
+bool
+survey_exclude(Db *db, int study_id, int number, const char *reason, GError **error)
+{
+	g_autofree char *text = exclusion_reason(reason, error);
+
+	return text != NULL && set_exclusion(db, study_id, number, text, error);
+}
+
+bool
+survey_include(Db *db, int study_id, int number, GError **error)
+{
+	return set_exclusion(db, study_id, number, NULL, error);
+}

@@ -1,0 +1,156 @@
+#include "study/survey/survey_form.h"
+
+#include "analysis/input/survey_table.h"
+#include "base/email.h"
+#include "base/table/typed_number.h"
+#include "base/text.h"
+
+#include <math.h>
+
+#define MOST_FAULTS 1e9
+#define MOST_MONTHS 1200
+#define LARGEST_SIZE 1e15
+#define PERCENT_LEEWAY 5 /* rounded percentages need not total exactly 100 */
+
+static const char *
+typed_in(GHashTable *fields, const char *name)
+{
+	const char *text = g_hash_table_lookup(fields, name);
+
+	return text != NULL && !text_is_blank(text) ? text : NULL;
+}
+
+static void
+object_to(SurveyForm *form, const char *field, const char *problem)
+{
+	cJSON_AddStringToObject(form->problems, field, problem);
+}
+
+/* False, leaving the number as it is, if the field is empty or has a problem. */
+static bool
+read_number(SurveyForm *form, GHashTable *fields, const char *name, double most, TypedNumber *number)
+{
+	const char *text = typed_in(fields, name);
+	TypedNumber typed;
+
+	if (text == NULL)
+		return false;
+
+	const char *problem = !typed_number_parse(text, &typed) ? "survey_no_number"
+	                      : typed.value < 0                 ? "survey_negative"
+	                      : typed.value > most              ? "survey_too_large"
+	                                                        : NULL;
+	if (problem != NULL)
+		object_to(form, name, problem);
+	else
+		*number = typed;
+	return problem == NULL;
+}
+
+/* A per cent sign or a fraction overrules the form's choice, whose default is counts. */
+static bool
+are_percentages(const TypedNumber *levels, const char *unit)
+{
+	bool is_percent = g_strcmp0(unit, "percent") == 0;
+
+	for (int level = 0; level < LEVELS; level++)
+		is_percent |= levels[level].is_percent || levels[level].value != floor(levels[level].value);
+	return is_percent;
+}
+
+/* As with 33.333, 16.667 and 50, which are counts only by an odd chance. */
+static bool
+counts_look_like_percentages(const TypedNumber *levels)
+{
+	double total = 0;
+	bool has_fraction = false;
+
+	for (int level = 0; level < LEVELS; level++) {
+		total += levels[level].as_decimal;
+		has_fraction |= levels[level].as_decimal != floor(levels[level].as_decimal);
+	}
+	return has_fraction && fabs(total - 100) < 0.01;
+}
+
+/* An empty level has no faults. */
+static void
+read_levels(SurveyForm *form, GHashTable *fields)
+{
+	TypedNumber levels[LEVELS] = { 0 };
+	double total = 0;
+
+	for (int level = 0; level < LEVELS; level++)
+		read_number(form, fields, SURVEY_LEVEL_NAMES[level], MOST_FAULTS, &levels[level]);
+	form->is_percent = are_percentages(levels, typed_in(fields, "unit"));
+	if (form->problems->child != NULL)
+		return;
+	cJSON_AddStringToObject(form->answers, "unit", form->is_percent ? "percent" : "count");
+	for (int level = 0; level < LEVELS; level++) {
+		double amount = form->is_percent ? levels[level].as_decimal : levels[level].value;
+
+		cJSON_AddNumberToObject(form->answers, SURVEY_LEVEL_NAMES[level], amount);
+		total += amount;
+	}
+	form->total = round(total * 1e6) / 1e6; /* so that binary rounding takes no total past a bound */
+	if (form->total == 0)
+		object_to(form, "levels", "survey_all_zero");
+	else if (form->is_percent && fabs(form->total - 100) > PERCENT_LEEWAY)
+		object_to(form, "levels", "survey_not_100");
+	else if (!form->is_percent && counts_look_like_percentages(levels))
+		object_to(form, "levels", "survey_unclear");
+}
+
+static void
+read_quantity(SurveyForm *form, GHashTable *fields, const char *name, double most)
+{
+	TypedNumber number;
+
+	if (!read_number(form, fields, name, most, &number))
+		return;
+	if (number.is_percent)
+		object_to(form, name, "survey_no_number");
+	else
+		cJSON_AddNumberToObject(form->answers, name, number.value);
+}
+
+static void
+read_text(SurveyForm *form, GHashTable *fields, const char *name, int longest)
+{
+	if (typed_in(fields, name) == NULL)
+		return;
+
+	g_autofree char *text = text_tidy_lines(typed_in(fields, name));
+	if (g_utf8_strlen(text, -1) > longest)
+		object_to(form, name, "survey_too_long");
+	else
+		cJSON_AddStringToObject(form->answers, name, text);
+}
+
+SurveyForm *
+survey_form_read(GHashTable *fields)
+{
+	SurveyForm *form = g_new(SurveyForm, 1);
+	const char *email = typed_in(fields, "email");
+
+	*form = (SurveyForm){ .answers = cJSON_CreateObject(), .problems = cJSON_CreateObject(), .total = NAN };
+	read_levels(form, fields);
+	read_quantity(form, fields, "development_months", MOST_MONTHS);
+	read_quantity(form, fields, "testing_months", MOST_MONTHS);
+	read_quantity(form, fields, "deployment_months", MOST_MONTHS);
+	read_quantity(form, fields, "size", LARGEST_SIZE);
+	if (typed_in(fields, "size") != NULL)
+		read_text(form, fields, "size_unit", LONGEST_SIZE_UNIT);
+	read_text(form, fields, "description", LONGEST_DESCRIPTION);
+	if (email != NULL && (form->email = email_parse(email)) == NULL)
+		object_to(form, "email", "survey_no_email");
+	return form;
+}
+
+void
+survey_form_free(SurveyForm *form)
+{
+	cJSON_Delete(form->problems);
+	g_free(form->email);
+	cJSON_Delete(form->answers);
+	g_free(form);
+}

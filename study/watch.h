@@ -1,7 +1,0 @@
-/* How a study is getting on: for the Watch page and the API. docs/api.md lists the keys. */
-#pragma once
-
-#include "study/study.h"
-
-/* Call it outside any transaction. It never waits long for the ICC: see study/agreement.h. */
-cJSON *watch_figures(Db *db, const Study *study, GError **error);
