@@ -126,7 +126,7 @@ admit_attempt(Db *db, const char *email_hash, GError **error)
 	                  db_text(email_hash), db_int(FREE_ATTEMPTS))) == NULL)
 		return false;
 	return rows_count(rows) > 0 ||
-	       error_set(error, ERROR_THROTTLED,
+	       error_set(error, ERROR_RATE_LIMITED,
 	                 "There were too many wrong passwords. Wait a minute, then try again.");
 }
 

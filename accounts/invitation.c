@@ -52,7 +52,7 @@ invitation_to_study(Db *db, int study_id, const Account *host, Role role, GError
 	if (!db_run(db, error,
 	            "INSERT INTO invitation (token_hash, study_id, invited_by, role) VALUES ($1, $2, $3, $4)",
 	            db_text(hash), db_int(study_id), db_int(host->id), db_text(role_name(role))) ||
-	    !journal_add(db, study_id, error, "made an invitation for a new %s", role_name(role)))
+	    !activity_log_add(db, study_id, error, "made an invitation for a new %s", role_name(role)))
 		return NULL;
 	return g_steal_pointer(&token);
 }
@@ -78,7 +78,7 @@ join_study(Db *db, int study_id, const Account *account, Role role, GError **err
 {
 	db_set_actor(db, account->email);
 	return member_add(db, study_id, account, role, error) &&
-	       journal_add(db, study_id, error, "joined as %s", role_name(role));
+	       activity_log_add(db, study_id, error, "joined as %s", role_name(role));
 }
 
 Account *
@@ -132,7 +132,7 @@ invitation_revoke(Db *db, int study_id, int id, GError **error)
 	    db_query(db, error, "DELETE FROM invitation WHERE study_id = $1 AND id = $2 RETURNING role",
 	             db_int(study_id), db_int(id));
 
-	return rows != NULL &&
-	       (rows_count(rows) == 0 ||
-	        journal_add(db, study_id, error, "withdrew an invitation for a new %s", rows_text(rows, 0, 0)));
+	return rows != NULL && (rows_count(rows) == 0 ||
+	                        activity_log_add(db, study_id, error, "withdrew an invitation for a new %s",
+	                                         rows_text(rows, 0, 0)));
 }

@@ -105,8 +105,8 @@ member_change(Db *db, int study_id, int account_id, Role role, GError **error)
 	if (account == NULL)
 		return false;
 	if (role == ROLE_NONE)
-		return journal_add(db, study_id, error, "removed %s", account->email);
-	return journal_add(db, study_id, error, "gave %s the role of %s", account->email, role_name(role));
+		return activity_log_add(db, study_id, error, "removed %s", account->email);
+	return activity_log_add(db, study_id, error, "gave %s the role of %s", account->email, role_name(role));
 }
 
 bool

@@ -148,7 +148,7 @@ draw_severity(const Simulation *simulation, const RatedItem *item, GRand *random
 }
 
 void
-simulation_draw(const Simulation *simulation, Ratings *design, GRand *random)
+simulation_generate(const Simulation *simulation, Ratings *design, GRand *random)
 {
 	g_autofree double *severities = g_new0(double, design->item_count + 1);
 	g_autofree double *biases = g_new0(double, design->rater_count + 1);

@@ -25,7 +25,7 @@ bool simulation_calibrate(Simulation *simulation, const Ratings *design, double 
                           GError **error);
 
 /* Draws new items and raters, gives every row a rating, and marks the ratings as simulated. */
-void simulation_draw(const Simulation *simulation, Ratings *design, GRand *random);
+void simulation_generate(const Simulation *simulation, Ratings *design, GRand *random);
 
 /* A standard normal draw. */
 double simulation_normal(GRand *random);

@@ -26,7 +26,7 @@ simulation_power(const Simulation *simulation, const Ratings *design, const Anal
 
 	drawn.rows = rows;
 	for (guint run = 0; run < runs; run++) {
-		simulation_draw(simulation, &drawn, random);
+		simulation_generate(simulation, &drawn, random);
 		g_autoptr(Dataset) data = dataset_new(&drawn, settings, error);
 
 		if (data == NULL)

@@ -5,7 +5,7 @@
 
 /* Shortens the path as it climbs. */
 static inline guint
-forest_root(guint *parents, guint node)
+disjoint_sets_root(guint *parents, guint node)
 {
 	while (parents[node] != node)
 		node = parents[node] = parents[parents[node]];

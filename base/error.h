@@ -12,7 +12,7 @@ typedef enum {
 	ERROR_TOO_LARGE,    /* the input is past a stated limit */
 	ERROR_UNKNOWN_USER, /* nobody is signed in */
 	ERROR_FORBIDDEN,
-	ERROR_THROTTLED,
+	ERROR_RATE_LIMITED,
 	ERROR_WRONG_METHOD,
 	ERROR_NOT_FOUND,   /* no such study, rater or file */
 	ERROR_CONFLICT,    /* the state of things does not allow it */

@@ -8,7 +8,7 @@
 
 #define STUDY .program = "flinch-study"
 
-static const MenuEntry COMMANDS[] = {
+static const Subcommand COMMANDS[] = {
 	{ "serve", "Serve the studies to participants", STUDY },
 	{ "import", "Make a study from a fault set", STUDY },
 	{ "open", "Let participants into a study", STUDY },
@@ -25,7 +25,7 @@ static const MenuEntry COMMANDS[] = {
 	{ NULL },
 };
 
-static const Menu MENU = {
+static const CommandList PROGRAM = {
 	.words = "flinch",
 	.about = "Flinch runs human studies of fault severity.",
 	.entries = COMMANDS,
@@ -56,5 +56,5 @@ main(int argc, char **argv)
 		return 0;
 	}
 	move_command_first(argc, argv);
-	return menu_run(&MENU, argc, argv);
+	return subcommand_run(&PROGRAM, argc, argv);
 }

@@ -48,7 +48,7 @@ network_of(GInetAddress *address)
 }
 
 char *
-sender_network(const char *peer, const char *forwarded_for, char *const *proxies)
+client_network(const char *peer, const char *forwarded_for, char *const *proxies)
 {
 	g_auto(GStrv) hops = g_strsplit(forwarded_for != NULL ? forwarded_for : "", ",", -1);
 	g_autoptr(GInetAddress) sender = parse_address(peer);

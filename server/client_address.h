@@ -6,4 +6,4 @@
  * is the header or NULL. It is believed from its end, for as long as the one who says so is among `proxies`:
  * addresses, or ranges such as 10.0.0.0/8.
  */
-char *sender_network(const char *peer, const char *forwarded_for, char *const *proxies);
+char *client_network(const char *peer, const char *forwarded_for, char *const *proxies);

@@ -39,10 +39,10 @@ typedef struct {
 	const char *values[G_N_ELEMENTS(HEADERS)];
 } Head;
 
-static Verdict
+static HeadCheck
 refuse(int status, const char *reason)
 {
-	return (Verdict){ .refusal = status, .reason = reason };
+	return (HeadCheck){ .refusal = status, .reason = reason };
 }
 
 static bool
@@ -108,7 +108,7 @@ is_from_researcher(const Head *head, const char *signing_key)
 	       signed_token_is_valid(signing_key, header_bearer_token(head->values[HEADER_AUTHORIZATION]));
 }
 
-static Verdict
+static HeadCheck
 judge_body(const Head *head, size_t arrived, const char *signing_key)
 {
 	const char *declared = head->values[HEADER_CONTENT_LENGTH];
@@ -122,15 +122,15 @@ judge_body(const Head *head, size_t arrived, const char *signing_key)
 		return refuse(400, "The Content-Length is not a number.");
 	if (length > 0 && !takes_body(head))
 		return refuse(400, "Only POST and PUT may have a body.");
-	if (length > GATE_LARGEST_FORM && !is_put)
+	if (length > LARGEST_FORM && !is_put)
 		return refuse(413, "The body is larger than 256 KB. Upload a set with PUT, as curl -T does.");
-	if (length > GATE_LARGEST_FORM && !is_from_researcher(head, signing_key))
+	if (length > LARGEST_FORM && !is_from_researcher(head, signing_key))
 		return refuse(401, "Only a researcher can upload. Sign in again, or send a valid API token.");
-	if (length > GATE_LARGEST_UPLOAD)
+	if (length > LARGEST_UPLOAD)
 		return refuse(413, "The upload is larger than 4 GB. Split the set: a draft takes one after another.");
 	if (arrived > length)
 		return refuse(400, "More was sent than the Content-Length declares.");
-	return (Verdict){
+	return (HeadCheck){
 		.is_complete = true,
 		.body_length = length,
 		.expects_continue =
@@ -154,18 +154,18 @@ write_head(const Head *head, char *out)
 	return mempcpy(out, "\r\n\r\n", 4);
 }
 
-Verdict
-gate_inspect(char *buffer, size_t length, const char *signing_key)
+HeadCheck
+head_filter_run(char *buffer, size_t length, const char *signing_key)
 {
 	const char *blank_line = memmem(buffer, length, "\r\n\r\n", 4);
 	size_t head_length = blank_line != NULL ? (size_t)(blank_line - buffer) + 4 : length;
 
 	if (has_stray_byte(buffer, head_length) || blank_line == buffer)
 		return refuse(400, "This is not an HTTP request whose lines end in CR LF.");
-	if (head_length + strlen(NO_BODY) >= GATE_LONGEST_HEAD)
+	if (head_length + strlen(NO_BODY) >= LONGEST_HEAD)
 		return refuse(431, "The headers are longer than 16 KB. Clearing this site's cookies may help.");
 	if (blank_line == NULL)
-		return (Verdict){ .length = length };
+		return (HeadCheck){ .length = length };
 
 	g_autofree char *text = g_strndup(buffer, blank_line - buffer);
 	g_auto(GStrv) lines = g_strsplit(text, "\r\n", -1);
@@ -179,12 +179,12 @@ gate_inspect(char *buffer, size_t length, const char *signing_key)
 		return refuse(414, "The address is longer than 1,900 characters.");
 
 	size_t arrived = length - head_length;
-	Verdict verdict = judge_body(&head, arrived, signing_key);
-	if (verdict.refusal == 0) {
+	HeadCheck check = judge_body(&head, arrived, signing_key);
+	if (check.refusal == 0) {
 		char *body = write_head(&head, buffer);
 
 		memmove(body, buffer + head_length, arrived);
-		verdict.length = body + arrived - buffer;
+		check.length = body + arrived - buffer;
 	}
-	return verdict;
+	return check;
 }

@@ -8,10 +8,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define GATE_LONGEST_HEAD 16384
-#define GATE_USUAL_FORM 4096 /* larger ones are the first to be turned away when room is short */
-#define GATE_LARGEST_FORM (256 * 1024)
-#define GATE_LARGEST_UPLOAD (G_GUINT64_CONSTANT(4) << 30)
+#define LONGEST_HEAD 16384
+#define USUAL_FORM_SIZE 4096 /* larger ones are the first to be turned away when room is short */
+#define LARGEST_FORM (256 * 1024)
+#define LARGEST_UPLOAD (G_GUINT64_CONSTANT(4) << 30)
 
 typedef struct {
 	int refusal; /* an HTTP status, or 0 */
@@ -20,11 +20,11 @@ typedef struct {
 	bool is_complete; /* the head is, and so the rest is known */
 	guint64 body_length;
 	bool expects_continue;
-} Verdict;
+} HeadCheck;
 
 /*
- * `buffer` has room for GATE_LONGEST_HEAD bytes, and holds all that has arrived of one request. Once its head
+ * `buffer` has room for LONGEST_HEAD bytes, and holds all that has arrived of one request. Once its head
  * is complete and sound, the head is cut down in place to the headers that Flinch reads. Only a PUT with a
  * token that `signing_key` signed may be larger than a form.
  */
-Verdict gate_inspect(char *buffer, size_t length, const char *signing_key);
+HeadCheck head_filter_run(char *buffer, size_t length, const char *signing_key);

@@ -3,11 +3,11 @@
 #include "db/array.h"
 #include "server/client_address.h"
 #include "server/site.h"
-#include "study/raters/unconfirmed.h"
+#include "study/raters/shared_address.h"
 
 #include <sodium.h>
 
-#define INTERVAL (G_TIME_SPAN_HOUR / THROTTLE_PER_HOUR)
+#define INTERVAL (G_TIME_SPAN_HOUR / RATE_LIMIT_PER_HOUR)
 
 enum {
 	ALLOWANCES = 1 << 16,
@@ -34,10 +34,10 @@ static RecentStart recent_starts[RECENT_STARTS];
 static GMutex lock;
 
 static guint64
-keyed_hash(const Request *request, Throttled what, const char *subject)
+keyed_hash(const Request *request, RateLimited what, const char *subject)
 {
 	g_autofree char *network =
-	    sender_network(request->peer, request_header(request, "x-forwarded-for"), site()->proxies);
+	    client_network(request->peer, request_header(request, "x-forwarded-for"), site()->proxies);
 	g_autofree char *key = g_strdup_printf("%s %d %s %s", site()->signing_key, what, network, subject);
 	guint64 hash[crypto_generichash_BYTES_MIN / sizeof(guint64)];
 
@@ -46,7 +46,7 @@ keyed_hash(const Request *request, Throttled what, const char *subject)
 }
 
 static Allowance *
-allowance_of(const Request *request, Throttled what)
+allowance_of(const Request *request, RateLimited what)
 {
 	return &allowances[keyed_hash(request, what, "") % ALLOWANCES];
 }
@@ -59,40 +59,40 @@ spend(Allowance *allowance)
 	gint64 whole_again = MAX(allowance->whole_again, now) + INTERVAL;
 
 	allowance->alone_again = now + G_TIME_SPAN_HOUR;
-	if (whole_again - now > THROTTLE_AT_ONCE * INTERVAL)
+	if (whole_again - now > RATE_LIMIT_AT_ONCE * INTERVAL)
 		return false;
 	allowance->whole_again = whole_again;
 	return true;
 }
 
 bool
-throttle_take(Request *request, Throttled what, GError **error)
+rate_limit_take(Request *request, RateLimited what, GError **error)
 {
 	static int consents;
 
 	if (site()->is_on_loopback)
 		return true;
 	if (!spend(allowance_of(request, what)))
-		return error_set(error, ERROR_THROTTLED,
+		return error_set(error, ERROR_RATE_LIMITED,
 		                 "Too many requests have come from your network. Try again in a minute.");
-	if (what == THROTTLE_CONSENT && (guint)g_atomic_int_add(&consents, 1) % CONSENTS_PER_SWEEP == 0)
-		return crowd_sweep(request->db, error);
+	if (what == RATE_LIMIT_CONSENT && (guint)g_atomic_int_add(&consents, 1) % CONSENTS_PER_SWEEP == 0)
+		return shared_address_delete_silent(request->db, error);
 	return true;
 }
 
 bool
-throttle_take_once(Request *request, Throttled what, const char *subject, GError **error)
+rate_limit_take_once(Request *request, RateLimited what, const char *subject, GError **error)
 {
 	guint64 hash = keyed_hash(request, what, subject);
 
-	if (subjects[hash % SUBJECTS] != hash && !throttle_take(request, what, error))
+	if (subjects[hash % SUBJECTS] != hash && !rate_limit_take(request, what, error))
 		return false;
 	subjects[hash % SUBJECTS] = hash;
 	return true;
 }
 
 bool
-throttle_is_crowd(const Request *request, Throttled what)
+rate_limit_is_repeat(const Request *request, RateLimited what)
 {
 	const Allowance *allowance = allowance_of(request, what);
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
@@ -101,7 +101,7 @@ throttle_is_crowd(const Request *request, Throttled what)
 }
 
 GString *
-throttle_meet_neighbours(const Request *request, int rater_id)
+rate_limit_note_start(const Request *request, int rater_id)
 {
 	static guint starts;
 	GString *neighbours = db_array_new();
@@ -109,7 +109,7 @@ throttle_meet_neighbours(const Request *request, int rater_id)
 	if (site()->is_on_loopback)
 		return neighbours;
 
-	guint64 sender = keyed_hash(request, THROTTLE_START, "");
+	guint64 sender = keyed_hash(request, RATE_LIMIT_START, "");
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 	for (guint i = 0; i < RECENT_STARTS; i++) {
 		if (recent_starts[i].sender == sender)

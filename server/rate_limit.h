@@ -6,26 +6,26 @@
 
 #include "server/request.h"
 
-#define THROTTLE_AT_ONCE 500
-#define THROTTLE_PER_HOUR 300 /* after those */
+#define RATE_LIMIT_AT_ONCE 500
+#define RATE_LIMIT_PER_HOUR 300 /* after those */
 
 /* Each has an allowance of its own. */
 typedef enum {
-	THROTTLE_CONSENT,
-	THROTTLE_START,
-	THROTTLE_SURVEY,
-	THROTTLE_PANEL_ID,
-	THROTTLE_PASSWORD,
-} Throttled;
+	RATE_LIMIT_CONSENT,
+	RATE_LIMIT_START,
+	RATE_LIMIT_SURVEY,
+	RATE_LIMIT_PANEL_ID,
+	RATE_LIMIT_PASSWORD,
+} RateLimited;
 
-/* Counts the request against its sender's allowance. Fails with ERROR_THROTTLED if none is left. */
-bool throttle_take(Request *request, Throttled what, GError **error);
+/* Counts the request against its sender's allowance. Fails with ERROR_RATE_LIMITED if none is left. */
+bool rate_limit_take(Request *request, RateLimited what, GError **error);
 
 /* The same, but free if the sender has asked for this very subject before. */
-bool throttle_take_once(Request *request, Throttled what, const char *subject, GError **error);
+bool rate_limit_take_once(Request *request, RateLimited what, const char *subject, GError **error);
 
-/* Whether the sender's address has asked for the same within the last hour. Ask before throttle_take(). */
-bool throttle_is_crowd(const Request *request, Throttled what);
+/* Whether the sender's address has asked for the same within the last hour. Ask before rate_limit_take(). */
+bool rate_limit_is_repeat(const Request *request, RateLimited what);
 
 /* Notes that the rater is starting, and returns as a db_array those who lately did so from that address. */
-GString *throttle_meet_neighbours(const Request *request, int rater_id);
+GString *rate_limit_note_start(const Request *request, int rater_id);

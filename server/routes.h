@@ -1,21 +1,21 @@
-/* Which handler answers which address, and on which lane. */
+/* Which handler answers which address, and on which queue. */
 #pragma once
 
 #include "server/request.h"
 
-/* Each lane has its own queue and threads, so that slow work never delays a rating. */
+/* Each queue has its own queue and threads, so that slow work never delays a rating. */
 typedef enum {
-	LANE_NONE, /* needs no database, and is answered on Kore's loop */
-	LANE_PAGES,
-	LANE_SCREENSHOTS,
-	LANE_STARTS,
-	LANE_ANSWERS,
-	LANE_CONSOLE,
-	LANE_PASSWORDS,
-	LANE_IMPORTS,
-	LANE_EXPORTS,
-	LANES,
-} LaneName;
+	QUEUE_NONE, /* needs no database, and is answered on Kore's loop */
+	QUEUE_PAGES,
+	QUEUE_SCREENSHOTS,
+	QUEUE_STARTS,
+	QUEUE_ANSWERS,
+	QUEUE_CONSOLE,
+	QUEUE_PASSWORDS,
+	QUEUE_IMPORTS,
+	QUEUE_EXPORTS,
+	QUEUES,
+} QueueName;
 
 typedef enum {
 	ACCESS_UNDECIDED, /* lets nobody in, so that no route is open by oversight */
@@ -36,14 +36,14 @@ struct Route {
 	Method method;
 	const char *pattern; /* ":name" matches one part of the path, and "*name" all the rest */
 	Access access;
-	LaneName lane;
+	QueueName queue;
 	Handler *handle;
-	BatchHandler *commit; /* runs before `handle`, for a route that has its lane to itself */
+	BatchHandler *commit; /* runs before `handle`, for a route that has its queue to itself */
 };
 
 /* Sets the request's route and params. False if it set a response instead, because no route matches. */
 bool routes_match(Request *request);
 
-/* The two steps that answer requests of one route. `db` is NULL on LANE_NONE. */
+/* The two steps that answer requests of one route. `db` is NULL on QUEUE_NONE. */
 void routes_prepare(Request **requests, guint count, Db *db);
 void routes_handle(Request *request);

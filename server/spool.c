@@ -13,7 +13,7 @@ enum {
 };
 
 bool
-spool_has_room(guint64 size, GError **error)
+spool_has_space(guint64 size, GError **error)
 {
 	struct statvfs disk;
 

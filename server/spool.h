@@ -10,7 +10,7 @@ typedef struct {
 } Spool;
 
 /* Whether the disk can take an upload of that size, and still leave PostgreSQL room for ratings. */
-bool spool_has_room(guint64 size, GError **error);
+bool spool_has_space(guint64 size, GError **error);
 
 Spool *spool_new(GError **error);
 /* Takes over the descriptor. */

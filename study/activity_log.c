@@ -1,7 +1,7 @@
 #include "study/activity_log.h"
 
 bool
-journal_add(Db *db, int study_id, GError **error, const char *format, ...)
+activity_log_add(Db *db, int study_id, GError **error, const char *format, ...)
 {
 	va_list arguments;
 
@@ -13,7 +13,7 @@ journal_add(Db *db, int study_id, GError **error, const char *format, ...)
 }
 
 cJSON *
-journal_read(Db *db, int study_id, int64_t before, int count, GError **error)
+activity_log_read(Db *db, int study_id, int64_t before, int count, GError **error)
 {
 	return db_list(
 	    db, error,

@@ -5,7 +5,7 @@
 #include "db/db.h"
 
 /* Who acts on a connection is set once for each request or command: db_set_actor(). */
-bool journal_add(Db *db, int study_id, GError **error, const char *format, ...) G_GNUC_PRINTF(4, 5);
+bool activity_log_add(Db *db, int study_id, GError **error, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* Up to `count` entries { id, at, actor, deed } older than the entry `before`, newest first. */
-cJSON *journal_read(Db *db, int study_id, int64_t before, int count, GError **error);
+cJSON *activity_log_read(Db *db, int study_id, int64_t before, int count, GError **error);

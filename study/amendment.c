@@ -6,7 +6,7 @@ static const char *const KINDS[] = {
 };
 
 bool
-study_history_add(Db *db, const Study *study, const Amendment *amendment, GError **error)
+amendment_add(Db *db, const Study *study, const Amendment *amendment, GError **error)
 {
 	return study_is_draft(study) ||
 	       db_run(db, error,
@@ -23,7 +23,7 @@ is_kind(const cJSON *amendment, AmendmentKind kind)
 }
 
 char *
-study_history_change(const char *before, const char *after)
+amendment_describe(const char *before, const char *after)
 {
 	return g_strdup_printf("from %s to %s", *before != '\0' ? before : "nothing",
 	                       *after != '\0' ? after : "nothing");
@@ -46,7 +46,7 @@ describe(const cJSON *amendment)
 	if (is_kind(amendment, AMENDED_TEXT))
 		return g_strdup_printf("the participants' text \"%s\" was changed", subject);
 
-	g_autofree char *change = study_history_change(json_text(amendment, "before"), after);
+	g_autofree char *change = amendment_describe(json_text(amendment, "before"), after);
 	return g_strdup_printf("the %s \"%s\" was changed %s",
 	                       is_kind(amendment, AMENDED_ANALYSIS) ? "analysis setting" : "setting", subject,
 	                       change);
@@ -85,7 +85,7 @@ add_opening_note(Db *db, const Study *study, GStrvBuilder *notes, GError **error
 
 /* What changed before the first rater is simply what all of them saw. The analysis was dated earlier. */
 bool
-study_history_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
+amendment_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
 {
 	g_autoptr(cJSON) amendments =
 	    db_list(db, error,
@@ -102,7 +102,7 @@ study_history_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **er
 }
 
 cJSON *
-study_earlier_texts(Db *db, const Study *study, GError **error)
+amendment_earlier_texts(Db *db, const Study *study, GError **error)
 {
 	return db_list(
 	    db, error,

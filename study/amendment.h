@@ -20,14 +20,14 @@ typedef struct {
 } Amendment;
 
 /* In the caller's transaction, which holds the study's lock. A draft keeps no history. */
-bool study_history_add(Db *db, const Study *study, const Amendment *amendment, GError **error);
+bool amendment_add(Db *db, const Study *study, const Amendment *amendment, GError **error);
 
 /* Sentences for the report: when the analysis settings were fixed, and each change that bears on the results.
  */
-bool study_history_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error);
+bool amendment_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error);
 
 /* The texts that were replaced, newest first: { subject, text, until, raters }. */
-cJSON *study_earlier_texts(Db *db, const Study *study, GError **error);
+cJSON *amendment_earlier_texts(Db *db, const Study *study, GError **error);
 
 /* Whether a rater has started, which freezes the items, the design and the scale. Pilots do not count. */
 bool study_ask_frozen(Db *db, const Study *study, bool *is_frozen, GError **error);
@@ -36,4 +36,4 @@ bool study_ask_frozen(Db *db, const Study *study, bool *is_frozen, GError **erro
 cJSON *study_frozen_settings(Db *db, const Study *study, GError **error);
 
 /* "from 5 to 8", for the log and the report. */
-char *study_history_change(const char *before, const char *after);
+char *amendment_describe(const char *before, const char *after);

@@ -119,11 +119,11 @@ review_change(Review *review, const char *path, const cJSON *old, const cJSON *n
 	if (g_str_equal(path, "return_url"))
 		return true; /* it bears on no result, and the report is public */
 	if (kind == AMENDED_ANALYSIS || kind == AMENDED_SETTING) {
-		g_autofree char *change = study_history_change(before, after);
+		g_autofree char *change = amendment_describe(before, after);
 
 		g_string_append_printf(review->changed, " %s", change);
 	}
-	return study_history_add(review->db, review->study, &amendment, error);
+	return amendment_add(review->db, review->study, &amendment, error);
 }
 
 static bool
@@ -175,11 +175,11 @@ store_settings(Db *db, const Study *study, const Settings *settings, const char 
 
 	return db_run(db, error, "UPDATE study SET settings = $2, instructions = $3 WHERE id = $1",
 	              db_int(study->id), db_text(json), db_text(instructions)) &&
-	       (!is_new_design || blocks_deal_again(db, study->id, error));
+	       (!is_new_design || blocks_form_again(db, study->id, error));
 }
 
 bool
-study_amend(Db *db, int study_id, const cJSON *changes, GError **error)
+study_configure(Db *db, int study_id, const cJSON *changes, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 	g_autoptr(cJSON) frozen = study != NULL ? study_frozen_settings(db, study, error) : NULL;
@@ -201,6 +201,6 @@ study_amend(Db *db, int study_id, const cJSON *changes, GError **error)
 		return false;
 	return changed->len == 0 || (store_consent(db, study, proposal.consent, error) &&
 	                             store_settings(db, study, proposal.settings, proposal.instructions, error) &&
-	                             journal_add(db, study_id, error, "changed %s", changed->str) &&
+	                             activity_log_add(db, study_id, error, "changed %s", changed->str) &&
 	                             limit_enforce(db, study_id, error));
 }

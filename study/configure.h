@@ -7,11 +7,11 @@
 cJSON *study_configuration(const Study *study);
 cJSON *configuration_new(const Settings *settings, const char *consent, const char *instructions);
 
-/* Finds the values that study_amend() would refuse in any study, so that a form can mark their fields. */
+/* Finds the values that study_configure() would refuse in any study, so that a form can mark their fields. */
 void study_check_changes(const Study *study, const cJSON *changes, Problems *problems);
 
 /*
  * Sets what `changes` names, in the shape of study_configuration(), inside the caller's transaction. What is
  * frozen is refused, and all else is put on record. A consent text past the draft becomes a new version.
  */
-bool study_amend(Db *db, int study_id, const cJSON *changes, GError **error);
+bool study_configure(Db *db, int study_id, const cJSON *changes, GError **error);

@@ -73,8 +73,8 @@ study_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 	const char *kind = copy->simulation != NULL ? "a simulated copy" : "a copy";
 
 	if (study == NULL ||
-	    !journal_add(db, original->id, error, "made %s of the study, \"%s\"", kind, study->name) ||
-	    !journal_add(db, study->id, error, "made the study as %s of \"%s\"", kind, original->name))
+	    !activity_log_add(db, original->id, error, "made %s of the study, \"%s\"", kind, study->name) ||
+	    !activity_log_add(db, study->id, error, "made the study as %s of \"%s\"", kind, original->name))
 		return NULL;
 	return g_steal_pointer(&study);
 }

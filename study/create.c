@@ -45,7 +45,7 @@ study_create(Db *db, const char *name, const Account *owner, GError **error)
 	if (id == 0 ||
 	    !(owner != NULL ? member_add(db, id, owner, ROLE_OWNER, error)
 	                    : member_add_default_owner(db, id, error)) ||
-	    !journal_add(db, id, error, "made the study"))
+	    !activity_log_add(db, id, error, "made the study"))
 		return NULL;
 	return study_lock(db, id, error);
 }

@@ -20,7 +20,7 @@ set_state(Db *db, const Study *study, const char *state, const char *deed, GErro
 	return db_run(db, error,
 	              "UPDATE study SET state = $2, opened_at = coalesce(opened_at, now()) WHERE id = $1",
 	              db_int(study->id), db_text(state)) &&
-	       journal_add(db, study->id, error, "%s the study", deed);
+	       activity_log_add(db, study->id, error, "%s the study", deed);
 }
 
 bool
@@ -109,7 +109,7 @@ study_close(Db *db, int study_id, GError **error)
 }
 
 cJSON *
-study_holdings(Db *db, int study_id, GError **error)
+study_contents(Db *db, int study_id, GError **error)
 {
 	return rows_into_json(
 	    db_query(db, error,

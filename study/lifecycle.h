@@ -20,7 +20,7 @@ bool study_has_ethics(const Settings *settings);
 StateChange study_delete;
 
 /* What deleting would take: { items, raters, answers, responses }. */
-cJSON *study_holdings(Db *db, int study_id, GError **error);
+cJSON *study_contents(Db *db, int study_id, GError **error);
 
 /* Every study, by name: { name, state, simulated, items, started, finished, ratings }. */
 cJSON *studies_list(Db *db, GError **error);

@@ -46,7 +46,7 @@ close_at(Db *db, const Study *study, Limit limit, GError **error)
 	db_set_actor(db, "Flinch");
 	bool is_closed =
 	    db_run(db, error, "UPDATE study SET state = 'closed' WHERE id = $1", db_int(study->id)) &&
-	    journal_add(db, study->id, error, "closed the study at its limit of %s", reached);
+	    activity_log_add(db, study->id, error, "closed the study at its limit of %s", reached);
 	db_set_actor(db, actor);
 	return is_closed;
 }

@@ -352,3 +352,9 @@ settings_parse(Settings *settings, const char *text, Problems *problems)
 	    "the JSON breaks off at line %u. Look there for a missing quote, or a comma too many or too few.",
 	    line);
 }
+
+char *
+settings_amount(const Settings *settings, int64_t cents)
+{
+	return g_strdup_printf("%.*f %s", cents % 100 == 0 ? 0 : 2, cents / 100.0, settings->currency);
+}

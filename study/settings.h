@@ -72,3 +72,6 @@ char *settings_print_public(const Settings *settings);
 
 /* "ltr" or "rtl". */
 const char *settings_direction(const Settings *settings);
+
+/* "5 USD" or "7.50 EUR". */
+char *settings_amount(const Settings *settings, int64_t cents);

@@ -2,7 +2,6 @@
 
 #include "base/render/escape.h"
 #include "base/render/markdown.h"
-#include "study/rewards/reward.h"
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
 
@@ -39,7 +38,7 @@ wording_render(const char *key, const char *source, const Settings *settings, in
 {
 	g_autoptr(GString) text = g_string_new(source);
 	g_autoptr(GString) html = g_string_new(NULL);
-	g_autofree char *payment = reward_amount(settings, settings->payment);
+	g_autofree char *payment = settings_amount(settings, settings->payment);
 
 	if (!g_str_equal(key, "consent")) {
 		wording_fill(text, "{trials}", trials);

@@ -29,13 +29,13 @@ find_components(const Sample *sample)
 	for (guint i = 1; i < sample->count; i++) {
 		if (sample->rows[i].item != sample->rows[i - 1].item)
 			continue;
-		guint a = forest_root(parents, sample->rows[i].rater),
-		      b = forest_root(parents, sample->rows[i - 1].rater);
+		guint a = disjoint_sets_root(parents, sample->rows[i].rater),
+		      b = disjoint_sets_root(parents, sample->rows[i - 1].rater);
 
 		parents[MAX(a, b)] = MIN(a, b);
 	}
 	for (guint rater = 0; rater < sample->rater_count; rater++) {
-		guint root = forest_root(parents, rater);
+		guint root = disjoint_sets_root(parents, rater);
 
 		components.of_rater[rater] = root == rater ? components.count++ : components.of_rater[root];
 	}

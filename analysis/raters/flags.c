@@ -33,14 +33,14 @@ speeding_seconds(const Ratings *ratings)
 }
 
 static void
-raise_if(Screening *screening, guint rater, Flag flag, bool applies)
+raise_if(RaterFlags *screening, guint rater, Flag flag, bool applies)
 {
 	screening->flagged += applies && screening->flags[rater] == 0;
 	screening->flags[rater] |= (guint)applies << flag;
 }
 
 static void
-flag_conduct(Screening *screening, guint rater, const Conduct *conduct)
+flag_conduct(RaterFlags *screening, guint rater, const Conduct *conduct)
 {
 	raise_if(screening, rater, FLAG_SPEEDER,
 	         answered_enough(conduct) && conduct->seconds < screening->speeding_seconds);
@@ -52,7 +52,7 @@ flag_conduct(Screening *screening, guint rater, const Conduct *conduct)
 
 /* By the ratings as given, since merging levels could make two answers one. */
 static void
-flag_one_answer(Screening *screening, const Ratings *ratings)
+flag_one_answer(RaterFlags *screening, const Ratings *ratings)
 {
 	g_autofree double *latest = g_new0(double, ratings->rater_count + 1);
 	g_autofree guint *run = g_new0(guint, ratings->rater_count + 1);
@@ -68,7 +68,7 @@ flag_one_answer(Screening *screening, const Ratings *ratings)
 
 /* Below half the typical correlation, and below an ordinary one beyond chance. */
 static void
-flag_low_agreement(Screening *screening, const RaterFit *fits, guint count)
+flag_low_agreement(RaterFlags *screening, const RaterFit *fits, guint count)
 {
 	double typical = rater_typical_correlation(fits, count);
 	g_autofree double *p = g_new0(double, count + 1);
@@ -88,13 +88,13 @@ flag_low_agreement(Screening *screening, const RaterFit *fits, guint count)
 		raise_if(screening, i, FLAG_LOW_AGREEMENT, p[i] < ALPHA && correlations[i] < typical / 2);
 }
 
-Screening *
-screening_new(const Dataset *data, const RaterFit *fits)
+RaterFlags *
+rater_flags_new(const Dataset *data, const RaterFit *fits)
 {
 	const Ratings *ratings = data->ratings;
-	Screening *screening = g_new(Screening, 1);
+	RaterFlags *screening = g_new(RaterFlags, 1);
 
-	*screening = (Screening){ g_new0(guint, ratings->conduct_count + 1), 0, speeding_seconds(ratings) };
+	*screening = (RaterFlags){ g_new0(guint, ratings->conduct_count + 1), 0, speeding_seconds(ratings) };
 	for (guint rater = 0; rater < ratings->conduct_count; rater++)
 		flag_conduct(screening, rater, &ratings->conduct[rater]);
 	flag_one_answer(screening, ratings);
@@ -103,21 +103,21 @@ screening_new(const Dataset *data, const RaterFit *fits)
 }
 
 void
-screening_free(Screening *screening)
+rater_flags_free(RaterFlags *screening)
 {
 	g_free(screening->flags);
 	g_free(screening);
 }
 
 cJSON *
-screening_flags(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
+rater_flags_by_name(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
 {
 	g_autoptr(Dataset) data = dataset_new(ratings, settings, error);
 	if (data == NULL)
 		return NULL;
 
 	g_autofree RaterFit *fits = rater_fits_new(data);
-	g_autoptr(Screening) screening = screening_new(data, fits);
+	g_autoptr(RaterFlags) screening = rater_flags_new(data, fits);
 	cJSON *flagged = cJSON_CreateObject();
 
 	for (guint rater = 0; rater < ratings->conduct_count; rater++) {

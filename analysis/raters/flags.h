@@ -20,11 +20,11 @@ typedef struct {
 	guint *flags; /* by the index of Ratings.conduct; 1 << Flag for each */
 	guint flagged;
 	double speeding_seconds; /* a speeder takes less for an answer */
-} Screening;
+} RaterFlags;
 
-Screening *screening_new(const Dataset *data, const RaterFit *fits);
-void screening_free(Screening *screening);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screening, screening_free)
+RaterFlags *rater_flags_new(const Dataset *data, const RaterFit *fits);
+void rater_flags_free(RaterFlags *screening);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RaterFlags, rater_flags_free)
 
 /* Each flagged rater's name, with the list of their flags' names. It fits no model: time O(n log n). */
-cJSON *screening_flags(const Ratings *ratings, const AnalysisSettings *settings, GError **error);
+cJSON *rater_flags_by_name(const Ratings *ratings, const AnalysisSettings *settings, GError **error);

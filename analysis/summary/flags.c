@@ -23,7 +23,7 @@ append_flagged(cJSON *list, const Conduct *conduct, guint flags, const RaterFit 
 }
 
 static void
-put_flag_counts(cJSON *object, const Screening *screening, guint raters)
+put_flag_counts(cJSON *object, const RaterFlags *screening, guint raters)
 {
 	cJSON *counts = put_object(object, "counts");
 
@@ -38,7 +38,7 @@ put_flag_counts(cJSON *object, const Screening *screening, guint raters)
 
 /* What excluding them would leave. */
 static Ratings *
-unflagged_ratings(const Ratings *ratings, const Screening *screening)
+unflagged_ratings(const Ratings *ratings, const RaterFlags *screening)
 {
 	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
 
@@ -54,11 +54,11 @@ unflagged_ratings(const Ratings *ratings, const Screening *screening)
 	return ratings_builder_finish(builder, NULL); /* a part of sound ratings is sound */
 }
 
-struct ScreeningJob {
+struct FlagsJob {
 	const Dataset *data;
 	const RaterFit *fits;
 	const Model *model;
-	Screening *screening;
+	RaterFlags *screening;
 	GThread *thread; /* NULL if nobody is flagged */
 };
 
@@ -66,7 +66,7 @@ struct ScreeningJob {
 static void *
 analyse_without_flagged(void *argument)
 {
-	const ScreeningJob *job = argument;
+	const FlagsJob *job = argument;
 	g_autoptr(Ratings) ratings = unflagged_ratings(job->data->ratings, job->screening);
 	AnalysisSettings settings = *job->data->settings;
 
@@ -86,23 +86,23 @@ analyse_without_flagged(void *argument)
 	return figures;
 }
 
-ScreeningJob *
-summary_begin_screening(const Dataset *data, const RaterFit *fits, const Model *model)
+FlagsJob *
+summary_begin_flags(const Dataset *data, const RaterFit *fits, const Model *model)
 {
-	ScreeningJob *job = g_new(ScreeningJob, 1);
+	FlagsJob *job = g_new(FlagsJob, 1);
 
-	*job = (ScreeningJob){ data, fits, model, screening_new(data, fits) };
+	*job = (FlagsJob){ data, fits, model, rater_flags_new(data, fits) };
 	if (job->screening->flagged > 0)
 		job->thread = g_thread_new("unflagged", analyse_without_flagged, job);
 	return job;
 }
 
 void
-summary_put_screening(cJSON *summary, ScreeningJob *taken)
+summary_put_flags(cJSON *summary, FlagsJob *taken)
 {
-	g_autofree ScreeningJob *job = taken;
+	g_autofree FlagsJob *job = taken;
 	cJSON *without = job->thread != NULL ? g_thread_join(job->thread) : NULL;
-	g_autoptr(Screening) screening = job->screening;
+	g_autoptr(RaterFlags) screening = job->screening;
 	const Ratings *ratings = job->data->ratings;
 	cJSON *object = put_object(summary, "screening");
 

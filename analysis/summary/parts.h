@@ -35,10 +35,10 @@ void summary_put_raters(cJSON *summary, const Dataset *data, const RaterFit *rat
  * The flags. The figures without the flagged raters take another fit, which runs on a thread of its own
  * between these two calls. The model is that of the faulty items.
  */
-typedef struct ScreeningJob ScreeningJob;
+typedef struct FlagsJob FlagsJob;
 
-ScreeningJob *summary_begin_screening(const Dataset *data, const RaterFit *fits, const Model *model);
-void summary_put_screening(cJSON *summary, ScreeningJob *taken);
+FlagsJob *summary_begin_flags(const Dataset *data, const RaterFit *fits, const Model *model);
+void summary_put_flags(cJSON *summary, FlagsJob *taken);
 
 /* The headlines of question 3 alone: `overall` and `origins`, and `comparisons` with only the main one. */
 void summary_put_group_means(cJSON *object, const Dataset *data);

@@ -2,7 +2,7 @@
 #include "cli/lab/commands.h"
 #include "cli/subcommands.h"
 
-static const MenuEntry COMMANDS[] = {
+static const Subcommand COMMANDS[] = {
 	{ "build", "Make a fault set from a running application", build_main },
 	{ "capture", "Add a real fault to a fault set", capture_main },
 	{ "mutate", "Seed faults, and find which sessions expose them", mutate_main },
@@ -22,7 +22,7 @@ static const MenuEntry COMMANDS[] = {
 	{ NULL },
 };
 
-static const Menu MENU = {
+static const CommandList PROGRAM = {
 	.words = "flinch lab",
 	.about = "The lab makes fault sets from a running web application, and puts the ratings to use.",
 	.entries = COMMANDS,
@@ -32,5 +32,5 @@ static const Menu MENU = {
 int
 main(int argc, char **argv)
 {
-	return menu_run(&MENU, argc, argv);
+	return subcommand_run(&PROGRAM, argc, argv);
 }

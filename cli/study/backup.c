@@ -37,11 +37,11 @@ backup_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autoptr(Store) store = store_open_as_it_is(error);
-	Holdings saved;
+	Contents saved;
 	if (store == NULL || !backup_save(store->address, argv[1], &saved, error))
 		return false;
 
-	g_autofree char *description = holdings_describe(&saved);
+	g_autofree char *description = contents_describe(&saved);
 	printf("Saved %s to %s.\n", description, argv[1]);
 	return true;
 }
@@ -72,11 +72,12 @@ restore_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-	Restore restore = { may_replace, .own_connections = store->keeper != NULL ? 2 : 1, .left_out = left_out };
+	Restore restore = { may_replace, .own_connections = store->supervisor != NULL ? 2 : 1,
+		                .left_out = left_out };
 	if (!backup_restore(store->address, backup, &restore, error))
 		return false;
 
-	g_autofree char *description = holdings_describe(&restore.restored);
+	g_autofree char *description = contents_describe(&restore.restored);
 	for (guint i = 0; i < left_out->len; i++)
 		fprintf(stderr, "The table \"%s\" is not Flinch's, and was left out.\n", (char *)left_out->pdata[i]);
 	printf("Restored %s, as of %s.\n", description, json_text(backup->manifest, "made_at"));

@@ -71,8 +71,8 @@ configuration(const Launch *launch, const int fds[FD_COUNT])
 	                       "domain * {\n"
 	                       "  attach flinch\n" KORE_CONFIG_ROUTE "}\n",
 	                       fds[FD_MODULE], fds[FD_RUN_FOLDER], getpid(),
-	                       descriptor_limit() - SPARE_DESCRIPTORS, descriptor_limit(), GATE_LONGEST_HEAD,
-	                       GATE_LARGEST_UPLOAD, GATE_LARGEST_FORM, fds[FD_SPOOL], launch->host, launch->port);
+	                       descriptor_limit() - SPARE_DESCRIPTORS, descriptor_limit(), LONGEST_HEAD,
+	                       LARGEST_UPLOAD, LARGEST_FORM, fds[FD_SPOOL], launch->host, launch->port);
 }
 
 static GStrv
@@ -207,7 +207,7 @@ launch_wait(GPid kore, Store *store, GError **error)
 		if (received == SIGINT || received == SIGTERM) {
 			was_asked = true;
 			kill(kore, SIGTERM);
-		} else if (!was_asked && !store_tend(store, error)) {
+		} else if (!was_asked && !store_repair(store, error)) {
 			kill(kore, SIGTERM);
 			waitpid(kore, NULL, 0);
 			return false;

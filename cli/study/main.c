@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-static const MenuEntry COMMANDS[] = {
+static const Subcommand COMMANDS[] = {
 	{ "serve", .main = serve_main },       { "user", .main = user_main },
 	{ "import", .main = import_main },     { "open", .main = open_main },
 	{ "pause", .main = pause_main },       { "close", .main = close_main },
@@ -18,5 +18,5 @@ main(int argc, char **argv)
 {
 	if (sodium_init() < 0)
 		return 1;
-	return menu_run(&(Menu){ .words = "flinch", .entries = COMMANDS }, argc, argv);
+	return subcommand_run(&(CommandList){ .words = "flinch", .entries = COMMANDS }, argc, argv);
 }

@@ -81,7 +81,7 @@ store_open_as_it_is(GError **error)
 	store->address = g_strdup(option_or_variable(database_option, "FLINCH_DATABASE_URL"));
 	if (store->address == NULL) {
 		if ((store->postgres = postgres_new(store->private_folder, error)) == NULL ||
-		    (store->keeper = keeper_start(store->postgres, store->private_folder, error)) == NULL)
+		    (store->supervisor = supervisor_start(store->postgres, store->private_folder, error)) == NULL)
 			return NULL;
 		store->address = postgres_address(store->postgres);
 	}
@@ -98,11 +98,11 @@ store_open(GError **error)
 }
 
 bool
-store_tend(Store *store, GError **error)
+store_repair(Store *store, GError **error)
 {
-	if (store->keeper != NULL && keeper_is_gone(store->keeper)) {
-		keeper_dismiss(store->keeper);
-		if ((store->keeper = keeper_start(store->postgres, store->private_folder, error)) == NULL)
+	if (store->supervisor != NULL && supervisor_is_gone(store->supervisor)) {
+		supervisor_stop(store->supervisor);
+		if ((store->supervisor = supervisor_start(store->postgres, store->private_folder, error)) == NULL)
 			return false;
 	}
 	db_connect(store->db, NULL); /* by this connection, a restore knows of even an idle server */
@@ -113,7 +113,7 @@ void
 store_close(Store *store)
 {
 	g_clear_pointer(&store->db, db_free);
-	g_clear_pointer(&store->keeper, keeper_dismiss);
+	g_clear_pointer(&store->supervisor, supervisor_stop);
 	g_clear_pointer(&store->postgres, postgres_free);
 	g_free(store->address);
 	g_free(store->private_folder);

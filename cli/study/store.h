@@ -9,8 +9,8 @@ extern const GOptionEntry STORE_OPTIONS[];
 
 typedef struct {
 	char *private_folder; /* in the data folder; only its owner can enter */
-	Postgres *postgres;   /* this and the keeper are NULL with --database */
-	Keeper *keeper;
+	Postgres *postgres;   /* this and the supervisor are NULL with --database */
+	Supervisor *supervisor;
 	char *address;
 	Db *db; /* connected */
 } Store;
@@ -19,8 +19,8 @@ typedef struct {
 Store *store_open(GError **error);
 /* Leaves the schema at whatever version it has. */
 Store *store_open_as_it_is(GError **error);
-/* For a command that lasts: replaces a killed keeper, and a lost connection if it can. */
-bool store_tend(Store *store, GError **error);
+/* For a command that lasts: replaces a killed supervisor, and a lost connection if it can. */
+bool store_repair(Store *store, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 

@@ -18,16 +18,16 @@ enum {
 	LONGEST_REPORT = 4096,
 };
 
-struct Keeper {
+struct Supervisor {
 	pid_t process;
-	int line; /* the keeper reports on it, and learns from its closing that the command has ended */
+	int line; /* the supervisor reports on it, and learns from its closing that the command has ended */
 };
 
 typedef struct {
 	const Postgres *postgres;
 	Db *db;
-	int turn;     /* locked by the one keeper that is starting or stopping PostgreSQL */
-	int presence; /* every keeper holds a shared lock on this */
+	int turn;     /* locked by the one supervisor that is starting or stopping PostgreSQL */
+	int presence; /* every supervisor holds a shared lock on this */
 } Post;
 
 static int
@@ -91,7 +91,7 @@ keep(const Post *post, int line)
 }
 
 static G_NORETURN void
-become_keeper(const Postgres *postgres, const char *private_folder, int line)
+become_supervisor(const Postgres *postgres, const char *private_folder, int line)
 {
 	g_autofree char *address = postgres_address(postgres);
 	Post post = {
@@ -109,8 +109,8 @@ become_keeper(const Postgres *postgres, const char *private_folder, int line)
 	_exit(0);
 }
 
-Keeper *
-keeper_start(const Postgres *postgres, const char *private_folder, GError **error)
+Supervisor *
+supervisor_start(const Postgres *postgres, const char *private_folder, GError **error)
 {
 	int ends[2];
 	pid_t process = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
@@ -121,31 +121,31 @@ keeper_start(const Postgres *postgres, const char *private_folder, GError **erro
 	}
 	if (process == 0) {
 		close(ends[0]);
-		become_keeper(postgres, private_folder, ends[1]);
+		become_supervisor(postgres, private_folder, ends[1]);
 	}
 	close(ends[1]);
 
-	Keeper *keeper = g_new(Keeper, 1);
+	Supervisor *supervisor = g_new(Supervisor, 1);
 	g_autofree char *report = g_malloc0(LONGEST_REPORT + 1);
 
-	*keeper = (Keeper){ process, ends[0] };
-	if (recv(keeper->line, report, LONGEST_REPORT, 0) > 0 && *report == '\0')
-		return keeper;
+	*supervisor = (Supervisor){ process, ends[0] };
+	if (recv(supervisor->line, report, LONGEST_REPORT, 0) > 0 && *report == '\0')
+		return supervisor;
 	error_set(error, ERROR_UNAVAILABLE, "The private PostgreSQL did not start. %s", report);
-	keeper_dismiss(keeper);
+	supervisor_stop(supervisor);
 	return NULL;
 }
 
 bool
-keeper_is_gone(const Keeper *keeper)
+supervisor_is_gone(const Supervisor *supervisor)
 {
-	return poll(&(struct pollfd){ .fd = keeper->line, .events = POLLIN }, 1, 0) > 0;
+	return poll(&(struct pollfd){ .fd = supervisor->line, .events = POLLIN }, 1, 0) > 0;
 }
 
 void
-keeper_dismiss(Keeper *keeper)
+supervisor_stop(Supervisor *supervisor)
 {
-	close(keeper->line);
-	waitpid(keeper->process, NULL, 0);
-	g_free(keeper);
+	close(supervisor->line);
+	waitpid(supervisor->process, NULL, 0);
+	g_free(supervisor);
 }

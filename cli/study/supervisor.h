@@ -1,18 +1,18 @@
 /*
- * Keeps the private PostgreSQL running for as long as any command uses it. Each command has a keeper: a small
- * process that outlives it however it ends, and stops PostgreSQL if no other keeper is left.
+ * Keeps the private PostgreSQL running for as long as any command uses it. Each command has a supervisor: a
+ * small process that outlives it however it ends, and stops PostgreSQL if no other supervisor is left.
  */
 #pragma once
 
 #include "cli/study/postgres.h"
 
-typedef struct Keeper Keeper;
+typedef struct Supervisor Supervisor;
 
 /* Returns once PostgreSQL answers. This forks, so call it before any thread exists. */
-Keeper *keeper_start(const Postgres *postgres, const char *private_folder, GError **error);
+Supervisor *supervisor_start(const Postgres *postgres, const char *private_folder, GError **error);
 
 /* True only if something has killed it. */
-bool keeper_is_gone(const Keeper *keeper);
+bool supervisor_is_gone(const Supervisor *supervisor);
 
-/* Returns once the keeper has done its part. */
-void keeper_dismiss(Keeper *keeper);
+/* Returns once the supervisor has done its part. */
+void supervisor_stop(Supervisor *supervisor);

@@ -7,21 +7,21 @@
 
 typedef struct {
 	int64_t studies, answers, accounts;
-} Holdings;
+} Contents;
 
 /* All else that users would miss hangs on a study or an account. */
-bool holdings_count(Db *db, Holdings *holdings, GError **error);
-bool holdings_are_empty(const Holdings *holdings);
+bool contents_count(Db *db, Contents *contents, GError **error);
+bool contents_are_empty(const Contents *contents);
 /* "2 studies, 310 answers and 1 account" */
-char *holdings_describe(const Holdings *holdings);
+char *contents_describe(const Contents *contents);
 
 /* Writes every table as it stood at one moment, and holds nobody up. */
-bool backup_save(const char *address, const char *path, Holdings *saved, GError **error);
+bool backup_save(const char *address, const char *path, Contents *saved, GError **error);
 
 typedef struct {
 	bool may_replace;
 	int own_connections; /* that the caller has to the database; any more belong to another program */
-	Holdings restored;
+	Contents restored;
 	GPtrArray *left_out; /* gets the names of the backup's tables that are not Flinch's */
 } Restore;
 

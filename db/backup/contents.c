@@ -1,7 +1,7 @@
 #include "db/backup/backup.h"
 
 bool
-holdings_count(Db *db, Holdings *holdings, GError **error)
+contents_count(Db *db, Contents *contents, GError **error)
 {
 	g_autoptr(Rows) rows = db_script_rows(
 	    db,
@@ -9,21 +9,21 @@ holdings_count(Db *db, Holdings *holdings, GError **error)
 	    error);
 
 	if (rows != NULL)
-		*holdings = (Holdings){ rows_int(rows, 0, 0), rows_int(rows, 0, 1), rows_int(rows, 0, 2) };
+		*contents = (Contents){ rows_int(rows, 0, 0), rows_int(rows, 0, 1), rows_int(rows, 0, 2) };
 	return rows != NULL;
 }
 
 bool
-holdings_are_empty(const Holdings *holdings)
+contents_are_empty(const Contents *contents)
 {
-	return holdings->studies == 0 && holdings->accounts == 0;
+	return contents->studies == 0 && contents->accounts == 0;
 }
 
 char *
-holdings_describe(const Holdings *holdings)
+contents_describe(const Contents *contents)
 {
 	return g_strdup_printf(
 	    "%" G_GINT64_FORMAT " stud%s, %" G_GINT64_FORMAT " answer%s and %" G_GINT64_FORMAT " account%s",
-	    holdings->studies, holdings->studies == 1 ? "y" : "ies", holdings->answers,
-	    holdings->answers == 1 ? "" : "s", holdings->accounts, holdings->accounts == 1 ? "" : "s");
+	    contents->studies, contents->studies == 1 ? "y" : "ies", contents->answers,
+	    contents->answers == 1 ? "" : "s", contents->accounts, contents->accounts == 1 ? "" : "s");
 }

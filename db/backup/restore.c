@@ -60,13 +60,13 @@ check_alone(Db *db, const Restore *restore, GError **error)
 static bool
 check_vacant(Db *db, GError **error)
 {
-	Holdings present;
+	Contents present;
 
-	if (!holdings_count(db, &present, error))
+	if (!contents_count(db, &present, error))
 		return false;
 
-	g_autofree char *description = holdings_describe(&present);
-	return holdings_are_empty(&present) ||
+	g_autofree char *description = contents_describe(&present);
+	return contents_are_empty(&present) ||
 	       error_set(
 	           error, ERROR_CONFLICT,
 	           "The database holds %s already. Restore to another --data or --database, or add --replace to "
@@ -175,6 +175,6 @@ backup_restore(const char *address, const Backup *backup, Restore *restore, GErr
 	       clear(db, error) && apply_migrations(db, 1, backup->schema, error) &&
 	       load(db, backup, restore, error) &&
 	       apply_migrations(db, backup->schema + 1, migration_count(), error) &&
-	       check_nothing_foreign_dropped(db, error) && holdings_count(db, &restore->restored, error) &&
+	       check_nothing_foreign_dropped(db, error) && contents_count(db, &restore->restored, error) &&
 	       db_script(db, "COMMIT", error);
 }

@@ -9,7 +9,7 @@ refuse_empty(GError **error)
 }
 
 static bool
-begin_snapshot(Db *db, Holdings *holdings, GError **error)
+begin_snapshot(Db *db, Contents *contents, GError **error)
 {
 	g_autoptr(Rows) schema = db_script_rows(db, "SELECT to_regclass('account')", error);
 
@@ -21,9 +21,9 @@ begin_snapshot(Db *db, Holdings *holdings, GError **error)
 	if (!db_script(db,
 	               "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; LOCK migration IN ACCESS SHARE MODE",
 	               error) ||
-	    !holdings_count(db, holdings, error))
+	    !contents_count(db, contents, error))
 		return false;
-	return !holdings_are_empty(holdings) || refuse_empty(error);
+	return !contents_are_empty(contents) || refuse_empty(error);
 }
 
 /* Sequences know no snapshot. They may be ahead of the rows, which does no harm. */
@@ -50,7 +50,7 @@ write_row(void *writer, const void *bytes, size_t size, GError **error)
 }
 
 bool
-backup_save(const char *address, const char *path, Holdings *saved, GError **error)
+backup_save(const char *address, const char *path, Contents *saved, GError **error)
 {
 	g_autoptr(Db) db = bulk_connect(address, error);
 	g_autoptr(cJSON) manifest =

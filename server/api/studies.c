@@ -126,7 +126,7 @@ api_settings_post(Request *request, GError **error)
 {
 	g_autoptr(cJSON) changes = read_object(request, "{\"trials\": 30}", error);
 	g_autoptr(Transaction) transaction = changes != NULL ? db_begin(request->db, error) : NULL;
-	if (transaction == NULL || !study_amend(request->db, request->study->id, changes, error))
+	if (transaction == NULL || !study_configure(request->db, request->study->id, changes, error))
 		return NULL;
 
 	g_autoptr(Study) amended = study_lock(request->db, request->study->id, error);

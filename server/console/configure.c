@@ -45,7 +45,7 @@ show(Request *request, const Page *page, GError **error)
 		                          cJSON_CreateString("This is a preview. Nothing is saved yet."));
 	else if (page == &TEXTS &&
 	         !cJSON_ReplaceItemInObject(context, "earlier",
-	                                    study_earlier_texts(request->db, request->study, error)))
+	                                    amendment_earlier_texts(request->db, request->study, error)))
 		return NULL;
 	return console_page(request, "form.html", context);
 }
@@ -70,7 +70,7 @@ commit_form(Request *request, const Form *form, GError **error)
 		return error_set(error, ERROR_INVALID, "Nothing was saved. Please mend the following.");
 
 	g_autoptr(Transaction) transaction = db_begin(request->db, error);
-	return transaction != NULL && study_amend(request->db, request->study->id, form->changes, error) &&
+	return transaction != NULL && study_configure(request->db, request->study->id, form->changes, error) &&
 	       db_commit(transaction, error);
 }
 

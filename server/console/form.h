@@ -9,7 +9,7 @@
 typedef struct {
 	cJSON *groups;  /* for form.html: each field has its value, as stored or as typed, and its problem */
 	cJSON *faulty;  /* the fields that have a problem */
-	cJSON *changes; /* for study_amend() */
+	cJSON *changes; /* for study_configure() */
 	char *stamp;    /* stands for the stored values, so that an outdated form is noticed */
 } Form;
 

@@ -9,8 +9,8 @@ log_get(Request *request, GError **error)
 {
 	g_autoptr(cJSON) context = console_context(request, "Log", "log");
 	int before = whole_number(request_field(request, "before"), G_MAXINT);
-	cJSON *entries =
-	    journal_read(request->db, request->study->id, before < 0 ? G_MAXINT64 : before, PAGE_LENGTH, error);
+	cJSON *entries = activity_log_read(request->db, request->study->id, before < 0 ? G_MAXINT64 : before,
+	                                   PAGE_LENGTH, error);
 
 	if (!context_add(context, "entries", entries))
 		return NULL;

@@ -27,11 +27,11 @@ add_readiness(cJSON *context, const Study *study)
 }
 
 static cJSON *
-read_history(Request *request, GError **error)
+read_amendments(Request *request, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-	if (!study_history_notes(request->db, request->study, builder, error))
+	if (!amendment_notes(request->db, request->study, builder, error))
 		return NULL;
 
 	g_auto(GStrv) notes = g_strv_builder_end(builder);
@@ -47,9 +47,9 @@ overview_get(Request *request, GError **error)
 	g_autofree char *query = panel_query(study->settings);
 	bool is_frozen;
 
-	if (!context_add(context, "census", gallery_census(request->db, study, error)) ||
+	if (!context_add(context, "census", gallery_count_origins(request->db, study, error)) ||
 	    !context_add(context, "warnings", study_warnings(request->db, study, error)) ||
-	    !context_add(context, "history", read_history(request, error)) ||
+	    !context_add(context, "history", read_amendments(request, error)) ||
 	    !study_ask_frozen(request->db, study, &is_frozen, error))
 		return NULL;
 	add_readiness(context, study);
@@ -110,7 +110,7 @@ deletion_context(Request *request, GError **error)
 	g_autoptr(cJSON) context = console_context(request, "Delete the study", "");
 
 	cJSON_AddStringToObject(context, "typed_name", form_text(request, "name"));
-	return context_add(context, "holds", study_holdings(request->db, request->study->id, error))
+	return context_add(context, "holds", study_contents(request->db, request->study->id, error))
 	           ? g_steal_pointer(&context)
 	           : NULL;
 }
@@ -159,7 +159,7 @@ set_get(Request *request, GError **error)
 {
 	g_autoptr(Spool) spool = spool_new(error);
 
-	if (spool == NULL || !pack_study(request->db, request->study, spool->fd, error))
+	if (spool == NULL || !set_zip_study(request->db, request->study, spool->fd, error))
 		return NULL;
 
 	g_autofree char *file_name = study_file_name(request->study, "set.zip");
@@ -172,6 +172,6 @@ template_get(G_GNUC_UNUSED Request *request, GError **error)
 {
 	g_autoptr(Spool) spool = spool_new(error);
 
-	return spool != NULL && pack_template(spool->fd, error) ? download("template-set.zip", spool, error)
-	                                                        : NULL;
+	return spool != NULL && set_zip_template(spool->fd, error) ? download("template-set.zip", spool, error)
+	                                                           : NULL;
 }

@@ -11,13 +11,13 @@ rewards_context(const Request *request, GError **error)
 {
 	const Study *study = request->study;
 	g_autoptr(cJSON) context = console_context(request, "Rewards", "rewards");
-	g_autofree char *payment = reward_amount(study->settings, study->settings->payment);
+	g_autofree char *payment = settings_amount(study->settings, study->settings->payment);
 	bool has_accuracy_draw = *study->settings->accuracy_prize != '\0';
 
 	cJSON_AddStringToObject(context, "payment", study->settings->payment > 0 ? payment : "");
 	cJSON_AddBoolToObject(context, "is_running", study_is_open(study) || study_is_paused(study));
 	cJSON_AddStringToObject(context, "typed_reason", form_text(request, "reason"));
-	if (!context_add(context, "ledger", reward_ledger(request->db, study, error)) ||
+	if (!context_add(context, "ledger", reward_totals(request->db, study, error)) ||
 	    !context_add(context, "prizes", prizes_list(request->db, study, error)) ||
 	    !context_add(context, "accurate",
 	                 has_accuracy_draw ? prize_accurate_raters(request->db, study, error)

@@ -53,7 +53,7 @@ refuse(struct connection *connection, const Response *refusal)
 
 	send(connection->fd, text, strlen(text), MSG_NOSIGNAL);
 	shutdown(connection->fd, SHUT_WR);
-	room_client(connection)->state = CLIENT_REFUSED;
+	limits_client(connection)->state = CLIENT_REFUSED;
 	set_deadline(connection, LINGER_MS);
 	return give_way(connection);
 }
@@ -61,8 +61,8 @@ refuse(struct connection *connection, const Response *refusal)
 static int
 discard_input(struct connection *connection)
 {
-	return recv(connection->fd, NULL, GATE_LARGEST_FORM, MSG_TRUNC) > 0 ? give_way(connection)
-	                                                                    : stop_reading(connection);
+	return recv(connection->fd, NULL, LARGEST_FORM, MSG_TRUNC) > 0 ? give_way(connection)
+	                                                               : stop_reading(connection);
 }
 
 static void
@@ -70,21 +70,21 @@ ask_for_body(struct connection *connection)
 {
 	static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
 
-	if (room_client(connection)->expects_continue)
+	if (limits_client(connection)->expects_continue)
 		net_send_queue(connection, go_on, strlen(go_on));
 }
 
 void
 connection_decide_upload(struct connection *connection, const Response *refusal)
 {
-	if (room_client(connection) == NULL)
+	if (limits_client(connection) == NULL)
 		return;
 	if (refusal != NULL) {
 		refuse(connection, refusal);
 		return;
 	}
-	room_client(connection)->state = CLIENT_SPEAKING;
-	room_keep(connection);
+	limits_client(connection)->state = CLIENT_SPEAKING;
+	limits_exempt(connection);
 	ask_for_body(connection);
 	give_way(connection);
 }
@@ -102,14 +102,14 @@ owes_response(struct connection *connection)
 }
 
 static void
-admit(struct connection *connection, const Verdict *verdict)
+admit(struct connection *connection, const HeadCheck *check)
 {
-	bool is_upload = verdict->body_length > GATE_LARGEST_FORM;
+	bool is_upload = check->body_length > LARGEST_FORM;
 
-	room_note_request(connection, is_upload ? 0 : verdict->body_length);
-	room_client(connection)->expects_continue = verdict->expects_continue;
+	limits_note_request(connection, is_upload ? 0 : check->body_length);
+	limits_client(connection)->expects_continue = check->expects_continue;
 	if (is_upload)
-		room_client(connection)->state = CLIENT_ANNOUNCED_UPLOAD;
+		limits_client(connection)->state = CLIENT_ANNOUNCED_UPLOAD;
 	else
 		ask_for_body(connection);
 }
@@ -131,17 +131,17 @@ read_head(struct connection *connection, size_t *bytes)
 	if (buffer->s_off == 0)
 		set_deadline(connection, HEAD_TIMEOUT_MS);
 
-	Verdict verdict = gate_inspect((char *)buffer->buf, buffer->s_off + *bytes, site()->signing_key);
-	if (verdict.refusal != 0) {
-		g_autoptr(Response) refusal = api_error(verdict.refusal, verdict.reason, NULL);
+	HeadCheck check = head_filter_run((char *)buffer->buf, buffer->s_off + *bytes, site()->signing_key);
+	if (check.refusal != 0) {
+		g_autoptr(Response) refusal = api_error(check.refusal, check.reason, NULL);
 
 		return refuse(connection, refusal);
 	}
-	if (verdict.is_complete)
-		admit(connection, &verdict);
+	if (check.is_complete)
+		admit(connection, &check);
 	/* The gate may have shortened what was there. */
 	buffer->s_off = 0;
-	*bytes = verdict.length;
+	*bytes = check.length;
 	return KORE_RESULT_OK;
 }
 
@@ -151,9 +151,9 @@ read_body(struct connection *connection, size_t *bytes)
 	static unsigned reads;
 	struct http_request *http = connection->rnb->extra;
 
-	if (room_client(connection)->state == CLIENT_ANNOUNCED_UPLOAD) {
-		room_client(connection)->state = CLIENT_AWAITING_LEAVE;
-		exchange_ask_about_upload(http);
+	if (limits_client(connection)->state == CLIENT_ANNOUNCED_UPLOAD) {
+		limits_client(connection)->state = CLIENT_AWAITING_CONTINUE;
+		dispatch_ask_about_upload(http);
 		return stop_reading(connection);
 	}
 	if (http != NULL && http->http_body_fd != -1) {
@@ -166,11 +166,11 @@ read_body(struct connection *connection, size_t *bytes)
 }
 
 static int
-gated_read(struct connection *connection, size_t *bytes)
+filtered_read(struct connection *connection, size_t *bytes)
 {
-	const Client *client = room_client(connection);
+	const Client *client = limits_client(connection);
 
-	if (client == NULL || client->state == CLIENT_AWAITING_LEAVE || (connection->flags & CONN_CLOSE_EMPTY))
+	if (client == NULL || client->state == CLIENT_AWAITING_CONTINUE || (connection->flags & CONN_CLOSE_EMPTY))
 		return stop_reading(connection);
 	if (client->state == CLIENT_REFUSED)
 		return discard_input(connection);
@@ -231,13 +231,13 @@ write_whole(struct connection *connection, G_GNUC_UNUSED size_t length, size_t *
 void
 flinch_connect(struct connection *connection)
 {
-	room_enter(connection);
+	limits_add_client(connection);
 	setsockopt(connection->fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){ MOST_UNSENT_BYTES }, sizeof(int));
 	connection->proto = CONN_PROTO_HTTP;
-	connection->read = gated_read;
+	connection->read = filtered_read;
 	connection->write = write_whole;
 	connection->http_timeout = 0; /* a connection that a browser opens ahead of need must not get a 408 */
 	connection->idle_timer.length = http_keepalive_time * 1000;
-	net_recv_queue(connection, GATE_LONGEST_HEAD, NETBUF_CALL_CB_ALWAYS, http_header_recv);
+	net_recv_queue(connection, LONGEST_HEAD, NETBUF_CALL_CB_ALWAYS, http_header_recv);
 	kore_platform_event_all(connection->fd, connection);
 }

@@ -45,15 +45,15 @@ count_readers(GBytes *download, int change)
 }
 
 Client *
-room_client(const struct connection *connection)
+limits_client(const struct connection *connection)
 {
 	return connection->hdlr_extra;
 }
 
 void
-room_release(struct connection *connection)
+limits_release(struct connection *connection)
 {
-	Client *client = room_client(connection);
+	Client *client = limits_client(connection);
 
 	if (client == NULL)
 		return;
@@ -68,20 +68,20 @@ room_release(struct connection *connection)
 static void
 leave(struct connection *connection)
 {
-	room_release(connection);
-	g_queue_unlink(&clients, &room_client(connection)->place);
+	limits_release(connection);
+	g_queue_unlink(&clients, &limits_client(connection)->place);
 	g_clear_pointer(&connection->hdlr_extra, g_free);
 }
 
 void
-room_enter(struct connection *connection)
+limits_add_client(struct connection *connection)
 {
 	if (readers == NULL)
 		readers = g_hash_table_new(hash_middle, is_same);
 	for (GList *place = clients.head, *next;
 	     place != NULL && clients.length + SPARE_CONNECTIONS >= worker_max_connections; place = next) {
 		next = place->next;
-		if (!room_client(place->data)->is_kept)
+		if (!limits_client(place->data)->is_kept)
 			kore_connection_disconnect(place->data);
 	}
 
@@ -96,38 +96,38 @@ static void
 free_memory(const struct connection *newcomer)
 {
 	for (GList *place = clients.head, *next; place != NULL && held_bytes > MOST_HELD_BYTES; place = next) {
-		const Client *client = room_client(place->data);
+		const Client *client = limits_client(place->data);
 
 		next = place->next;
-		if (place->data != newcomer && (client->download != NULL || client->form_size > GATE_USUAL_FORM))
+		if (place->data != newcomer && (client->download != NULL || client->form_size > USUAL_FORM_SIZE))
 			kore_connection_disconnect(place->data);
 	}
 }
 
 void
-room_note_request(struct connection *connection, size_t form_size)
+limits_note_request(struct connection *connection, size_t form_size)
 {
-	Client *client = room_client(connection);
+	Client *client = limits_client(connection);
 
 	g_queue_unlink(&clients, &client->place);
 	g_queue_push_tail_link(&clients, &client->place);
-	room_release(connection);
+	limits_release(connection);
 	client->form_size = form_size;
 	held_bytes += form_size;
 	free_memory(connection);
 }
 
 void
-room_keep(struct connection *connection)
+limits_exempt(struct connection *connection)
 {
-	if (room_client(connection) != NULL)
-		room_client(connection)->is_kept = true;
+	if (limits_client(connection) != NULL)
+		limits_client(connection)->is_kept = true;
 }
 
 GBytes *
-room_share(struct connection *connection, GBytes *download)
+limits_share_download(struct connection *connection, GBytes *download)
 {
-	Client *client = room_client(connection);
+	Client *client = limits_client(connection);
 	void *shared;
 
 	if (!g_hash_table_lookup_extended(readers, download, &shared, NULL))

@@ -12,7 +12,7 @@
 typedef enum {
 	CLIENT_SPEAKING,
 	CLIENT_ANNOUNCED_UPLOAD,
-	CLIENT_AWAITING_LEAVE, /* to send that upload */
+	CLIENT_AWAITING_CONTINUE, /* to send that upload */
 	CLIENT_REFUSED,
 } ClientState;
 
@@ -25,20 +25,20 @@ typedef struct {
 	GBytes *download;
 } Client;
 
-void room_enter(struct connection *connection);
+void limits_add_client(struct connection *connection);
 
 /* NULL once the connection is closing. */
-Client *room_client(const struct connection *connection);
+Client *limits_client(const struct connection *connection);
 
 /* A request has arrived, whose body Kore will keep in memory. */
-void room_note_request(struct connection *connection, size_t form_size);
+void limits_note_request(struct connection *connection, size_t form_size);
 
-/* Spares a researcher's upload or download, which is old by nature, until room_release(). */
-void room_keep(struct connection *connection);
+/* Spares a researcher's upload or download, which is old by nature, until limits_release(). */
+void limits_exempt(struct connection *connection);
 
-/* Returns a reference to the same bytes, in the one copy that all their readers share until room_release().
+/* Returns a reference to the same bytes, in the one copy that all their readers share until limits_release().
  */
-GBytes *room_share(struct connection *connection, GBytes *download);
+GBytes *limits_share_download(struct connection *connection, GBytes *download);
 
 /* The client's form and download no longer take memory. */
-void room_release(struct connection *connection);
+void limits_release(struct connection *connection);

@@ -58,7 +58,7 @@ copy_request(struct http_request *http)
 static int
 release_body(struct netbuf *sent)
 {
-	room_release(sent->owner);
+	limits_release(sent->owner);
 	g_bytes_unref(sent->extra);
 	return KORE_RESULT_OK;
 }
@@ -70,8 +70,8 @@ stream_body(struct http_request *http, const Request *request)
 	GBytes *body = request->response->body;
 
 	if (request->account != NULL)
-		room_keep(http->owner);
-	body = request->account != NULL ? g_bytes_ref(body) : room_share(http->owner, body);
+		limits_exempt(http->owner);
+	body = request->account != NULL ? g_bytes_ref(body) : limits_share_download(http->owner, body);
 	http_response_stream(http, request->response->status, (void *)g_bytes_get_data(body, NULL),
 	                     g_bytes_get_size(body), release_body, body);
 }
@@ -91,7 +91,7 @@ send_response(struct http_request *http, const Request *request)
 	while (g_hash_table_iter_next(&headers, &name, &value))
 		http_response_header(http, name, value);
 
-	room_release(connection);
+	limits_release(connection);
 	/* Kore would read the next request at once, before the body is queued. */
 	connection->flags |= CONN_IS_BUSY;
 	if (size > LARGEST_COPIED_BODY && http->method != HTTP_METHOD_HEAD)
@@ -105,7 +105,7 @@ send_response(struct http_request *http, const Request *request)
 	connection->http_timeout = 0;
 }
 
-/* The client has left. The request is freed when its lane is done with it, and what it wrote stays written.
+/* The client has left. The request is freed when its queue is done with it, and what it wrote stays written.
  */
 void
 flinch_abandon(struct http_request *http)
@@ -143,20 +143,20 @@ wake_client(Request *request)
 		http_request_wakeup(http);
 }
 
-/* True if the request went to a lane; otherwise it has its response. */
+/* True if the request went to a queue; otherwise it has its response. */
 static bool
 dispatch(Request *request)
 {
 	if (!routes_match(request))
 		return false;
-	if (request->route->lane == LANE_NONE) {
+	if (request->route->queue == QUEUE_NONE) {
 		routes_prepare(&request, 1, NULL);
 		routes_handle(request);
 		return false;
 	}
 
 	g_autoptr(GError) error = NULL;
-	if (lanes_submit(request, &error))
+	if (queues_submit(request, &error))
 		return true;
 	request_read_fields(request, NULL); /* so that the page can offer to send them again */
 	request->response = error_response(request, error);
@@ -164,7 +164,7 @@ dispatch(Request *request)
 }
 
 static void
-await_lane(struct http_request *http, Request *request)
+await_queue(struct http_request *http, Request *request)
 {
 	request->client = http;
 	http->hdlr_extra = request;
@@ -173,14 +173,14 @@ await_lane(struct http_request *http, Request *request)
 }
 
 void
-exchange_ask_about_upload(struct http_request *http)
+dispatch_ask_about_upload(struct http_request *http)
 {
 	Request *request = copy_head(http);
 
 	unlink(http->http_body_path); /* so that a killed worker leaves nothing on the disk */
 	request->announced = http->http_body_length;
 	if (dispatch(request))
-		await_lane(http, request);
+		await_queue(http, request);
 	else
 		decide_upload(http, request);
 }
@@ -195,7 +195,7 @@ flinch_handle(struct http_request *http)
 		request = copy_request(http);
 		http->owner->http_timeout = 0;
 		if (dispatch(request)) {
-			await_lane(http, request);
+			await_queue(http, request);
 			return KORE_RESULT_RETRY;
 		}
 	}
@@ -207,20 +207,20 @@ flinch_handle(struct http_request *http)
 static void
 on_doorbell(G_GNUC_UNUSED void *event, G_GNUC_UNUSED int error)
 {
-	lanes_collect(wake_client);
+	queues_collect(wake_client);
 }
 
 void
-exchange_start(void)
+dispatch_start(void)
 {
 	static struct kore_event doorbell = { .handle = on_doorbell };
 
-	kore_platform_event_level_read(lanes_start(), &doorbell);
+	kore_platform_event_level_read(queues_start(), &doorbell);
 }
 
 void
-exchange_stop(void)
+dispatch_stop(void)
 {
-	lanes_stop();
-	lanes_collect(wake_client);
+	queues_stop();
+	queues_collect(wake_client);
 }

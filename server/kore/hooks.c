@@ -78,7 +78,7 @@ kore_worker_configure(void)
 
 	/* Kore's loop looks at signals and time-outs only when something wakes it. */
 	kore_timer_add(do_nothing, 100, NULL, 0);
-	exchange_start();
+	dispatch_start();
 	report_ready();
 }
 
@@ -98,7 +98,7 @@ check_for_leaks(void)
 void
 kore_worker_teardown(void)
 {
-	exchange_stop();
+	dispatch_stop();
 	check_for_leaks();
 }
 

@@ -13,7 +13,7 @@ add_reward(cJSON *context, const Rater *rater)
 	const Settings *settings = rater->study->settings;
 	bool is_due = rater->reward == REWARD_RESERVED || (rater->reward == REWARD_WANTED && rater->is_pilot);
 	bool is_in_draw = rater->reward == REWARD_DRAW || rater->reward == REWARD_MISSED;
-	g_autofree char *amount = reward_amount(settings, rater->cents);
+	g_autofree char *amount = settings_amount(settings, rater->cents);
 	g_autoptr(GString) escaped = g_string_new(NULL);
 	g_autoptr(GString) due = g_string_new(json_get(rater->study->wording, "payment_due")->valuestring);
 
@@ -79,5 +79,5 @@ withdrawn_get(Request *request, GError **error)
 {
 	g_autoptr(Study) study = study_find(request->db, request_param(request, "study"), error);
 
-	return study != NULL ? farewell_response(study, "withdrawn_heading", "withdrawn", 200) : NULL;
+	return study != NULL ? no_code_response(study, "withdrawn_heading", "withdrawn", 200) : NULL;
 }

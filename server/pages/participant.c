@@ -59,7 +59,7 @@ notice_context(const Study *study, const char *heading, const char *text)
 }
 
 Response *
-farewell_response(const Study *study, const char *heading, const char *text, int status)
+no_code_response(const Study *study, const char *heading, const char *text, int status)
 {
 	g_autoptr(cJSON) context = notice_context(study, heading, text);
 
@@ -74,7 +74,7 @@ refusal_response(const Study *study, Admission admission, int status)
 		return NULL;
 
 	const char *reason = admission == ADMISSION_FULL ? "full" : study_is_paused(study) ? "paused" : "closed";
-	return farewell_response(study, "closed_heading", reason, status);
+	return no_code_response(study, "closed_heading", reason, status);
 }
 
 char *

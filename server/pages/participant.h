@@ -15,7 +15,7 @@ cJSON *notice_context(const Study *study, const char *heading, const char *text)
 void notice_add(cJSON *context, const char *heading, const char *text);
 
 /* Such a page for someone who ends without a code. It tells a panel's participant what to do there. */
-Response *farewell_response(const Study *study, const char *heading, const char *text, int status);
+Response *no_code_response(const Study *study, const char *heading, const char *text, int status);
 
 /* Tells a newcomer why they cannot start. NULL for ADMISSION_FAILED, whose error is set already. */
 Response *refusal_response(const Study *study, Admission admission, int status);

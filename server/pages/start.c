@@ -4,7 +4,7 @@
 #include "server/pages/participant.h"
 #include "server/rate_limit.h"
 #include "study/questions.h"
-#include "study/raters/unconfirmed.h"
+#include "study/raters/shared_address.h"
 #include "study/rewards/reward.h"
 
 /* The form as it was filled in, both for the page and for the database. */
@@ -127,10 +127,10 @@ ask_to_read_again(const Request *request, GError **error)
 static bool
 count_start(Request *request, const Rater *rater, GError **error)
 {
-	bool is_crowd = throttle_is_crowd(request, THROTTLE_START);
+	bool shares_address = rate_limit_is_repeat(request, RATE_LIMIT_START);
 
-	return throttle_take(request, THROTTLE_START, error) &&
-	       (!is_crowd || crowd_join(request->db, rater, error));
+	return rate_limit_take(request, RATE_LIMIT_START, error) &&
+	       (!shares_address || shared_address_mark(request->db, rater, error));
 }
 
 /* POST /s/:study/r/:token/start */
@@ -152,7 +152,7 @@ start_post(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(GRand) random = unpredictable_random();
-	g_autoptr(GString) neighbours = throttle_meet_neighbours(request, rater->id);
+	g_autoptr(GString) neighbours = rate_limit_note_start(request, rater->id);
 	Start start = { rater, &form.enrolment, request_field(request, "stamp"), random, neighbours->str };
 	Admission admission = admission_start(request->db, &start, error);
 

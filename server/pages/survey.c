@@ -143,7 +143,7 @@ survey_post(Request *request, GError **error)
 		return form_page(request, study, form, 422, "survey_refused");
 	if (is_pilot(request))
 		return thanks_page(request, study, NULL);
-	if (!throttle_take(request, THROTTLE_SURVEY, error))
+	if (!rate_limit_take(request, RATE_LIMIT_SURVEY, error))
 		return NULL;
 
 	g_autofree char *code =

@@ -93,11 +93,11 @@ greet_known_id(Request *request, const Study *study, const char *panel_id, GErro
 {
 	g_auto(Arrival) arrival = { 0 };
 
-	if (!throttle_take_once(request, THROTTLE_PANEL_ID, panel_id, error) ||
+	if (!rate_limit_take_once(request, RATE_LIMIT_PANEL_ID, panel_id, error) ||
 	    !identity_look_up(request->db, study, panel_id, &arrival, error))
 		return NULL;
 	if (arrival.token == NULL)
-		return arrival.has_withdrawn ? farewell_response(study, "withdrawn_heading", "withdrawn", 200) : NULL;
+		return arrival.has_withdrawn ? no_code_response(study, "withdrawn_heading", "withdrawn", 200) : NULL;
 
 	g_autoptr(Rater) rater = rater_find(request->db, arrival.token, error);
 	g_autofree char *remembered = request_cookie(request, RESUME_COOKIE);
@@ -165,7 +165,7 @@ take_consent(Request *request, const Study *study, const char *panel_id, GError 
 		return ask_consent(request, study, panel_id, 422, error);
 	if (whole_number(request_field(request, "consent_version"), G_MAXINT) != study->consent_version)
 		return ask_consent(request, study, panel_id, 409, error);
-	if (!throttle_take(request, THROTTLE_CONSENT, error))
+	if (!rate_limit_take(request, RATE_LIMIT_CONSENT, error))
 		return NULL;
 	if (panel_id == NULL)
 		return rater_consent(request->db, study, token, error) ? go_to_own_address(study, token) : NULL;
@@ -217,7 +217,7 @@ declined_get(Request *request, GError **error)
 {
 	g_autoptr(Study) study = study_find(request->db, request_param(request, "study"), error);
 
-	return study != NULL ? farewell_response(study, "declined_heading", "declined", 200) : NULL;
+	return study != NULL ? no_code_response(study, "declined_heading", "declined", 200) : NULL;
 }
 
 /* GET /s/:study/r/:token/pilot: the consent page, whose two answers store nothing and set no cookie. */

@@ -12,7 +12,8 @@
 	"     AND rater_status(rater, $2) = 'under_way' AND (answered > 0 OR NOT in_crowd OR coalesce(id = ANY ($3::int[]), true)))" \
 	" FROM " tally
 
-/* Whose claims count although they are in a crowd and have not answered: see study/raters/unconfirmed.h. */
+/* Whose claims count although they are in a crowd and have not answered: see study/raters/shared_address.h.
+ */
 #define EVERYONE NULL
 #define NOBODY "{}"
 
@@ -77,13 +78,13 @@ admission_check(Db *db, const Study *study, GError **error)
 }
 
 GArray *
-admission_draw(const Study *study, const guint *load, GRand *random)
+admission_new_list(const Study *study, const guint *load, GRand *random)
 {
 	GArray *list = study->settings->design == DESIGN_BLOCKS && study->has_blocks
-	                   ? draw_block(study->pool, load, random)
-	                   : draw_balanced(study->pool, load, study->settings->trials, random);
+	                   ? list_from_block(study->pool, load, random)
+	                   : list_balanced(study->pool, load, study->settings->trials, random);
 
-	draw_order(study->pool, list, random);
+	list_shuffle(study->pool, list, random);
 	return list;
 }
 
@@ -100,7 +101,7 @@ admission_item_ids(const Study *study, const GArray *list)
 static bool
 give_list(Db *db, const Study *study, const Start *start, const guint *load, GError **error)
 {
-	g_autoptr(GArray) list = admission_draw(study, load, start->random);
+	g_autoptr(GArray) list = admission_new_list(study, load, start->random);
 
 	screening_add_to_list(study, list, start->random);
 

@@ -27,7 +27,7 @@ Admission admission_start(Db *db, const Start *start, GError **error);
 
 /* A newcomer's list by the study's design, in the order of its trials. Loads and lists are
  * study/assignment/list.h's. */
-GArray *admission_draw(const Study *study, const guint *load, GRand *random);
+GArray *admission_new_list(const Study *study, const guint *load, GRand *random);
 
 /* A list as rater.items holds it. */
 GString *admission_item_ids(const Study *study, const GArray *list);

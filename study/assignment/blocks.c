@@ -4,14 +4,14 @@
 #include "db/array.h"
 
 static bool
-deal_blocks(Db *db, const Study *study, GRand *random, GError **error)
+form_blocks(Db *db, const Study *study, GRand *random, GError **error)
 {
 	guint count = study->pool->count;
 	g_autofree PoolItem *items = g_memdup2(study->pool->items, count * sizeof *items);
 	g_autoptr(GString) ids = db_array_new();
 	g_autoptr(GString) blocks = db_array_new();
 
-	pool_deal_blocks(&(Pool){ items, count }, study->settings->trials, random);
+	pool_split_into_blocks(&(Pool){ items, count }, study->settings->trials, random);
 	for (guint i = 0; i < study->item_count; i++) {
 		db_array_add_int(ids, study->items[i].id);
 		/* A retired item needs a block too, in case it is restored. */
@@ -33,7 +33,7 @@ blocks_settle_with(Db *db, int study_id, GRand *random, GError **error)
 	if (study_is_draft(study) || study->settings->design != DESIGN_BLOCKS || study->has_blocks ||
 	    study->pool->count == 0)
 		return true;
-	return deal_blocks(db, study, random, error) &&
+	return form_blocks(db, study, random, error) &&
 	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
 }
 
@@ -46,7 +46,7 @@ blocks_settle(Db *db, int study_id, GError **error)
 }
 
 bool
-blocks_deal_again(Db *db, int study_id, GError **error)
+blocks_form_again(Db *db, int study_id, GError **error)
 {
 	return db_run(db, error,
 	              "WITH undealt AS (UPDATE study SET blocks_dealt = false"

@@ -8,4 +8,4 @@ bool blocks_settle(Db *db, int study_id, GError **error);
 bool blocks_settle_with(Db *db, int study_id, GRand *random, GError **error);
 
 /* Dealt blocks follow the design and the items in use, until the first rater starts. */
-bool blocks_deal_again(Db *db, int study_id, GError **error);
+bool blocks_form_again(Db *db, int study_id, GError **error);

@@ -8,10 +8,10 @@
 
 /* The `trials` least loaded items, in the pool's proportions of origins, from different families if it can.
  */
-GArray *draw_balanced(const Pool *pool, const guint *load, guint trials, GRand *random);
+GArray *list_balanced(const Pool *pool, const guint *load, guint trials, GRand *random);
 
 /* The block with the least loaded item and, among those, the least load on average. */
-GArray *draw_block(const Pool *pool, const guint *load, GRand *random);
+GArray *list_from_block(const Pool *pool, const guint *load, GRand *random);
 
 /* Shuffles a list so that the items of a family lie far apart, and no item favours any position. */
-void draw_order(const Pool *pool, GArray *list, GRand *random);
+void list_shuffle(const Pool *pool, GArray *list, GRand *random);

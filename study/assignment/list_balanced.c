@@ -207,7 +207,7 @@ fill_seats(Draw *draw)
 }
 
 GArray *
-draw_balanced(const Pool *pool, const guint *load, guint trials, GRand *random)
+list_balanced(const Pool *pool, const guint *load, guint trials, GRand *random)
 {
 	trials = MIN(trials, pool->count);
 

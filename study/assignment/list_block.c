@@ -18,7 +18,7 @@ compare_blocks(const BlockLoad *a, const BlockLoad *b)
 }
 
 GArray *
-draw_block(const Pool *pool, const guint *load, GRand *random)
+list_from_block(const Pool *pool, const guint *load, GRand *random)
 {
 	g_autofree BlockLoad *blocks = g_new0(BlockLoad, pool->count);
 	GArray *list = g_array_new(false, false, sizeof(guint));

@@ -66,7 +66,7 @@ crowding(const Slot *slots, guint count)
 }
 
 void
-draw_order(const Pool *pool, GArray *list, GRand *random)
+list_shuffle(const Pool *pool, GArray *list, GRand *random)
 {
 	guint count = list->len;
 	guint *items = &g_array_index(list, guint, 0);

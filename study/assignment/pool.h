@@ -32,4 +32,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 /* Deals the items into blocks 0, 1, ... of at most `block_size`, evenly by origin, and keeps families apart.
  */
-void pool_deal_blocks(Pool *pool, guint block_size, GRand *random);
+void pool_split_into_blocks(Pool *pool, guint block_size, GRand *random);

@@ -29,7 +29,7 @@ holding(const PoolItem *item, guint block)
 /* Deals origin by origin. Each block takes the next item whose family it does not hold yet, if one is left.
  */
 void
-pool_deal_blocks(Pool *pool, guint block_size, GRand *random)
+pool_split_into_blocks(Pool *pool, guint block_size, GRand *random)
 {
 	guint blocks = (pool->count + block_size - 1) / block_size;
 	g_autofree Card *deck = g_new(Card, pool->count);

@@ -43,7 +43,7 @@ gallery_choices(Db *db, const Study *study, const ItemFilter *filter, GError **e
 }
 
 cJSON *
-gallery_census(Db *db, const Study *study, GError **error)
+gallery_count_origins(Db *db, const Study *study, GError **error)
 {
 	return db_list(db, error,
 	               "SELECT application, application IS NULL AS is_sum, count(*) AS total,"

@@ -23,7 +23,7 @@ cJSON *gallery_page(Db *db, const Study *study, const ItemFilter *filter, int of
 cJSON *gallery_choices(Db *db, const Study *study, const ItemFilter *filter, GError **error);
 
 /* The items in use, as { application, real, manual, mutant, none, total }. The last row is the sum. */
-cJSON *gallery_census(Db *db, const Study *study, GError **error);
+cJSON *gallery_count_origins(Db *db, const Study *study, GError **error);
 
 /* All about one item: its labels, files, attributes and ratings, and the names of its neighbours. */
 cJSON *gallery_item(Db *db, const Study *study, const char *name, GError **error);

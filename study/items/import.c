@@ -309,6 +309,7 @@ study_add_set(Db *db, const Study *study, const char *path, Problems *problems, 
 		return 0;
 
 	*outcome = add_items(&import, study->id, set, problems, error);
-	return *outcome != NULL && journal_add(db, study->id, error, "added %s", *outcome) ? (int)set->items->len
-	                                                                                   : 0;
+	return *outcome != NULL && activity_log_add(db, study->id, error, "added %s", *outcome)
+	           ? (int)set->items->len
+	           : 0;
 }

@@ -30,7 +30,7 @@ static bool
 conclude(Db *db, const Study *study, const char *deed, const char *name, GError **error)
 {
 	return study_revise(db, study->id, error) &&
-	       journal_add(db, study->id, error, "%s the item \"%s\"", deed, name);
+	       activity_log_add(db, study->id, error, "%s the item \"%s\"", deed, name);
 }
 
 bool
@@ -103,7 +103,7 @@ item_set_screening(Db *db, int study_id, const char *name, const TypedScreening 
 	return (*typed->kind == '\0' || check_spare(study, item, name, error)) &&
 	       store_screening(db, study, item, typed, error) &&
 	       conclude(db, study, "changed the screening of", name, error) &&
-	       blocks_deal_again(db, study_id, error);
+	       blocks_form_again(db, study_id, error);
 }
 
 static bool
@@ -122,8 +122,8 @@ set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 		return false;
 	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
 	              db_int(item->id), db_int(retire)) &&
-	       study_history_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
-	       conclude(db, study, deed, name, error) && blocks_deal_again(db, study_id, error) &&
+	       amendment_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
+	       conclude(db, study, deed, name, error) && blocks_form_again(db, study_id, error) &&
 	       limit_enforce(db, study_id, error);
 }
 

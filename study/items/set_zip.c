@@ -163,14 +163,14 @@ write_snapshot(Db *db, int study_id, int fd, GError **error)
 }
 
 bool
-pack_study(Db *db, const Study *study, int fd, GError **error)
+set_zip_study(Db *db, const Study *study, int fd, GError **error)
 {
 	return write_snapshot(db, study->id, fd, error) &&
-	       journal_add(db, study->id, error, "downloaded the study as a fault set");
+	       activity_log_add(db, study->id, error, "downloaded the study as a fault set");
 }
 
 bool
-pack_template(int fd, GError **error)
+set_zip_template(int fd, GError **error)
 {
 	g_autoptr(Zip) zip = zip_new(fd, error);
 	g_autoptr(Settings) defaults = settings_new();

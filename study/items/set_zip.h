@@ -4,7 +4,7 @@
 #include "study/study.h"
 
 /* The study's items, files, settings and texts as of one moment. One file is in memory at a time. */
-bool pack_study(Db *db, const Study *study, int fd, GError **error);
+bool set_zip_study(Db *db, const Study *study, int fd, GError **error);
 
 /* A small set to start from, with every default spelled out. */
-bool pack_template(int fd, GError **error);
+bool set_zip_template(int fd, GError **error);

@@ -94,5 +94,5 @@ identities_erase(Db *db, int study_id, GError **error)
 	              " withdrawn AS (DELETE FROM spent_id WHERE study_id = $1)"
 	              " DELETE FROM survey_contact USING survey_response WHERE id = response AND study = $1",
 	              db_int(study_id)) &&
-	       journal_add(db, study_id, error, "erased all e-mail addresses and panel ids");
+	       activity_log_add(db, study_id, error, "erased all e-mail addresses and panel ids");
 }

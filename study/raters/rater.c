@@ -106,7 +106,7 @@ rater_new_pilot(Db *db, int study_id, GError **error)
 	            " INSERT INTO rater (study_id, consent_version, token_hash, is_pilot)"
 	            " SELECT id, consent_version, $2, true FROM study WHERE id = $1",
 	            db_int(study_id), db_text(hash)) ||
-	    !journal_add(db, study_id, error, "started a pilot"))
+	    !activity_log_add(db, study_id, error, "started a pilot"))
 		return NULL;
 	return g_steal_pointer(&token);
 }

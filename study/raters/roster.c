@@ -83,8 +83,8 @@ set_exclusion(Db *db, int study_id, int number, const char *reason, GError **err
 		return true;
 	return db_run(db, error, "UPDATE rater SET exclusion = $2 WHERE id = $1", db_int(id), db_text(reason)) &&
 	       tally_move(db, id, change, error) && study_revise(db, study_id, error) &&
-	       (reason != NULL ? journal_add(db, study_id, error, "excluded the rater %s: %s", name, reason)
-	                       : journal_add(db, study_id, error, "included the rater %s again", name));
+	       (reason != NULL ? activity_log_add(db, study_id, error, "excluded the rater %s: %s", name, reason)
+	                       : activity_log_add(db, study_id, error, "included the rater %s again", name));
 }
 
 char *

@@ -40,7 +40,7 @@ withdrawal_commit(Db *db, int study_id, int rater_id, GError **error)
 	if (!tally_move(db, rater_id, -rows_bool(rater, 0, 1), error) || !erase(db, rater_id, error))
 		return false;
 	if (has_started && (!study_revise(db, study_id, error) ||
-	                    !journal_add(db, study_id, error, "erased a rater who withdrew")))
+	                    !activity_log_add(db, study_id, error, "erased a rater who withdrew")))
 		return false;
 	return db_commit(transaction, error);
 }
@@ -57,7 +57,7 @@ withdrawal_commit_response(Db *db, int study_id, const char *code, GError **erro
 	              " INSERT INTO withdrawal AS w (study_id, developers) SELECT $1, 1 FROM gone"
 	              " ON CONFLICT (study_id) DO UPDATE SET developers = w.developers + 1",
 	              db_int(study_id), db_text(code)) &&
-	       journal_add(db, study_id, error, "erased a developer who withdrew") &&
+	       activity_log_add(db, study_id, error, "erased a developer who withdrew") &&
 	       db_commit(transaction, error);
 }
 

@@ -137,7 +137,7 @@ export_file(Db *db, const Study *study, const char *name, GError **error)
 		error_set(error, ERROR_NOT_FOUND, "The export of \"%s\" has no file \"%s\".", study->name, name);
 		return NULL;
 	}
-	return journal_add(db, study->id, error, "exported %s", name) ? g_bytes_ref(content) : NULL;
+	return activity_log_add(db, study->id, error, "exported %s", name) ? g_bytes_ref(content) : NULL;
 }
 
 static bool
@@ -172,7 +172,7 @@ export_zip(Db *db, const Study *study, int fd, GError **error)
 	g_autoptr(Zip) zip = export != NULL ? zip_new(fd, error) : NULL;
 
 	return zip != NULL && add_to_zip(zip, export->data, error) && add_results_to_zip(zip, export, error) &&
-	       zip_finish(zip, error) && journal_add(db, study->id, error, "exported everything as a zip");
+	       zip_finish(zip, error) && activity_log_add(db, study->id, error, "exported everything as a zip");
 }
 
 bool
@@ -182,7 +182,7 @@ export_folder(Db *db, const Study *study, const char *folder, GError **error)
 
 	/* The data first: a study past the limits of the analysis must still give up its ratings. */
 	if (export == NULL || !outputs_write(export->data, folder, error) ||
-	    !journal_add(db, study->id, error, "exported everything to a folder"))
+	    !activity_log_add(db, study->id, error, "exported everything to a folder"))
 		return false;
 
 	const Outputs *results = export_results(export, NULL, error);

@@ -216,7 +216,7 @@ add_consents(Outputs *outputs, Db *db, const Study *study, GError **error)
 static bool
 add_earlier_texts(Outputs *outputs, Db *db, const Study *study, GError **error)
 {
-	g_autoptr(cJSON) texts = study_earlier_texts(db, study, error);
+	g_autoptr(cJSON) texts = amendment_earlier_texts(db, study, error);
 	bool were_seen = cJSON_GetArraySize(texts) > 0 && study->simulation == NULL;
 
 	add_text(outputs, "earlier-texts.json", were_seen ? cJSON_Print(texts) : NULL);
@@ -278,7 +278,7 @@ export_notes_read(Db *db, const Study *study, GError **error)
 	if (findings != NULL)
 		g_strv_builder_addv(notes, (const char **)findings);
 	if (exclusions == NULL || !set_methods_notes(db, study, notes, error) ||
-	    !study_history_notes(db, study, notes, error) || !withdrawal_note(db, study, notes, error))
+	    !amendment_notes(db, study, notes, error) || !withdrawal_note(db, study, notes, error))
 		return NULL;
 	for (int i = 0; i < rows_count(exclusions); i++)
 		g_strv_builder_add(notes, rows_text(exclusions, i, 0));

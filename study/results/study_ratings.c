@@ -104,5 +104,5 @@ study_flags(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(Ratings) ratings = study_ratings(db, study, error);
 
-	return ratings != NULL ? screening_flags(ratings, study->settings->analysis, error) : NULL;
+	return ratings != NULL ? rater_flags_by_name(ratings, study->settings->analysis, error) : NULL;
 }

@@ -7,5 +7,5 @@
 /* What the analysis reads from the study's ratings.csv, but for applications, attributes and `left_out`. */
 Ratings *study_ratings(Db *db, const Study *study, GError **error);
 
-/* The flags of the raters who count, as screening_flags() gives them. */
+/* The flags of the raters who count, as rater_flags_by_name() gives them. */
 cJSON *study_flags(Db *db, const Study *study, GError **error);

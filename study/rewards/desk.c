@@ -43,7 +43,7 @@ desk_look_up(Db *db, const Study *study, const char *code, GError **error)
 		return NULL;
 	}
 	for (cJSON *due = json_get(found->child, "dues")->child; due != NULL; due = due->next) {
-		g_autofree char *amount = reward_amount(study->settings, json_get(due, "cents")->valueint);
+		g_autofree char *amount = settings_amount(study->settings, json_get(due, "cents")->valueint);
 
 		cJSON_AddStringToObject(due, "amount", amount);
 	}
@@ -67,7 +67,7 @@ desk_pay(Db *db, const Study *study, const char *code, int draw, GError **error)
 		return false;
 	if (rows_count(paid) == 0)
 		return error_set(error, ERROR_CONFLICT, "Do not pay: this has been paid already, or is not due.");
-	return journal_add(db, study->id, error, "marked a %s as paid", draw == 0 ? "code" : "prize");
+	return activity_log_add(db, study->id, error, "marked a %s as paid", draw == 0 ? "code" : "prize");
 }
 
 GBytes *
@@ -84,7 +84,8 @@ desk_payments_csv(Db *db, const Study *study, GError **error)
 	    db_int(study->id), db_int(study->settings->idle_minutes));
 
 	if (rows == NULL || !study_check_real(study, error) ||
-	    !journal_add(db, study->id, error, "downloaded the list of payments, with its addresses and ids"))
+	    !activity_log_add(db, study->id, error,
+	                      "downloaded the list of payments, with its addresses and ids"))
 		return NULL;
 
 	GString *csv = g_string_new(NULL);

@@ -100,9 +100,9 @@ prize_draw(Db *db, int study_id, const PrizeDraw *draw, GError **error)
 	           " INSERT INTO winner (draw_id, code) SELECT id, unnest($8::text[]) FROM made",
 	           db_int(study_id), db_text(draw->kind), db_int(draw->round), db_text(reason), db_int(count),
 	           db_int(draw->winners), db_text(db_actor(db)), db_text(codes->str)) &&
-	       journal_add(db, study_id, error, "drew %d of %d in round %d of the %s draw%s%s", draw->winners,
-	                   count, draw->round, draw->kind, reason != NULL ? ": " : "",
-	                   reason != NULL ? reason : "");
+	       activity_log_add(db, study_id, error, "drew %d of %d in round %d of the %s draw%s%s",
+	                        draw->winners, count, draw->round, draw->kind, reason != NULL ? ": " : "",
+	                        reason != NULL ? reason : "");
 }
 
 cJSON *

@@ -6,12 +6,6 @@
 
 #define CENTS_PAID_TO_WITHDRAWN "coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = $1), 0)"
 
-char *
-reward_amount(const Settings *settings, int64_t cents)
-{
-	return g_strdup_printf("%.*f %s", cents % 100 == 0 ? 0 : 2, cents / 100.0, settings->currency);
-}
-
 bool
 reward_is_offered(const Settings *settings)
 {
@@ -119,13 +113,13 @@ reward_check_promises(Db *db, const Study *study, const Settings *proposed, GErr
 static void
 add_amount(cJSON *ledger, const char *name, const Settings *settings, int64_t cents)
 {
-	g_autofree char *amount = reward_amount(settings, cents);
+	g_autofree char *amount = settings_amount(settings, cents);
 
 	cJSON_AddStringToObject(ledger, name, amount);
 }
 
 cJSON *
-reward_ledger(Db *db, const Study *study, GError **error)
+reward_totals(Db *db, const Study *study, GError **error)
 {
 	const Settings *settings = study->settings;
 	g_autoptr(Rows) rows = db_query(

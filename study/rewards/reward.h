@@ -3,9 +3,6 @@
 
 #include "study/raters/rater.h"
 
-/* "5 USD" or "7.50 EUR". */
-char *reward_amount(const Settings *settings, int64_t cents);
-
 bool reward_is_offered(const Settings *settings);
 
 /* Whether the budget has a payment left for a newcomer, just now. */
@@ -24,4 +21,4 @@ bool reward_acknowledge(Db *db, const Rater *rater, GError **error);
 bool reward_check_promises(Db *db, const Study *study, const Settings *proposed, GError **error);
 
 /* { budget, paid, owed, held, left } as amounts, is_spent, and is_kept: there is a payment, or there was. */
-cJSON *reward_ledger(Db *db, const Study *study, GError **error);
+cJSON *reward_totals(Db *db, const Study *study, GError **error);

@@ -134,7 +134,7 @@ fill(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
 	if (ratings == NULL || !simulation_calibrate(&model, ratings, tree_number(plan, "agreement"),
 	                                             tree_number(plan, "shift"), error))
 		return false;
-	simulation_draw(&model, ratings, random);
+	simulation_generate(&model, ratings, random);
 
 	g_autoptr(Ratings) analysed = simulated_raters_analysed(copy, raters, ratings, error);
 	g_autoptr(cJSON) summary = analysed != NULL ? summary_new(analysed, NULL, settings, error) : NULL;

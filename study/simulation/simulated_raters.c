@@ -17,7 +17,7 @@ simulated_raters_new(const Study *study, guint count, double drop_out, GRand *ra
 
 	g_array_set_clear_func(raters, rater_clear);
 	while (raters->len < count) {
-		GArray *list = admission_draw(study, load, random);
+		GArray *list = admission_new_list(study, load, random);
 		bool stops = g_rand_double(random) < drop_out;
 		SimulatedRater rater = { list, stops ? (guint)g_rand_int_range(random, 0, list->len) : list->len };
 		bool counts = !stops || !study->settings->analysis->exclude_unfinished;

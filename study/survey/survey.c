@@ -162,8 +162,8 @@ set_exclusion(Db *db, int study_id, int number, const char *reason, GError **err
 	              db_int(rows_int(response, 0, 0)), db_text(reason)) &&
 	       study_revise(db, study_id, error) &&
 	       (reason != NULL
-	            ? journal_add(db, study_id, error, "excluded the survey response %s: %s", name, reason)
-	            : journal_add(db, study_id, error, "included the survey response %s again", name));
+	            ? activity_log_add(db, study_id, error, "excluded the survey response %s: %s", name, reason)
+	            : activity_log_add(db, study_id, error, "included the survey response %s again", name));
 }
 
 bool

@@ -50,7 +50,7 @@ design_fill(Ratings *ratings, double agreement, double shift, GRand *random)
 	Simulation simulation;
 
 	g_assert_true(simulation_calibrate(&simulation, ratings, agreement, shift, NULL));
-	simulation_draw(&simulation, ratings, random);
+	simulation_generate(&simulation, ratings, random);
 }
 
 Ratings *

@@ -101,8 +101,8 @@ find_true_shares(Experiment *experiment, double shares[LEVELS])
 
 	for (guint i = 0; i < count; i++)
 		rows[i] = (Rating){ i, i };
-	simulation_draw(&experiment->simulation, &(Ratings){ count, count, count, .rows = rows, .items = items },
-	                experiment->random);
+	simulation_generate(&experiment->simulation,
+	                    &(Ratings){ count, count, count, .rows = rows, .items = items }, experiment->random);
 	for (guint i = 0; i < count; i++)
 		shares[(int)rows[i].value] += 1.0 / count;
 }
@@ -157,7 +157,7 @@ test_overlapping_lists(void)
 
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&experiment.simulation, experiment.ratings, experiment.random);
+		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
 		g_autoptr(Survey) survey = draw_survey(shares, 30, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, survey, NULL);
 
@@ -191,7 +191,7 @@ test_few_items(void)
 
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&experiment.simulation, experiment.ratings, experiment.random);
+		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
 		g_autoptr(Survey) survey = draw_survey(shares, 30, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, survey, NULL);
 
@@ -229,7 +229,7 @@ test_tiny_group(const void *mutants)
 	experiment.simulation.real_mean = experiment.simulation.seeded_mean = 1;
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&experiment.simulation, ratings, experiment.random);
+		simulation_generate(&experiment.simulation, ratings, experiment.random);
 		g_autoptr(Survey) survey = draw_survey(shares, 3, experiment.random);
 		g_autoptr(cJSON) summary = summarize(ratings, survey, NULL);
 
@@ -251,7 +251,7 @@ test_icc_coverage(const void *design)
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&experiment.simulation, experiment.ratings, experiment.random);
+		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
 		g_autoptr(cJSON) summary = summary_progress_new(experiment.ratings, settings, NULL);
 
 		tally_icc(&experiment, summary);
@@ -269,7 +269,7 @@ test_applications_differ(const void *argument)
 	guint pooled_errors = 0;
 
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&experiment.simulation, ratings, experiment.random);
+		simulation_generate(&experiment.simulation, ratings, experiment.random);
 		for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++) {
 			if (g_ascii_strtoull(ratings->items[row->item].application, NULL, 10) <
 			    design->seeded_applications)
@@ -295,7 +295,7 @@ test_equal_items_and_separate_raters(void)
 	Experiment experiment = experiment_new((Design){ 48, 54, .blocks = 2 }, 0, 4);
 
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&experiment.simulation, experiment.ratings, experiment.random);
+		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, NULL, NULL);
 
 		g_assert_cmpstr(value_at(summary, "warnings.0.code")->valuestring, ==, "separate_raters");

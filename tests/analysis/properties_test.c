@@ -27,7 +27,7 @@ awkward_ratings_new(GRand *random)
 	Simulation simulation = { pick(random, 4), 2, pick(random, 2), pick(random, 2), pick(random, 3) / 2.0 };
 	bool off_scale = pick(random, 4) == 0;
 
-	simulation_draw(&simulation, ratings, random);
+	simulation_generate(&simulation, ratings, random);
 	for (guint i = 0; off_scale && i < ratings->count; i++)
 		ratings->rows[i].value = (ratings->rows[i].value - 1) / 10;
 	return ratings;

@@ -90,7 +90,7 @@ tally(const Ratings *ratings, Rates *rates, double *raters)
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 	g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
 	g_autofree RaterFit *fits = rater_fits_new(data);
-	g_autoptr(Screening) screening = screening_new(data, fits);
+	g_autoptr(RaterFlags) screening = rater_flags_new(data, fits);
 
 	for (guint rater = 0; rater < ratings->conduct_count; rater++) {
 		int kind = kind_of(g_ascii_strtoull(ratings->conduct[rater].rater + 1, NULL, 10));
@@ -113,7 +113,7 @@ measure(Design design, double agreement)
 
 	g_assert_true(simulation_calibrate(&simulation, honest, agreement, 0, NULL));
 	for (guint run = 0; run < RUNS; run++) {
-		simulation_draw(&simulation, honest, random);
+		simulation_generate(&simulation, honest, random);
 		g_autoptr(Ratings) ratings = act_out(honest, random);
 
 		tally(ratings, &rates, raters);

@@ -164,7 +164,7 @@ test_few_alike_items_show_no_equivalence(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(6);
 	g_autoptr(Ratings) ratings = design_new((Design){ 400, 10 }, random);
 
-	simulation_draw(&(Simulation){ 1, 1, 0.4, 0, 0.5 }, ratings, random);
+	simulation_generate(&(Simulation){ 1, 1, 0.4, 0, 0.5 }, ratings, random);
 	for (guint item = 0; item < ratings->item_count; item++)
 		ratings->items[item].origin = item < 3 ? "mutant" : "real";
 	for (Rating *row = ratings->rows; row->item < 3; row++)
@@ -311,7 +311,7 @@ test_planted_items_and_raters(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(3);
 	g_autoptr(Ratings) ratings = design_new((Design){ 80, 30, .controls = true }, random);
 
-	simulation_draw(&(Simulation){ 1.8, 1.8, 0.8, 0.1, 0.6 }, ratings, random);
+	simulation_generate(&(Simulation){ 1.8, 1.8, 0.8, 0.1, 0.6 }, ratings, random);
 	for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
 		row->value = planted_rating(row, random);
 	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);

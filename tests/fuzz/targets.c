@@ -20,22 +20,22 @@ text_of(GBytes *input)
 
 /* What the gate hands to Kore must mean the same to the gate itself, or the two could disagree on a body. */
 static void
-feed_gate(GBytes *input)
+feed_head_filter(GBytes *input)
 {
-	size_t size = MIN(g_bytes_get_size(input), GATE_LONGEST_HEAD);
-	g_autofree char *buffer = g_malloc(GATE_LONGEST_HEAD);
+	size_t size = MIN(g_bytes_get_size(input), LONGEST_HEAD);
+	g_autofree char *buffer = g_malloc(LONGEST_HEAD);
 
 	if (size == 0)
 		return;
 	memcpy(buffer, g_bytes_get_data(input, NULL), size);
 
-	Verdict first = gate_inspect(buffer, size, KEY);
+	HeadCheck first = head_filter_run(buffer, size, KEY);
 	g_assert_true(first.refusal == 0 || first.reason != NULL);
 	if (!first.is_complete)
 		return;
-	g_assert_cmpuint(first.body_length, <=, GATE_LARGEST_FORM);
+	g_assert_cmpuint(first.body_length, <=, LARGEST_FORM);
 
-	Verdict second = gate_inspect(buffer, first.length, KEY);
+	HeadCheck second = head_filter_run(buffer, first.length, KEY);
 	if (second.refusal == 431) /* the length that it added has used up the spare bytes */
 		return;
 	g_assert_cmpint(second.refusal, ==, 0);
@@ -73,8 +73,8 @@ feed_sender(GBytes *input)
 {
 	g_autofree char *text = text_of(input);
 	char *proxies[] = { "10.0.0.0/8", NULL };
-	g_autofree char *direct = sender_network("192.0.2.1", text, proxies);
-	g_autofree char *proxied = sender_network("10.0.0.1", text, proxies);
+	g_autofree char *direct = client_network("192.0.2.1", text, proxies);
+	g_autofree char *proxied = client_network("10.0.0.1", text, proxies);
 
 	g_assert_cmpstr(direct, ==, "192.0.2.1");
 	g_assert_true(g_hostname_is_ip_address(proxied));
@@ -181,7 +181,7 @@ feed_image(GBytes *input)
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {
-	{ "gate", feed_gate },         { "form", feed_form },
+	{ "gate", feed_head_filter },  { "form", feed_form },
 	{ "sender", feed_sender },     { "table", feed_table },
 	{ "template", feed_template }, { "settings", feed_settings },
 	{ "image", feed_image },       { NULL },

@@ -21,7 +21,7 @@ test_only_proxies_are_believed(void)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
 		g_autofree char *network =
-		    sender_network(CASES[i].peer, CASES[i].forwarded_for, (char *[]){ "10.0.0.0/8", NULL });
+		    client_network(CASES[i].peer, CASES[i].forwarded_for, (char *[]){ "10.0.0.0/8", NULL });
 
 		g_assert_cmpstr(network, ==, CASES[i].network);
 	}

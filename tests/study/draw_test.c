@@ -36,7 +36,7 @@ item_at(const GArray *list, guint position)
 static guint
 claim_list(const Pool *pool, const guint sizes[ORIGINS], guint *load, guint trials, GRand *random)
 {
-	g_autoptr(GArray) list = draw_balanced(pool, load, trials, random);
+	g_autoptr(GArray) list = list_balanced(pool, load, trials, random);
 	g_autofree guint *per_item = g_new0(guint, pool->count);
 	g_autofree guint *per_family = g_new0(guint, pool->count);
 	guint per_origin[ORIGINS] = { 0 };
@@ -176,9 +176,9 @@ test_order_spaces_relatives_and_favours_no_position(void)
 	for (guint i = 0; i < 6; i++)
 		pool->items[i].family = i < 4 ? 0 : 4;
 	for (int run = 0; run < RUNS; run++) {
-		g_autoptr(GArray) list = draw_balanced(pool, (guint[LENGTH]){ 0 }, LENGTH, random);
+		g_autoptr(GArray) list = list_balanced(pool, (guint[LENGTH]){ 0 }, LENGTH, random);
 
-		draw_order(pool, list, random);
+		list_shuffle(pool, list, random);
 		for (guint i = 0; i < LENGTH; i++) {
 			guint family = pool->items[item_at(list, i)].family;
 
@@ -196,7 +196,7 @@ test_order_spaces_relatives_and_favours_no_position(void)
 }
 
 static void
-test_dealt_blocks_are_even(void)
+test_formed_blocks_are_even(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(6);
 
@@ -210,7 +210,7 @@ test_dealt_blocks_are_even(void)
 
 		g_autoptr(Pool) pool = make_pool(sizes, 1 + run);
 		g_autofree guint *held = g_new0(guint, (ORIGINS + 1) * blocks); /* by origin, then in all */
-		pool_deal_blocks(pool, size, random);
+		pool_split_into_blocks(pool, size, random);
 		for (guint i = 0; i < count; i++) {
 			held[pool->items[i].origin * blocks + pool->items[i].block]++;
 			held[ORIGINS * blocks + pool->items[i].block]++;
@@ -229,7 +229,7 @@ main(int argc, char **argv)
 	g_test_add_func("/draw/scenarios-and-labels-link-families", test_scenarios_and_labels_link_families);
 	g_test_add_func("/draw/order-spaces-relatives-and-favours-no-position",
 	                test_order_spaces_relatives_and_favours_no_position);
-	g_test_add_func("/draw/dealt-blocks-are-even", test_dealt_blocks_are_even);
+	g_test_add_func("/draw/dealt-blocks-are-even", test_formed_blocks_are_even);
 	g_test_add_func("/draw/a-huge-family-is-not-starved", test_a_huge_family_is_not_starved);
 	g_test_add_func("/draw/families-stay-apart-and-loads-even", test_families_stay_apart_and_loads_even);
 	return g_test_run();

@@ -187,7 +187,7 @@ look(Search *search, guint nth, const Visit *visit, guint step, GError **error)
 	g_autoptr(GError) trouble = NULL;
 	g_autoptr(Shot) actual = reference != NULL ? shoot_faulty(search, nth, visit, step, &trouble) : NULL;
 
-	if (g_error_matches(trouble, FLINCH_ERROR, ERROR_THROTTLED)) {
+	if (g_error_matches(trouble, FLINCH_ERROR, ERROR_RATE_LIMITED)) {
 		search->is_over = true; /* the fault hangs the browser, so there is no picture to show */
 		return true;
 	}

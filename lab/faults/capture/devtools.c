@@ -89,7 +89,7 @@ fill_inbox(DevTools *tools, gint64 deadline, GError **error)
 	if (!process_go_on(error))
 		return false;
 	if (g_get_monotonic_time() > deadline)
-		return error_set(error, ERROR_THROTTLED, "Chromium did not finish a page within %d seconds.",
+		return error_set(error, ERROR_RATE_LIMITED, "Chromium did not finish a page within %d seconds.",
 		                 DEVTOOLS_PATIENCE_SECONDS);
 	if (poll(&(struct pollfd){ tools->socket, POLLIN }, 1, POLL_MS) <= 0)
 		return true;

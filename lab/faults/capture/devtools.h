@@ -19,7 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DevTools, devtools_free)
 /* Each takes over `params`, which may be NULL. */
 void devtools_send(DevTools *tools, const char *method, cJSON *params);
 
-/* Returns the result. ERROR_THROTTLED if the browser's patience ran out, as with a script that never ends. */
+/* Returns the result. ERROR_RATE_LIMITED if the browser's patience ran out, as with a script that never ends.
+ */
 cJSON *devtools_call(DevTools *tools, const char *method, cJSON *params, GError **error);
 
 /* The same for a call whose result does not matter. `params` is JSON. */

@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Camera, camera_free)
 
 /*
  * A PNG of the whole page. Its styles, scripts and images come from the running application, with the
- * client's cookies. If an action is given, its form is filled in. ERROR_THROTTLED if the page never settles.
+ * client's cookies. If an action is given, its form is filled in. ERROR_RATE_LIMITED if the page never
+ * settles.
  */
 GBytes *camera_shoot(Camera *camera, Client *client, const Reply *page, const Action *action, GError **error);

@@ -100,7 +100,7 @@ build_nodes(Linkage *linkage, const double *distances)
 	g_autofree guint *order = order_of(heights, linkage->leaves - 1);
 	for (guint node = linkage->leaves; node <= linkage->root; node++) {
 		guint join = order[node - linkage->leaves];
-		guint a = forest_root(above, pairs[join][0]), b = forest_root(above, pairs[join][1]);
+		guint a = disjoint_sets_root(above, pairs[join][0]), b = disjoint_sets_root(above, pairs[join][1]);
 
 		nodes[node] = (LinkageNode){ MIN(a, b), MAX(a, b), heights[join], nodes[a].size + nodes[b].size };
 		above[a] = above[b] = above[node] = node;

@@ -62,13 +62,14 @@ find_islands(Search *search)
 	for (guint i = 0; i < search->node_count; i++)
 		islands[i] = i;
 	for (guint i = 0; i < search->arc_count; i++) {
-		guint a = forest_root(islands, search->best[i].from), b = forest_root(islands, search->best[i].to);
+		guint a = disjoint_sets_root(islands, search->best[i].from),
+		      b = disjoint_sets_root(islands, search->best[i].to);
 
 		if (flows[i].flow > 0)
 			islands[MAX(a, b)] = MIN(a, b);
 	}
 	for (guint i = 0; i < search->node_count; i++) {
-		islands[i] = forest_root(islands, i);
+		islands[i] = disjoint_sets_root(islands, i);
 		has_island |= islands[i] != 0;
 	}
 	if (has_island)

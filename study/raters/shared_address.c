@@ -1,7 +1,7 @@
-#include "study/raters/unconfirmed.h"
+#include "study/raters/shared_address.h"
 
 bool
-crowd_join(Db *db, const Rater *rater, GError **error)
+shared_address_mark(Db *db, const Rater *rater, GError **error)
 {
 	return db_run(db, error, "UPDATE rater SET in_crowd = true WHERE id = $1", db_int(rater->id));
 }
@@ -9,7 +9,7 @@ crowd_join(Db *db, const Rater *rater, GError **error)
 /* The lock looks at each row again, so someone who answers just now stays. So does the last to have started,
  * or numbers would be given twice. */
 bool
-crowd_sweep(Db *db, GError **error)
+shared_address_delete_silent(Db *db, GError **error)
 {
 	return db_run(db, error,
 	              "WITH silent AS ("
@@ -20,5 +20,5 @@ crowd_sweep(Db *db, GError **error)
 	              "    AND answered = 0 AND coalesce(active_at, consented_at) < now() - interval '1 day'"
 	              "    AND number IS DISTINCT FROM raters_started(study_id)"
 	              "  LIMIT $1 FOR UPDATE SKIP LOCKED))",
-	              db_int(CROWD_MOST_SILENT));
+	              db_int(MOST_SILENT_RATERS));
 }
