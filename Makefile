@@ -3,10 +3,11 @@
 MAKEFLAGS += --no-print-directory
 COMPILE = $(MAKE) -f tools/build.mk -j$(shell nproc)
 SET ?= build/dokuwiki-set
-TESTS ?= $(wildcard tests/*.test.js tests/*/*.test.js)
+tests_in = $(sort $(shell find $1 -name '*.test.js'))
+TESTS ?= $(call tests_in,tests)
 BENCHES ?= ratings first_steps scale import analysis compare severity design subject
-SURVIVAL ?= $(wildcard tests/survival/*.test.js) tests/deploy/servers.test.js
-THREAD_TESTS ?= $(wildcard tests/server/*.test.js tests/console/*.test.js) tests/survival/starts.test.js
+SURVIVAL ?= $(wildcard tests/survival/*.test.js) tests/packaging/servers.test.js
+THREAD_TESTS ?= $(filter-out %.browser.test.js,$(call tests_in,tests/server tests/accounts tests/study)) tests/survival/starts.test.js
 FUZZERS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 FUZZ_SECONDS ?= 60
 
@@ -76,7 +77,7 @@ deb: all
 
 test-package:
 	@tools/install-packages run node test deb deb-test
-	node --test --test-reporter=spec tests/deploy/package.js
+	node --test --test-reporter=spec tests/packaging/package.js
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

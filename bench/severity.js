@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { simulatedItems, simulatedProfiles, simulatedSuite } from "../tests/severity/simulated.js";
+import { simulatedItems, simulatedProfiles, simulatedSuite } from "../tests/lab/severity/simulated.js";
 import { ROOT, scratch } from "../tests/support/command.js";
 import { show } from "./figures.js";
 

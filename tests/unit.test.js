@@ -5,13 +5,11 @@ import path from "node:path";
 import { test } from "node:test";
 import { BUILD, ROOT, run } from "./support/command.js";
 
-const folders = fs.readdirSync(path.join(ROOT, "tests"), { withFileTypes: true }).filter((entry) => entry.isDirectory());
-const programs = folders.flatMap(({ name }) =>
-  fs
-    .readdirSync(path.join(ROOT, "tests", name))
-    .filter((file) => file.endsWith("_test.c"))
-    .map((file) => path.join("tests", name, path.basename(file, ".c"))),
-);
+const programs = fs
+  .readdirSync(path.join(ROOT, "tests"), { recursive: true })
+  .filter((file) => file.endsWith("_test.c"))
+  .map((file) => path.join("tests", file.slice(0, -".c".length)))
+  .sort();
 
 for (const program of programs) {
   test(program, async (t) => {

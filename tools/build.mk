@@ -9,8 +9,8 @@ EMBEDDED := $(shell find templates static migrations -type f | sort)
 sources = $(sort $(shell find $1 -name '*.[ch]'))
 C_FILES := $(call sources,$(wildcard $(LIBRARY_FOLDERS) server cli tests bench))
 CORE = $(OUT)/obj/embedded.o $(OUT)/libflinch.a
-UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/*/*_test.c))
-TEST_HELPERS := $(call objects,$(filter-out %_test.c,$(wildcard tests/*/*.c)))
+UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(filter %_test.c,$(C_FILES)))
+TEST_HELPERS := $(call objects,$(filter-out %_test.c tests/fuzz/engine/% tests/survival/threads/%,$(filter tests/%,$(C_FILES))))
 
 .PHONY: programs unit-tests check-format format tidy
 .SECONDARY:

@@ -69,7 +69,7 @@ feed_form(GBytes *input)
 }
 
 static void
-feed_sender(GBytes *input)
+feed_client_address(GBytes *input)
 {
 	g_autofree char *text = text_of(input);
 	char *proxies[] = { "10.0.0.0/8", NULL };
@@ -181,8 +181,12 @@ feed_image(GBytes *input)
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {
-	{ "gate", feed_head_filter },  { "form", feed_form },
-	{ "sender", feed_sender },     { "table", feed_table },
-	{ "template", feed_template }, { "settings", feed_settings },
-	{ "image", feed_image },       { NULL },
+	{ "head_filter", feed_head_filter },
+	{ "form", feed_form },
+	{ "client_address", feed_client_address },
+	{ "table", feed_table },
+	{ "template", feed_template },
+	{ "settings", feed_settings },
+	{ "image", feed_image },
+	{ NULL },
 };

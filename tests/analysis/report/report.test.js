@@ -1,0 +1,173 @@
+// The files of `flinch analyze --out`.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { flinch, run, scratch } from "../../support/command.js";
+import { report, simulate } from "./study.js";
+
+const table = simulate();
+const full = await report(table);
+const lopsided = await report(simulate({ lopsided: true }), "--merge-top-levels");
+
+const fixed = (number, digits) => number.toFixed(digits).replace("-", "−");
+const answers = ({ files }) => [...files["report.html"].replaceAll("\u00A0", " ").matchAll(/<p class="answer">(.*)<\/p>/g)].map((match) => match[1]);
+
+function assertHolds(text, ...phrases) {
+  for (const phrase of phrases) assert.ok(text.includes(phrase), `"${phrase}" is not in: ${text}`);
+}
+
+function save(text) {
+  const file = path.join(scratch(), "ratings.csv");
+  fs.writeFileSync(file, text);
+  return file;
+}
+
+test("the seven answers give the summary's numbers, and find what was built in", () => {
+  const { faulty, size, comparisons, survey } = full.summary;
+  const [main] = comparisons;
+  const [agree, large, alike, severe, developers, attributes, standOut] = answers(full);
+  const { icc_single, icc_single_lower, icc_single_upper } = faulty.reml;
+
+  assertHolds(agree, `ICC(A,1) = ${fixed(icc_single, 3)} (95% CI ${fixed(icc_single_lower, 3)} to ${fixed(icc_single_upper, 3)})`);
+  assertHolds(large, `about ${size.needed.raters} raters`, "the study has 23;", `about ${size.equivalence.items_needed} items`);
+  assertHolds(alike, "No: seeded faults are rated lower than real faults", fixed(main.pooled.mean.value, 2), `D = ${fixed(main.ks.d, 3)}`);
+  assertHolds(severe, "severity varies", "that of real faults", fixed(100 * main.pooled.severe.lower90, 1));
+  assertHolds(developers, "real faults", fixed(100 * survey.comparisons[0].gap.value, 1));
+  assertHolds(attributes, "Items whose kind is “database” are rated higher");
+  assertHolds(standOut, `“${full.summary.items.worst[0].item}”`);
+  assertHolds(full.files["report.html"], "1 was taken for a fault");
+  for (const answer of answers(full)) assert.doesNotMatch(answer, /\. [A-Z]/, "one sentence");
+  assert.match(full.files["tables/strict-raters.csv"], /^r0,/m);
+  assert.match(full.files["tables/mistaken-controls.csv"], /^i4,none,/m);
+  for (const { reason } of full.summary.left_out) assertHolds(full.files["report.html"], reason);
+  assertHolds(full.files["methods.txt"], "23 raters", "excluded 1 further rater", fixed(icc_single, 3));
+});
+
+test("where the applications differ, the adjusted difference is the headline, and the pooled test is shown too", () => {
+  const [main] = lopsided.summary.comparisons;
+  assertHolds(answers(lopsided)[2], `${fixed(main.adjusted.mean.value, 2)} after adjusting for application`);
+  assertHolds(answers(lopsided)[1], `it has ${main.adjusted.n_a} and ${main.adjusted.n_b} in the applications that they share.`);
+  assertHolds(lopsided.files["report.html"], `>${fixed(main.ks.d, 3)}<`);
+});
+
+test("a table has the same numbers in HTML, LaTeX and CSV", () => {
+  const { value, lower, upper } = full.summary.comparisons[0].pooled.mean;
+  assertHolds(full.files["report.html"], `${fixed(value, 2)} [${fixed(lower, 2)},\u00A0${fixed(upper, 2)}]`);
+  assertHolds(full.files["tables/differences.tex"], `${value.toFixed(2)} {[}${lower.toFixed(2)},~${upper.toFixed(2)}]`.replaceAll("-", "$$-$$"));
+
+  const [names, cells] = full.files["tables/differences.csv"].split("\n").map((line) => line.split(","));
+  assert.ok(Math.abs(cells[names.indexOf("difference_lower")] - lower) < 1e-14);
+});
+
+test("every file says that the ratings are simulated, and only then", async () => {
+  for (const [name, text] of Object.entries(full.files)) assert.match(text, /simulated/i, name);
+  assert.match(await flinch(["analyze", table]), /^SIMULATED/);
+
+  const unmarked = save(fs.readFileSync(table, "utf8").replaceAll(/"1",("\w*")$/gm, '"0",$1'));
+  const real = await report(unmarked, "--settings", path.join(full.folder, "analysis.json"));
+  for (const name of ["report.html", "analysis.json", "charts/levels.svg", "tables/ks.csv", "tables/ks.tex", "methods.txt"]) {
+    assert.doesNotMatch(real.files[name].replace(/<style>.*<\/style>/s, ""), /simulated/i, name);
+  }
+});
+
+test("two raters and a few items show no difference from the survey", async () => {
+  const { summary, files } = await report(simulate({ raters: 2, items: 20 }));
+  for (const { p } of summary.survey.comparisons) assert.ok(p > 0.05);
+  assert.doesNotMatch(files["report.html"], /faults differ from those/);
+});
+
+test("ratings get the decimals that their scale needs", async () => {
+  for (const [unit, mean] of [[100, "350"], [10, "35.0"], [0.1, "0.350"], [0.0001, "0.00035"]]) {
+    const rows = [["a,x", 4], ["b,x", 3], ["a,y", 1], ["b,y", 0], ["a,z", 1], ["b,z", 2]];
+    const result = await report(save("rater,item,rating\n" + rows.map(([key, rating]) => `${key},${rating * unit}\n`).join("")));
+    assertHolds(answers(result)[6], `(mean ${mean}, `);
+    assertHolds(result.files["tables/worst-items.tex"], ` ${mean} {[}`);
+  }
+});
+
+test("the questions speak of seeded and real faults only where both are compared", async () => {
+  assertHolds(full.files["report.html"], "Are seeded faults like real ones?");
+  const { files } = await report(table, "--reference", "mutant");
+  assert.doesNotMatch(files["report.html"], /seeded/);
+});
+
+test("groups that differ only by their raters are not said to differ", async () => {
+  const rows = [0, 1, 2].flatMap((group) =>
+    Array.from({ length: 40 }, (_, i) => `r${group}${i % 2},i${group}-${i >> 1},${group + 2 * (i % 2) + ((i >> 1) % 3) / 2},g${group}\n`),
+  );
+  const result = await report(save("rater,item,rating,origin\n" + rows.join("")));
+  assert.ok(result.summary.kruskal.p < 0.001);
+  assertHolds(answers(result)[2], "Undecided: none of the 3 pairs");
+});
+
+test("a long LaTeX table comes in parts that each fit a page", async () => {
+  const rows = Array.from({ length: 70 }, (_, i) => `a,i${i},${i % 5},app${i}\n`);
+  const { files } = await report(save("rater,item,rating,application\n" + rows.join("")));
+  const parts = files["tables/application-origins.tex"].split("\\resizebox").slice(1);
+  assert.deepEqual(parts.map((part) => part.match(/^app\d+ /gm).length), [30, 30, 10]);
+});
+
+test("the docs list every table and chart", () => {
+  const docs = fs.readFileSync(new URL("../../../docs/report.md", import.meta.url), "utf8");
+  for (const name of Object.keys(full.files)) assertHolds(docs, path.parse(name).name);
+});
+
+test("the order of rows changes no file", async () => {
+  const [header, ...rows] = fs.readFileSync(table, "utf8").trimEnd().split("\n");
+  const reversed = save([header, ...rows.reverse()].join("\n"));
+  assert.deepEqual((await report(reversed, "--survey", table.replace("ratings", "survey"))).files, full.files);
+});
+
+test("markup, formulas and commands in names stay text", async () => {
+  const { files } = await report(simulate({ mark: '=<script>\\input{x}&"\u001B' }), "--title", "<script>\nquit()");
+  for (const [name, text] of Object.entries(files)) {
+    if (/\.(html|svg)$/.test(name)) assert.ok(!text.includes("<script") && !text.includes("\u001B"), name);
+    if (name.endsWith(".tex")) assert.doesNotMatch(text, /\\input|\}&/, name);
+    if (name.endsWith(".csv")) assert.doesNotMatch(text, /(^|,)"?=/m, name);
+  }
+  assertHolds(files["report.html"], "=&lt;script&gt;\\input{x}&amp;&quot; Wiki");
+  assertHolds(files["tables/worst-items.tex"], "\\textbackslash{}input\\{x\\}\\&");
+});
+
+test("odd little studies get whole sentences, and never NaN or a gap", async () => {
+  let seed = 1;
+  const pick = (choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];
+  for (let study = 0; study < 60; study++) {
+    const origins = pick([[""], ["none"], ["real"], ["real", "none"], ["a", "b", "c"], ["real", "mutant"], ["real", "manual", "mutant", "none", ""]]);
+    const scale = pick([[2], [0, 4], [0, 1, 2, 3, 4, ""], [-1.5, 20, 300]]);
+    const [applications, raters] = [pick([[""], ["x"], ["x", "y", "z"]]), pick([1, 2, 5])];
+    const rows = Array.from({ length: pick([0, 1, 2, 4, 12, 30]) }, (_, item) => {
+      const facts = [pick(origins), pick(applications), pick(["p", "q"])];
+      return Array.from({ length: raters }, (_, rater) => `r${rater},i${item},${pick(scale)},${facts}\n`).join("");
+    });
+    const file = save("rater,item,rating,origin,application,kind\n" + rows.join(""));
+    const result = await report(file, ...pick([[], ["--survey", table.replace("ratings", "survey")]]));
+
+    for (const answer of [...answers(result), result.files["methods.txt"].trim()]) {
+      assert.match(answer, /^[A-Z].*\.$/, rows.join(""));
+      assert.doesNotMatch(answer, /(^|[ (])–|“”|\( |\(\)|told\.$/, rows.join(""));
+    }
+    for (const [name, text] of Object.entries(result.files)) assert.doesNotMatch(text, /\b(nan|inf)\b|\(null\)/i, name);
+  }
+});
+
+test("a second run leaves no chart of the first", async () => {
+  const { folder } = await report(table);
+  fs.writeFileSync(path.join(folder, "charts/mine.svg"), "");
+  await flinch(["analyze", save("rater,item,rating\n"), "--out", folder]);
+  assert.deepEqual(fs.readdirSync(path.join(folder, "charts")), ["mine.svg"]);
+  assertHolds(fs.readFileSync(path.join(folder, "report.html"), "utf8"), "There are no ratings yet.");
+});
+
+const hasLme4 = spawnSync("Rscript", ["-e", 'find.package("lme4")']).status === 0;
+
+test("reproduce.R gets Flinch's figures", { skip: !hasLme4 && "R with lme4 is not installed" }, async () => {
+  const { status, stdout, stderr } = await run("Rscript", ["reproduce.R"], { cwd: lopsided.folder });
+  assert.equal(status, 0, stderr);
+
+  const figures = [...stdout.matchAll(/^(.+?) +R (\S+) +Flinch (\S+)$/gm)];
+  assert.equal(figures.length, 9, stdout);
+  for (const [line, , r, ours] of figures) assert.ok(Math.abs(r - ours) <= 1e-4 * Math.abs(ours), line);
+});
