@@ -139,7 +139,7 @@ simulation_normal(GRand *random)
 }
 
 static double
-draw_severity(const Simulation *simulation, const RatedItem *item, GRand *random)
+random_severity(const Simulation *simulation, const RatedItem *item, GRand *random)
 {
 	if (has_origin(item, ORIGIN_NONE))
 		return CONTROL_MEAN + CONTROL_SD * simulation_normal(random);
@@ -155,7 +155,7 @@ simulation_generate(const Simulation *simulation, Ratings *design, GRand *random
 	g_autofree double *noises = g_new0(double, design->rater_count + 1);
 
 	for (guint item = 0; item < design->item_count; item++)
-		severities[item] = draw_severity(simulation, &design->items[item], random);
+		severities[item] = random_severity(simulation, &design->items[item], random);
 	for (guint rater = 0; rater < design->rater_count; rater++) {
 		biases[rater] = simulation->rater_sd * simulation_normal(random);
 		noises[rater] = simulation->noise_sd *

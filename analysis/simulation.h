@@ -19,25 +19,25 @@ typedef struct {
 
 /*
  * Finds the model in which the design's faulty items have that ICC(A,1), and seeded faults are rated `shift`
- * levels above real ones, both on the 0-4 scale and on average over draws. Fails if no model has both.
+ * levels above real ones, both on the 0-4 scale and on average over simulations. Fails if no model has both.
  */
 bool simulation_calibrate(Simulation *simulation, const Ratings *design, double agreement, double shift,
                           GError **error);
 
-/* Draws new items and raters, gives every row a rating, and marks the ratings as simulated. */
+/* Generates new items and raters, gives every row a rating, and marks the ratings as simulated. */
 void simulation_generate(const Simulation *simulation, Ratings *design, GRand *random);
 
-/* A standard normal draw. */
+/* A standard normal random number. */
 double simulation_normal(GRand *random);
 
-/* Shares of the draws in which the report's main comparison says so. */
+/* Shares of the simulations in which the report's main comparison says so. */
 typedef struct {
 	double different, equivalent, at_least_as_severe;
 } Power;
 
 /*
- * Repeats the draw, with new items and raters each time, at about 1 ms a run for 20,000 ratings. 400 runs
- * give each share to within 5 points. For the power to show equivalence where it holds, calibrate with a
+ * Repeats the simulation, with new items and raters each time, at about 1 ms a run for 20,000 ratings. 400
+ * runs give each share to within 5 points. For the power to show equivalence where it holds, calibrate with a
  * shift of 0. Leaves the design as it is. Fails if it has no two origins to compare.
  */
 bool simulation_power(const Simulation *simulation, const Ratings *design, const AnalysisSettings *settings,

@@ -21,13 +21,13 @@ simulation_power(const Simulation *simulation, const Ratings *design, const Anal
                  guint runs, GRand *random, Power *power, GError **error)
 {
 	g_autofree Rating *rows = g_memdup2(design->rows, design->count * sizeof(Rating));
-	Ratings drawn = *design;
+	Ratings simulated = *design;
 	Power counts = { 0 };
 
-	drawn.rows = rows;
+	simulated.rows = rows;
 	for (guint run = 0; run < runs; run++) {
-		simulation_generate(simulation, &drawn, random);
-		g_autoptr(Dataset) data = dataset_new(&drawn, settings, error);
+		simulation_generate(simulation, &simulated, random);
+		g_autoptr(Dataset) data = dataset_new(&simulated, settings, error);
 
 		if (data == NULL)
 			return false;

@@ -205,7 +205,7 @@ estimate_difference(const Dataset *data, const Group *a, const Group *b, Score s
 }
 
 Estimate
-estimate_screened(const Dataset *data, const Group *a, const Group *b, Score score)
+estimate_among_many(const Dataset *data, const Group *a, const Group *b, Score score)
 {
 	if (lacks_levels(data, score))
 		return estimate_undefined(NO_LEVELS);

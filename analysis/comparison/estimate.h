@@ -27,10 +27,10 @@ Estimate estimate_share_up_to(const Dataset *data, const Group *group, guint lev
 Estimate estimate_difference(const Dataset *data, const Group *a, const Group *b, Score score);
 
 /*
- * The same for screening many small groups. A few items can be alike by luck, so the items' variance is taken
+ * The same for comparing many small groups. A few items can be alike by luck, so the items' variance is taken
  * to be at least the one that both groups give together.
  */
-Estimate estimate_screened(const Dataset *data, const Group *a, const Group *b, Score score);
+Estimate estimate_among_many(const Dataset *data, const Group *a, const Group *b, Score score);
 
 /* a minus b within the applications that they share: origin's coefficient in mean = application + origin. */
 Estimate estimate_adjusted(const Dataset *data, const Group *a, const Group *b, Score score);

@@ -90,7 +90,7 @@ scaled_gap(gint64 i, gint64 seen, gint64 m, gint64 n)
 }
 
 /*
- * Deals the labels at random, value by value. `alive[i]` is the chance of having dealt i to a without yet
+ * Assigns the labels at random, value by value. `alive[i]` is the chance of having given i to a without yet
  * reaching the observed gap. Summing what does reach it keeps tiny p-values exact.
  */
 static double
@@ -119,7 +119,7 @@ ks_tail(const bool *ends_run, guint m, guint n, gint64 observed)
 		while (low <= high && (alive[high] < DBL_MIN || scaled_gap(high, seen + 1, m, n) >= limit))
 			p += alive[high--];
 	}
-	if (low > high) /* every way of dealing reaches the gap */
+	if (low > high) /* every assignment reaches the gap */
 		return 1;
 	return p < 1e-300 ? 0 : fmin(p, 1);
 }

@@ -130,7 +130,7 @@ unify_spellings(GPtrArray *values)
 
 /* Any group name is allowed, but a lone "reel" among "real" items would become a kind of seeded fault. */
 static void
-check_for_slips(const ItemFacts *facts, Problems *problems)
+check_for_typos(const ItemFacts *facts, Problems *problems)
 {
 	const GPtrArray *origins = facts->facts[FACT_ORIGIN].values;
 	g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL); /* equal names are one pointer by now */
@@ -183,7 +183,7 @@ item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused, Problems *problems
 		g_ptr_array_add(kept, fact->values);
 	}
 
-	check_for_slips(facts, problems);
+	check_for_typos(facts, problems);
 
 	RatingsBuilder *builder = ratings_builder_new(names);
 	for (guint item = 0; item < facts->names->len; item++) {

@@ -17,7 +17,7 @@ answered_enough(const Conduct *conduct)
 	return conduct->ratings + conduct->skips >= FEWEST_ANSWERS;
 }
 
-/* Tasks differ in how long they take, but a crowd of speeders must not set the standard. */
+/* Tasks differ in how long they take, but many speeders must not lower the limit. */
 static double
 speeding_seconds(const Ratings *ratings)
 {
@@ -33,26 +33,26 @@ speeding_seconds(const Ratings *ratings)
 }
 
 static void
-raise_if(RaterFlags *screening, guint rater, Flag flag, bool applies)
+raise_if(RaterFlags *rater_flags, guint rater, Flag flag, bool applies)
 {
-	screening->flagged += applies && screening->flags[rater] == 0;
-	screening->flags[rater] |= (guint)applies << flag;
+	rater_flags->flagged += applies && rater_flags->flags[rater] == 0;
+	rater_flags->flags[rater] |= (guint)applies << flag;
 }
 
 static void
-flag_conduct(RaterFlags *screening, guint rater, const Conduct *conduct)
+flag_conduct(RaterFlags *rater_flags, guint rater, const Conduct *conduct)
 {
-	raise_if(screening, rater, FLAG_SPEEDER,
-	         answered_enough(conduct) && conduct->seconds < screening->speeding_seconds);
-	raise_if(screening, rater, FLAG_MOSTLY_SKIPPED,
+	raise_if(rater_flags, rater, FLAG_SPEEDER,
+	         answered_enough(conduct) && conduct->seconds < rater_flags->speeding_seconds);
+	raise_if(rater_flags, rater, FLAG_MOSTLY_SKIPPED,
 	         answered_enough(conduct) && conduct->skips > conduct->ratings);
-	raise_if(screening, rater, FLAG_FAILED_CHECKS,
+	raise_if(rater_flags, rater, FLAG_FAILED_CHECKS,
 	         conduct->checks_failed > 0 && 2 * conduct->checks_failed >= conduct->checks_shown);
 }
 
 /* By the ratings as given, since merging levels could make two answers one. */
 static void
-flag_one_answer(RaterFlags *screening, const Ratings *ratings)
+flag_one_answer(RaterFlags *rater_flags, const Ratings *ratings)
 {
 	g_autofree double *latest = g_new0(double, ratings->rater_count + 1);
 	g_autofree guint *run = g_new0(guint, ratings->rater_count + 1);
@@ -62,13 +62,13 @@ flag_one_answer(RaterFlags *screening, const Ratings *ratings)
 		latest[row->rater] = row->value;
 	}
 	for (guint rater = 0; rater < ratings->rater_count; rater++)
-		raise_if(screening, rater, FLAG_ONE_ANSWER,
+		raise_if(rater_flags, rater, FLAG_ONE_ANSWER,
 		         run[rater] >= FEWEST_RATINGS && run[rater] == ratings->conduct[rater].ratings);
 }
 
 /* Below half the typical correlation, and below an ordinary one beyond chance. */
 static void
-flag_low_agreement(RaterFlags *screening, const RaterFit *fits, guint count)
+flag_low_agreement(RaterFlags *rater_flags, const RaterFit *fits, guint count)
 {
 	double typical = rater_typical_correlation(fits, count);
 	g_autofree double *p = g_new0(double, count + 1);
@@ -85,28 +85,28 @@ flag_low_agreement(RaterFlags *screening, const RaterFit *fits, guint count)
 	}
 	holm_correct(p, count);
 	for (guint i = 0; i < count; i++)
-		raise_if(screening, i, FLAG_LOW_AGREEMENT, p[i] < ALPHA && correlations[i] < typical / 2);
+		raise_if(rater_flags, i, FLAG_LOW_AGREEMENT, p[i] < ALPHA && correlations[i] < typical / 2);
 }
 
 RaterFlags *
 rater_flags_new(const Dataset *data, const RaterFit *fits)
 {
 	const Ratings *ratings = data->ratings;
-	RaterFlags *screening = g_new(RaterFlags, 1);
+	RaterFlags *rater_flags = g_new(RaterFlags, 1);
 
-	*screening = (RaterFlags){ g_new0(guint, ratings->conduct_count + 1), 0, speeding_seconds(ratings) };
+	*rater_flags = (RaterFlags){ g_new0(guint, ratings->conduct_count + 1), 0, speeding_seconds(ratings) };
 	for (guint rater = 0; rater < ratings->conduct_count; rater++)
-		flag_conduct(screening, rater, &ratings->conduct[rater]);
-	flag_one_answer(screening, ratings);
-	flag_low_agreement(screening, fits, ratings->rater_count);
-	return screening;
+		flag_conduct(rater_flags, rater, &ratings->conduct[rater]);
+	flag_one_answer(rater_flags, ratings);
+	flag_low_agreement(rater_flags, fits, ratings->rater_count);
+	return rater_flags;
 }
 
 void
-rater_flags_free(RaterFlags *screening)
+rater_flags_free(RaterFlags *rater_flags)
 {
-	g_free(screening->flags);
-	g_free(screening);
+	g_free(rater_flags->flags);
+	g_free(rater_flags);
 }
 
 cJSON *
@@ -117,11 +117,11 @@ rater_flags_by_name(const Ratings *ratings, const AnalysisSettings *settings, GE
 		return NULL;
 
 	g_autofree RaterFit *fits = rater_fits_new(data);
-	g_autoptr(RaterFlags) screening = rater_flags_new(data, fits);
+	g_autoptr(RaterFlags) rater_flags = rater_flags_new(data, fits);
 	cJSON *flagged = cJSON_CreateObject();
 
 	for (guint rater = 0; rater < ratings->conduct_count; rater++) {
-		guint flags = screening->flags[rater];
+		guint flags = rater_flags->flags[rater];
 		cJSON *names = flags != 0 ? cJSON_AddArrayToObject(flagged, ratings->conduct[rater].rater) : NULL;
 
 		for (Flag flag = 0; flag < FLAGS; flag++) {

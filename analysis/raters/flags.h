@@ -23,7 +23,7 @@ typedef struct {
 } RaterFlags;
 
 RaterFlags *rater_flags_new(const Dataset *data, const RaterFit *fits);
-void rater_flags_free(RaterFlags *screening);
+void rater_flags_free(RaterFlags *rater_flags);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RaterFlags, rater_flags_free)
 
 /* Each flagged rater's name, with the list of their flags' names. It fits no model: time O(n log n). */

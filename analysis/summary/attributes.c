@@ -107,8 +107,8 @@ finding_new(const Dataset *data, const char *attribute, const GArray *labels, gu
 	put_count(finding, "other_items", without.count);
 	put_number(finding, "mean", mean_of(means, with.count), NULL);
 	put_number(finding, "other_mean", mean_of(means + with.count, without.count), NULL);
-	put_difference(finding, "difference", estimate_screened(data, &with, &without, SCORE_RATING));
-	put_difference(finding, "severe", estimate_screened(data, &with, &without, SCORE_SEVERE));
+	put_difference(finding, "difference", estimate_among_many(data, &with, &without, SCORE_RATING));
+	put_difference(finding, "severe", estimate_among_many(data, &with, &without, SCORE_SEVERE));
 	return finding;
 }
 
@@ -134,7 +134,7 @@ is_testable(const GArray *labels, guint start, guint end)
 }
 
 static void
-screen_values(Ranking *ranking, const char *attribute, const GArray *labels, guint value_count)
+compare_values(Ranking *ranking, const char *attribute, const GArray *labels, guint value_count)
 {
 	for (guint start = 0, end; start < labels->len; start = end) {
 		end = run_end(labels, start);
@@ -154,7 +154,7 @@ screen_values(Ranking *ranking, const char *attribute, const GArray *labels, gui
 }
 
 static void
-screen_attribute(Ranking *ranking, guint attribute)
+compare_attribute(Ranking *ranking, guint attribute)
 {
 	const char *name = ranking->data->ratings->attribute_names[attribute];
 	g_autoptr(GArray) labels = labels_of(ranking->data, attribute);
@@ -179,7 +179,7 @@ screen_attribute(Ranking *ranking, guint attribute)
 	if (reason != NULL)
 		note_untested(ranking, name, reason);
 	if (testable <= MOST_VALUES)
-		screen_values(ranking, name, labels, values);
+		compare_values(ranking, name, labels, values);
 }
 
 static int
@@ -201,7 +201,7 @@ summary_put_attributes(cJSON *summary, const Dataset *data)
 	Ranking ranking = { data, findings, put_array(object, "untested") };
 
 	for (guint attribute = 0; attribute < data->ratings->attribute_count; attribute++)
-		screen_attribute(&ranking, attribute);
+		compare_attribute(&ranking, attribute);
 	g_ptr_array_sort(findings, compare_findings);
 	for (guint i = 0; i < findings->len; i++)
 		g_ptr_array_add(tests, json_get(findings->pdata[i], "difference"));

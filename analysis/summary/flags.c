@@ -23,7 +23,7 @@ append_flagged(cJSON *list, const Conduct *conduct, guint flags, const RaterFit 
 }
 
 static void
-put_flag_counts(cJSON *object, const RaterFlags *screening, guint raters)
+put_flag_counts(cJSON *object, const RaterFlags *rater_flags, guint raters)
 {
 	cJSON *counts = put_object(object, "counts");
 
@@ -31,14 +31,14 @@ put_flag_counts(cJSON *object, const RaterFlags *screening, guint raters)
 		guint count = 0;
 
 		for (guint rater = 0; rater < raters; rater++)
-			count += screening->flags[rater] >> flag & 1;
+			count += rater_flags->flags[rater] >> flag & 1;
 		put_count(counts, FLAG_NAMES[flag], count);
 	}
 }
 
 /* What excluding them would leave. */
 static Ratings *
-unflagged_ratings(const Ratings *ratings, const RaterFlags *screening)
+unflagged_ratings(const Ratings *ratings, const RaterFlags *rater_flags)
 {
 	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
 
@@ -48,7 +48,7 @@ unflagged_ratings(const Ratings *ratings, const RaterFlags *screening)
 	for (guint rater = 0; rater < ratings->rater_count; rater++)
 		ratings_builder_rater(builder, ratings->raters[rater]);
 	for (const Rating *row = ratings->rows; row != ratings->rows + ratings->count; row++) {
-		if (screening->flags[row->rater] == 0)
+		if (rater_flags->flags[row->rater] == 0)
 			ratings_builder_add(builder, row->rater, row->item, row->value, 0);
 	}
 	return ratings_builder_finish(builder, NULL); /* a part of sound ratings is sound */
@@ -58,7 +58,7 @@ struct FlagsJob {
 	const Dataset *data;
 	const RaterFit *fits;
 	const Model *model;
-	RaterFlags *screening;
+	RaterFlags *rater_flags;
 	GThread *thread; /* NULL if nobody is flagged */
 };
 
@@ -67,7 +67,7 @@ static void *
 analyse_without_flagged(void *argument)
 {
 	const FlagsJob *job = argument;
-	g_autoptr(Ratings) ratings = unflagged_ratings(job->data->ratings, job->screening);
+	g_autoptr(Ratings) ratings = unflagged_ratings(job->data->ratings, job->rater_flags);
 	AnalysisSettings settings = *job->data->settings;
 
 	if (ratings->count == 0)
@@ -92,7 +92,7 @@ summary_begin_flags(const Dataset *data, const RaterFit *fits, const Model *mode
 	FlagsJob *job = g_new(FlagsJob, 1);
 
 	*job = (FlagsJob){ data, fits, model, rater_flags_new(data, fits) };
-	if (job->screening->flagged > 0)
+	if (job->rater_flags->flagged > 0)
 		job->thread = g_thread_new("unflagged", analyse_without_flagged, job);
 	return job;
 }
@@ -102,24 +102,24 @@ summary_put_flags(cJSON *summary, FlagsJob *taken)
 {
 	g_autofree FlagsJob *job = taken;
 	cJSON *without = job->thread != NULL ? g_thread_join(job->thread) : NULL;
-	g_autoptr(RaterFlags) screening = job->screening;
+	g_autoptr(RaterFlags) rater_flags = job->rater_flags;
 	const Ratings *ratings = job->data->ratings;
 	cJSON *object = put_object(summary, "screening");
 
 	put_count(object, "raters", ratings->conduct_count);
-	put_number(object, "speeding_seconds", screening->speeding_seconds, NULL);
-	put_flag_counts(object, screening, ratings->conduct_count);
+	put_number(object, "speeding_seconds", rater_flags->speeding_seconds, NULL);
+	put_flag_counts(object, rater_flags, ratings->conduct_count);
 
 	cJSON *flagged = put_array(object, "flagged");
 	for (guint rater = 0; rater < ratings->conduct_count; rater++) {
-		if (screening->flags[rater] != 0)
-			append_flagged(flagged, &ratings->conduct[rater], screening->flags[rater],
+		if (rater_flags->flags[rater] != 0)
+			append_flagged(flagged, &ratings->conduct[rater], rater_flags->flags[rater],
 			               rater < ratings->rater_count ? &job->fits[rater] : NULL);
 	}
 	if (without != NULL)
 		cJSON_AddItemToObject(object, "without_flagged", without);
 	else
 		put_null(object, "without_flagged",
-		         screening->flagged == 0 ? "No rater is flagged."
-		                                 : "No rating is left without the flagged raters.");
+		         rater_flags->flagged == 0 ? "No rater is flagged."
+		                                   : "No rating is left without the flagged raters.");
 }

@@ -2,8 +2,8 @@
 #include "analysis/summary/parts.h"
 
 #define LISTED 10
-#define PRIOR_RATINGS 4    /* how far an item's variance is drawn towards the usual one, for ranking */
-#define FEWEST_WITNESSES 3 /* before a control counts as mistaken */
+#define PRIOR_RATINGS 4          /* how far an item's variance is shrunk towards the usual one, for ranking */
+#define FEWEST_CONTROL_RATINGS 3 /* before a control counts as mistaken */
 
 typedef struct {
 	const Dataset *data;
@@ -74,7 +74,8 @@ false_alarms(const Items *items, guint item)
 {
 	double share = dataset_item_score(items->data, item, SCORE_NOTICED);
 
-	return share > 0.5 && sample_item_size(items->data->sample, item) >= FEWEST_WITNESSES ? share : -INFINITY;
+	return share > 0.5 && sample_item_size(items->data->sample, item) >= FEWEST_CONTROL_RATINGS ? share
+	                                                                                            : -INFINITY;
 }
 
 static void

@@ -7,9 +7,9 @@
 typedef struct {
 	double today, unlimited;
 	const char *reason;
-} Outlook;
+} Requirement;
 
-static Outlook
+static Requirement
 item_variance(const Dataset *data, const Group *group, Score score)
 {
 	g_autofree double *scores = group_scores(data, group, score);
@@ -17,9 +17,9 @@ item_variance(const Dataset *data, const Group *group, Score score)
 	g_autoptr(Model) model = model_new(sample, FIT_MOMENTS);
 	double today = variance_of(scores, group->count), unlimited = model->variances.item;
 
-	return (Outlook){ today, unlimited > today ? today : unlimited,
-		              group->count < 2 ? "It takes two items of each origin to see how items vary."
-		                               : model->reason };
+	return (Requirement){ today, unlimited > today ? today : unlimited,
+		                  group->count < 2 ? "It takes two items of each origin to see how items vary."
+		                                   : model->reason };
 }
 
 /* For two one-sided tests and a true difference of 0. The last term allows for estimating the variance. */
@@ -31,21 +31,21 @@ items_for(double variances, double margin)
 	return round_up(square(reach / margin) * variances + square(z) / 2);
 }
 
-static Outlook
+static Requirement
 items_needed(const Dataset *data, Score score, double margin)
 {
 	if (score != SCORE_RATING && data->level_count == 0)
-		return (Outlook){ NAN, NAN, NO_LEVELS };
-	Outlook a = item_variance(data, data->main_a, score), b = item_variance(data, data->main_b, score);
+		return (Requirement){ NAN, NAN, NO_LEVELS };
+	Requirement a = item_variance(data, data->main_a, score), b = item_variance(data, data->main_b, score);
 
 	if (a.today + b.today == 0)
-		return (Outlook){ NAN, NAN, "The items do not vary here, so there is nothing to plan from." };
-	return (Outlook){ items_for(a.today + b.today, margin), items_for(a.unlimited + b.unlimited, margin),
-		              isnan(b.today) || a.reason == NULL ? b.reason : a.reason };
+		return (Requirement){ NAN, NAN, "The items do not vary here, so there is nothing to plan from." };
+	return (Requirement){ items_for(a.today + b.today, margin), items_for(a.unlimited + b.unlimited, margin),
+		                  isnan(b.today) || a.reason == NULL ? b.reason : a.reason };
 }
 
 static void
-put_outlook(cJSON *object, Outlook items)
+put_requirement(cJSON *object, Requirement items)
 {
 	put_number(object, "items_needed", items.today, items.reason);
 	put_number(object, "items_needed_unlimited_raters", items.unlimited, items.reason);
@@ -68,16 +68,17 @@ summary_put_items_needed(cJSON *size, const Dataset *data)
 		return;
 	}
 	cJSON *object = put_object(size, "equivalence");
-	Outlook mean = items_needed(data, SCORE_RATING, data->mean_margin);
-	Outlook severe = items_needed(data, SCORE_SEVERE, data->settings->share_margin);
+	Requirement mean = items_needed(data, SCORE_RATING, data->mean_margin);
+	Requirement severe = items_needed(data, SCORE_SEVERE, data->settings->share_margin);
 
 	put_text(object, "a", data->main_a->name);
 	put_text(object, "b", data->main_b->name);
 	put_count(object, "items_a", group_count_shared(data, data->main_a, data->main_b));
 	put_count(object, "items_b", group_count_shared(data, data->main_b, data->main_a));
 	put_number(object, "power", EQUIVALENCE_POWER, NULL);
-	put_outlook(object, (Outlook){ larger(mean.today, severe.today), larger(mean.unlimited, severe.unlimited),
+	put_requirement(object,
+	                (Requirement){ larger(mean.today, severe.today), larger(mean.unlimited, severe.unlimited),
 	                               severe.reason != NULL ? severe.reason : mean.reason });
-	put_outlook(put_object(object, "mean"), mean);
-	put_outlook(put_object(object, "severe"), severe);
+	put_requirement(put_object(object, "mean"), mean);
+	put_requirement(put_object(object, "severe"), severe);
 }

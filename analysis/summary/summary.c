@@ -45,7 +45,7 @@ put_questions(cJSON *summary, const Dataset *data, const Survey *survey)
 	const Sample *faulty = subset != NULL ? subset : data->sample;
 	const Model *faulty_model = subset != NULL ? subset_model : model;
 	g_autofree RaterFit *raters = rater_fits_new(data);
-	FlagsJob *screening = summary_begin_flags(data, raters, faulty_model);
+	FlagsJob *flags_job = summary_begin_flags(data, raters, faulty_model);
 
 	summary_put_agreement(summary, data->sample, model);
 	summary_put_agreement(put_object(summary, "faulty"), faulty, faulty_model);
@@ -56,7 +56,7 @@ put_questions(cJSON *summary, const Dataset *data, const Survey *survey)
 	summary_put_attributes(summary, data);
 	summary_put_items(summary, data, model);
 	summary_put_raters(summary, data, raters);
-	summary_put_flags(summary, screening);
+	summary_put_flags(summary, flags_job);
 }
 
 cJSON *

@@ -269,11 +269,11 @@ draw_cumulative(const cJSON *view, ChartText *text)
 	const cJSON *group;
 
 	rows_of_faulty_groups(view, groups);
-	bool has_room = cJSON_GetArraySize(groups) <= MOST_CURVES;
+	bool has_space = cJSON_GetArraySize(groups) <= MOST_CURVES;
 	cJSON_ArrayForEach(group, groups) {
 		const char *origin = tree_text(group, "origin");
 
-		if (has_room || g_str_equal(origin, tree_text(pair, "a")) ||
+		if (has_space || g_str_equal(origin, tree_text(pair, "a")) ||
 		    g_str_equal(origin, tree_text(pair, "b")))
 			add_curve(curves, origin, tree_at(group, "curve"), "mean", "share");
 	}

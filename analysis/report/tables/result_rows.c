@@ -226,13 +226,13 @@ add_with_and_without(const cJSON *with, const cJSON *without, cJSON *rows)
 }
 
 void
-rows_of_screened_agreement(const cJSON *view, cJSON *rows)
+rows_of_flagged_agreement(const cJSON *view, cJSON *rows)
 {
 	add_with_and_without(tree_at(view, "faulty"), tree_at(view, "screening.without_flagged.faulty"), rows);
 }
 
 void
-rows_of_screened_groups(const cJSON *view, cJSON *rows)
+rows_of_flagged_groups(const cJSON *view, cJSON *rows)
 {
 	g_autoptr(cJSON) with = cJSON_CreateArray();
 	g_autoptr(cJSON) without = cJSON_CreateArray();
@@ -245,7 +245,7 @@ rows_of_screened_groups(const cJSON *view, cJSON *rows)
 }
 
 void
-rows_of_screened_comparison(const cJSON *view, cJSON *rows)
+rows_of_flagged_comparison(const cJSON *view, cJSON *rows)
 {
 	if (tree_at(view, "unflagged_main") != NULL)
 		add_with_and_without(tree_at(view, "comparisons.0"),

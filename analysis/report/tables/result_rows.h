@@ -25,4 +25,4 @@ GatherRows rows_of_contrasts;
 GatherRows rows_of_application_groups, rows_of_application_comparisons;
 
 /* The headline figures with and without the flagged raters, if there are any. These have `raters_used`. */
-GatherRows rows_of_screened_agreement, rows_of_screened_groups, rows_of_screened_comparison;
+GatherRows rows_of_flagged_agreement, rows_of_flagged_groups, rows_of_flagged_comparison;

@@ -246,14 +246,14 @@ const ResultTable RESULT_TABLES[] = {
 	          SUFFIXED("ICC(A,1)", "icc_single", "reml.icc_single", FORMAT_THREE),
 	          SUFFIXED("ICC(A,k)", "icc_average", "reml.icc_average", FORMAT_THREE),
 	          NUMBER("Alpha", "alpha", "alpha_ordinal", FORMAT_THREE)),
-	  NULL, rows_of_screened_agreement, USUAL_ROWS },
+	  NULL, rows_of_flagged_agreement, USUAL_ROWS },
 
 	{ "flagged-origins", "Ratings by origin with and without the flagged raters", CI95 " " SEVERE,
 	  COLUMNS(ORIGIN, RATERS_USED,
 	          COUNT("Items", "items", "items"),
 	          ESTIMATE("Mean rating", "mean", "mean", IN_RATINGS),
 	          ESTIMATE("Severe share", "severe", "severe", FORMAT_PERCENT)),
-	  NULL, rows_of_screened_groups, USUAL_ROWS },
+	  NULL, rows_of_flagged_groups, USUAL_ROWS },
 
 	{ "flagged-comparison", "The main comparison with and without the flagged raters",
 	  "Differences are A minus B, by the headline method. " CI95 " D and p are from the Kolmogorov–Smirnov test.",
@@ -265,7 +265,7 @@ const ResultTable RESULT_TABLES[] = {
 	          TEXT("Shown to differ", "different", "different"),
 	          TEXT("Shown equivalent", "equivalent", "contrast.equivalent"),
 	          TEXT("As large a severe share", "at_least_as_severe", "contrast.at_least_as_severe")),
-	  NULL, rows_of_screened_comparison, USUAL_ROWS },
+	  NULL, rows_of_flagged_comparison, USUAL_ROWS },
 
 	{ "application-origins", "Ratings by application and origin", CI95 " " SEVERE,
 	  COLUMNS(APPLICATION, GROUP),
