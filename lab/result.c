@@ -67,7 +67,7 @@ result_free(Result *result)
 void
 result_add_aside(Result *result, const char *name, cJSON *value)
 {
-	tree_set(result->asides, name, value);
+	json_set(result->asides, name, value);
 }
 
 void
@@ -182,7 +182,7 @@ add_table(cJSON *parts, Outputs *outputs, const ResultTable *table, const cJSON 
 		return;
 
 	g_autoptr(cJSON) layout = result_table_layout(table, view, rows);
-	tree_set(layout, "has_numbers", cJSON_CreateTrue()); /* here a table of words alone is worth printing */
+	json_set(layout, "has_numbers", cJSON_CreateTrue()); /* here a table of words alone is worth printing */
 	add_markup(parts, "report/table.html", layout);
 }
 
@@ -192,8 +192,8 @@ add_chart(cJSON *parts, Outputs *outputs, const Part *chart)
 	g_autoptr(cJSON) layout = cJSON_CreateObject();
 	g_autofree char *file = g_strdup_printf("charts/%s.svg", chart->name);
 
-	tree_set_text(layout, "title", chart->title);
-	tree_set_text(layout, "caption", chart->caption);
+	json_set_text(layout, "title", chart->title);
+	json_set_text(layout, "caption", chart->caption);
 	cJSON_AddRawToObject(layout, "svg", g_bytes_get_data(chart->svg, NULL)); /* a GString's, so with a NUL */
 	add_markup(parts, "report/figure.html", layout);
 	outputs_add(outputs, file, g_bytes_ref(chart->svg));
@@ -231,7 +231,7 @@ render_page(const Result *result, Outputs *outputs)
 	g_autoptr(cJSON) page = cJSON_CreateObject();
 	cJSON *parts = cJSON_AddArrayToObject(page, "parts");
 
-	tree_set_text(page, "title", result->title);
+	json_set_text(page, "title", result->title);
 	cJSON_AddBoolToObject(page, "simulated", json_is_true(view, "simulated"));
 	cJSON_AddRawToObject(page, "style", report_style());
 	add_paragraphs(cJSON_AddArrayToObject(page, "paragraphs"), result, view);

@@ -1,8 +1,8 @@
 #include "lab/text_table.h"
 
 #include "analysis/report/prose.h"
+#include "base/json_path.h"
 #include "base/render/escape.h"
-#include "base/tree.h"
 
 #define GAP 2
 #define WIDEST_PADDED 60 /* a longer cell pushes its own row along, and leaves the others alone */
@@ -70,7 +70,7 @@ text_table_append(GString *text, const cJSON *layout)
 	}
 	for (guint i = 0; i < rows->len; i++)
 		widen(widths, rows->pdata[i]);
-	escape_plain(text, tree_text(layout, "caption"));
+	escape_plain(text, json_text_at(layout, "caption"));
 	g_string_append_c(text, '\n');
 	for (guint i = 0; i < rows->len; i++)
 		append_row(text, widths, rows->pdata[i]);

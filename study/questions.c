@@ -1,7 +1,7 @@
 #include "study/questions.h"
 
+#include "base/json_path.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #define MOST_QUESTIONS 30
 
@@ -23,7 +23,7 @@ add_question(cJSON *questions, const char *line)
 		return false;
 
 	g_autofree char *name = g_ascii_strdown(parts[1], -1);
-	if (tree_find(questions, "name", name) != NULL)
+	if (json_find(questions, "name", name) != NULL)
 		return false;
 
 	cJSON *question = json_append_object(questions);

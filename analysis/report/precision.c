@@ -1,6 +1,6 @@
 #include "analysis/report/precision.h"
 
-#include "base/tree.h"
+#include "base/json_path.h"
 
 #include <math.h>
 
@@ -10,8 +10,8 @@
 static int
 magnitude_of(const cJSON *view)
 {
-	double span = tree_number(view, "scale.maximum") - tree_number(view, "scale.minimum");
-	bool is_usual = tree_at(view, "scale.levels") != NULL && tree_at(view, "settings.levels") == NULL;
+	double span = json_number_at(view, "scale.maximum") - json_number_at(view, "scale.minimum");
+	bool is_usual = json_at(view, "scale.levels") != NULL && json_at(view, "settings.levels") == NULL;
 
 	return is_usual || !(span > 0) ? 0 : (int)floor(log10(span / USUAL_SPAN));
 }

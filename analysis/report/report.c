@@ -29,14 +29,14 @@ describe_table(const ResultTable *table, cJSON *descriptions)
 	cJSON *description = json_append_object(descriptions);
 	cJSON *columns = cJSON_AddArrayToObject(description, "columns");
 
-	tree_set_text(description, "name", table->name);
-	tree_set_text(description, "caption", table->caption);
-	tree_set_text(description, "note", table->note);
+	json_set_text(description, "name", table->name);
+	json_set_text(description, "caption", table->caption);
+	json_set_text(description, "note", table->note);
 	for (const Column *column = table->columns; column->name != NULL; column++) {
 		cJSON *entry = json_append_object(columns);
 
-		tree_set_text(entry, "name", column->name);
-		tree_set_text(entry, "heading", column->heading);
+		json_set_text(entry, "name", column->name);
+		json_set_text(entry, "heading", column->heading);
 		cJSON_AddBoolToObject(entry, "has_interval", column->lower != NULL);
 	}
 }
@@ -45,7 +45,8 @@ describe_table(const ResultTable *table, cJSON *descriptions)
 static void
 add_table(const ResultTable *table, cJSON *view, Outputs *outputs)
 {
-	g_autoptr(cJSON) rows = tree_number(view, "counts.ratings") > 0 ? result_table_rows(table, view) : NULL;
+	g_autoptr(cJSON) rows =
+	    json_number_at(view, "counts.ratings") > 0 ? result_table_rows(table, view) : NULL;
 	g_autoptr(cJSON) layout =
 	    rows != NULL && table->most_printed > 0 ? result_table_layout(table, view, rows) : NULL;
 	g_autofree char *csv = g_strdup_printf("tables/%s.csv", table->name);
@@ -57,7 +58,7 @@ add_table(const ResultTable *table, cJSON *view, Outputs *outputs)
 		            json_is_true(layout, "has_numbers") ? render_file("report/table.tex", layout) : NULL);
 	if (rows != NULL)
 		describe_table(table, json_get(view, "table_files"));
-	tree_set(json_get(view, "tables"), table->name,
+	json_set(json_get(view, "tables"), table->name,
 	         layout != NULL ? render_markup("report/table.html", layout) : NULL);
 }
 
@@ -69,11 +70,11 @@ add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
 	g_autoptr(cJSON) layout = cJSON_CreateObject();
 	g_autofree char *name = g_strdup_printf("charts/%s.svg", figure->name);
 
-	tree_set_text(layout, "title", figure->title);
-	tree_set_text(layout, "caption", figure->caption);
+	json_set_text(layout, "title", figure->title);
+	json_set_text(layout, "caption", figure->caption);
 	if (svg != NULL)
 		cJSON_AddRawToObject(layout, "svg", svg->str);
-	tree_set(json_get(view, "figures"), figure->name,
+	json_set(json_get(view, "figures"), figure->name,
 	         svg != NULL ? render_markup("report/figure.html", layout) : NULL);
 	outputs_add(outputs, name, svg != NULL ? g_string_free_to_bytes(svg) : NULL);
 }
@@ -84,7 +85,7 @@ report_add_files(const Analysis *analysis, Outputs *outputs)
 	g_autoptr(cJSON) view = report_view_new(analysis);
 	g_autofree char *methods = prose_of(view, "report/methods.txt");
 
-	tree_set_text(view, "methods", methods);
+	json_set_text(view, "methods", methods);
 	cJSON_AddRawToObject(view, "style", report_style());
 	cJSON_AddObjectToObject(view, "tables");
 	cJSON_AddArrayToObject(view, "table_files");

@@ -1,8 +1,8 @@
 #include "analysis/report/reproduce.h"
 
+#include "base/json_path.h"
 #include "base/render/template.h"
 #include "base/table/csv.h"
-#include "base/tree.h"
 
 #define PLAIN_COPY "tables/analysed-ratings.csv"
 
@@ -57,8 +57,8 @@ reproduce_add_files(const Analysis *analysis, cJSON *view, Outputs *outputs)
 	cJSON *literals = cJSON_AddObjectToObject(view, "r");
 
 	for (size_t i = 0; i < G_N_ELEMENTS(LITERALS); i++)
-		add_literal(literals, LITERALS[i][0], tree_at(view, LITERALS[i][1]));
-	tree_set_text(view, "ratings_file", is_export ? "ratings.csv" : PLAIN_COPY);
+		add_literal(literals, LITERALS[i][0], json_at(view, LITERALS[i][1]));
+	json_set_text(view, "ratings_file", is_export ? "ratings.csv" : PLAIN_COPY);
 	cJSON_AddBoolToObject(view, "is_export", is_export);
 	outputs_add(outputs, PLAIN_COPY, is_export ? NULL : plain_copy(analysis->ratings));
 	outputs_add(outputs, "reproduce.R", g_string_free_to_bytes(template_render("report/reproduce.R", view)));

@@ -13,7 +13,7 @@ add_name(cJSON *node, const char *key, const char *name, bool of_faults)
 	const char *origin = json_text(node, key);
 	g_autofree char *phrase = NULL;
 
-	if (g_str_equal(tree_text(node, "role"), "overall"))
+	if (g_str_equal(json_text_at(node, "role"), "overall"))
 		phrase = g_strdup(of_faults ? "the faults" : "the items");
 	else if (g_strcmp0(origin, "all seeded") == 0) /* "all seeded faults differ" would say too much */
 		phrase = g_strdup("seeded faults");
@@ -21,7 +21,7 @@ add_name(cJSON *node, const char *key, const char *name, bool of_faults)
 		phrase = g_strdup(of_faults ? "the other faults" : "the other items");
 	else if (origin != NULL)
 		phrase = g_strdup_printf(of_faults ? "%s faults" : "\u201C%s\u201D items", origin);
-	tree_set_text(node, name, phrase);
+	json_set_text(node, name, phrase);
 }
 
 /* Goes through the whole tree. */
@@ -44,13 +44,13 @@ annotate(cJSON *node, bool of_faults)
 	if (cJSON_IsNumber(json_get(node, "value"))) {
 		cJSON_AddBoolToObject(node, "is_negative", json_get(node, "value")->valuedouble < 0);
 		cJSON_AddBoolToObject(node, "excludes_zero",
-		                      tree_number(node, "lower") > 0 || tree_number(node, "upper") < 0);
+		                      json_number_at(node, "lower") > 0 || json_number_at(node, "upper") < 0);
 	}
 	if (p != NULL)
 		cJSON_AddBoolToObject(node, "rejected", cJSON_GetNumberValue(p) < ALPHA);
 	if (headline != NULL) {
-		tree_set(node, "contrast", cJSON_Duplicate(json_get(node, headline), true));
-		tree_set_text(node, "contrast_reason", tree_reason(node, headline));
+		json_set(node, "contrast", cJSON_Duplicate(json_get(node, headline), true));
+		json_set_text(node, "contrast_reason", json_reason_at(node, headline));
 	}
 }
 
@@ -67,11 +67,11 @@ judge_icc(cJSON *reml, const char *icc, const char *name)
 {
 	g_autofree char *lower = g_strconcat(icc, "_lower", NULL);
 	g_autofree char *upper = g_strconcat(icc, "_upper", NULL);
-	const char *from = reliability_word(fmin(tree_number(reml, lower), tree_number(reml, icc)));
-	const char *to = reliability_word(fmax(tree_number(reml, upper), tree_number(reml, icc)));
+	const char *from = reliability_word(fmin(json_number_at(reml, lower), json_number_at(reml, icc)));
+	const char *to = reliability_word(fmax(json_number_at(reml, upper), json_number_at(reml, icc)));
 	g_autofree char *range = g_strconcat(from, " to ", to, NULL);
 
-	tree_set_text(reml, name, from == to ? from : range);
+	json_set_text(reml, name, from == to ? from : range);
 }
 
 static bool
@@ -80,11 +80,11 @@ is_of_faults(const cJSON *view)
 	const cJSON *group;
 	Origin origin;
 
-	if (tree_number(view, "counts.ratings") == 0)
+	if (json_number_at(view, "counts.ratings") == 0)
 		return true; /* a study that is yet to start */
 
-	cJSON_ArrayForEach(group, tree_at(view, "origins")) {
-		if (origin_parse(tree_text(group, "origin"), &origin) && origin != ORIGIN_NONE)
+	cJSON_ArrayForEach(group, json_at(view, "origins")) {
+		if (origin_parse(json_text_at(group, "origin"), &origin) && origin != ORIGIN_NONE)
 			return true;
 	}
 	return false;
@@ -97,47 +97,47 @@ pick_comparisons(cJSON *view)
 	const cJSON *comparison;
 	guint differing = 0;
 
-	tree_set(view, "main", NULL);
-	cJSON_ArrayForEach(comparison, tree_at(view, "comparisons")) {
+	json_set(view, "main", NULL);
+	cJSON_ArrayForEach(comparison, json_at(view, "comparisons")) {
 		differing += json_is_true(comparison, "different");
 		if (json_is_true(comparison, "main"))
-			tree_set(view, "main", cJSON_Duplicate(comparison, true));
+			json_set(view, "main", cJSON_Duplicate(comparison, true));
 		else if (json_is_true(comparison, "against_reference"))
-			tree_append(others, comparison);
+			json_append_copy(others, comparison);
 	}
 	cJSON_AddNumberToObject(view, "differing_pairs", differing);
 
-	const cJSON *origins = tree_at(view, "origins");
-	const cJSON *seeded = tree_find(origins, "role", "pooled");
+	const cJSON *origins = json_at(view, "origins");
+	const cJSON *seeded = json_find(origins, "role", "pooled");
 	if (seeded == NULL)
-		seeded = tree_find(origins, "role", "seeded");
-	tree_set(view, "seeded", cJSON_Duplicate(seeded != NULL ? seeded : tree_at(view, "overall"), true));
+		seeded = json_find(origins, "role", "seeded");
+	json_set(view, "seeded", cJSON_Duplicate(seeded != NULL ? seeded : json_at(view, "overall"), true));
 }
 
 static void
 pick_attribute(cJSON *view)
 {
-	const cJSON *top = tree_at(view, "attributes.ranked.0");
+	const cJSON *top = json_at(view, "attributes.ranked.0");
 	const cJSON *row;
 
-	cJSON_ArrayForEach(row, tree_at(view, "attributes.ranked")) {
-		if (json_is_true(row, "significant") && tree_number(row, "difference.value") > 0) {
+	cJSON_ArrayForEach(row, json_at(view, "attributes.ranked")) {
+		if (json_is_true(row, "significant") && json_number_at(row, "difference.value") > 0) {
 			top = row;
 			break;
 		}
 	}
-	tree_set(view, "top_attribute", cJSON_Duplicate(top, true));
+	json_set(view, "top_attribute", cJSON_Duplicate(top, true));
 }
 
 static void
 pick_firsts(cJSON *view)
 {
-	cJSON *against_survey = cJSON_Duplicate(tree_at(view, "survey.comparisons"), true);
+	cJSON *against_survey = cJSON_Duplicate(json_at(view, "survey.comparisons"), true);
 
-	tree_set(view, "survey_main", cJSON_DetachItemFromArray(against_survey, 0));
-	tree_set(view, "survey_others", against_survey);
-	tree_set(view, "worst_item", cJSON_Duplicate(tree_at(view, "items.worst.0"), true));
-	tree_set(view, "disputed_item", cJSON_Duplicate(tree_at(view, "items.disputed.0"), true));
+	json_set(view, "survey_main", cJSON_DetachItemFromArray(against_survey, 0));
+	json_set(view, "survey_others", against_survey);
+	json_set(view, "worst_item", cJSON_Duplicate(json_at(view, "items.worst.0"), true));
+	json_set(view, "disputed_item", cJSON_Duplicate(json_at(view, "items.disputed.0"), true));
 }
 
 /* Without the flagged raters an origin may be gone, and the main comparison be another. */
@@ -146,18 +146,18 @@ pick_unflagged_main(cJSON *view)
 {
 	static const char *const VERDICTS[] = { "different", "contrast.equivalent",
 		                                    "contrast.at_least_as_severe" };
-	const cJSON *with = tree_at(view, "main"),
-	            *without = tree_at(view, "screening.without_flagged.comparisons.0");
-	bool is_same = with != NULL && g_str_equal(tree_text(with, "a"), tree_text(without, "a")) &&
-	               g_str_equal(tree_text(with, "b"), tree_text(without, "b"));
+	const cJSON *with = json_at(view, "main"),
+	            *without = json_at(view, "screening.without_flagged.comparisons.0");
+	bool is_same = with != NULL && g_str_equal(json_text_at(with, "a"), json_text_at(without, "a")) &&
+	               g_str_equal(json_text_at(with, "b"), json_text_at(without, "b"));
 	bool differs = false;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(VERDICTS); i++) {
-		const cJSON *before = tree_at(with, VERDICTS[i]), *after = tree_at(without, VERDICTS[i]);
+		const cJSON *before = json_at(with, VERDICTS[i]), *after = json_at(without, VERDICTS[i]);
 
 		differs |= before != after && !cJSON_Compare(before, after, true);
 	}
-	tree_set(view, "unflagged_main", is_same ? cJSON_Duplicate(without, true) : NULL);
+	json_set(view, "unflagged_main", is_same ? cJSON_Duplicate(without, true) : NULL);
 	cJSON_AddBoolToObject(view, "do_flags_matter", is_same && differs);
 }
 
@@ -165,17 +165,17 @@ pick_unflagged_main(cJSON *view)
 static void
 add_verdicts(cJSON *view)
 {
-	cJSON *constant = tree_at(view, "seeded.constant"), *kruskal = tree_at(view, "kruskal");
-	const cJSON *origins = tree_at(view, "origins");
-	bool has_seeded = tree_find(origins, "role", "seeded") != NULL &&
-	                  g_str_equal(tree_text(origins, "0.origin"), origin_name(ORIGIN_REAL));
+	cJSON *constant = json_at(view, "seeded.constant"), *kruskal = json_at(view, "kruskal");
+	const cJSON *origins = json_at(view, "origins");
+	bool has_seeded = json_find(origins, "role", "seeded") != NULL &&
+	                  g_str_equal(json_text_at(origins, "0.origin"), origin_name(ORIGIN_REAL));
 
-	cJSON_AddBoolToObject(view, "of_seeded", has_seeded || tree_number(view, "counts.ratings") == 0);
-	cJSON_AddBoolToObject(view, "is_ranked_by_model", tree_number(view, "reml.item") > 0);
+	cJSON_AddBoolToObject(view, "of_seeded", has_seeded || json_number_at(view, "counts.ratings") == 0);
+	cJSON_AddBoolToObject(view, "is_ranked_by_model", json_number_at(view, "reml.item") > 0);
 	cJSON_AddBoolToObject(constant, "varies",
-	                      tree_number(constant, "p") < ALPHA && tree_number(constant, "sd_lower") != 0);
+	                      json_number_at(constant, "p") < ALPHA && json_number_at(constant, "sd_lower") != 0);
 	if (kruskal != NULL)
-		cJSON_AddBoolToObject(kruskal, "is_undecidable", tree_at(kruskal, "different") == NULL);
+		cJSON_AddBoolToObject(kruskal, "is_undecidable", json_at(kruskal, "different") == NULL);
 }
 
 static void
@@ -186,9 +186,9 @@ spell_out(const cJSON *view, cJSON *object)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
 		if (cJSON_IsNumber(json_get(object, KEYS[i]))) {
-			g_autofree char *text = precision_format(precision, tree_number(object, KEYS[i]), NAN, NAN);
+			g_autofree char *text = precision_format(precision, json_number_at(object, KEYS[i]), NAN, NAN);
 
-			tree_set_text(object, KEYS[i], text);
+			json_set_text(object, KEYS[i], text);
 		}
 	}
 }
@@ -204,9 +204,9 @@ spell_out_ratings(cJSON *view)
 	const cJSON *comparison;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++)
-		spell_out(view, tree_at(view, PATHS[i]));
-	cJSON_ArrayForEach(comparison, tree_at(view, "others"))
-		spell_out(view, tree_at(comparison, "contrast.mean"));
+		spell_out(view, json_at(view, PATHS[i]));
+	cJSON_ArrayForEach(comparison, json_at(view, "others"))
+		spell_out(view, json_at(comparison, "contrast.mean"));
 }
 
 static void
@@ -215,7 +215,7 @@ add_findings(cJSON *view)
 	g_autoptr(GString) lines = template_render("report/questions.txt", view);
 	g_auto(GStrv) questions = g_strsplit(g_strchomp(lines->str), "\n", -1);
 	cJSON *findings = cJSON_AddArrayToObject(view, "findings");
-	bool has_ratings = tree_number(view, "counts.ratings") > 0;
+	bool has_ratings = json_number_at(view, "counts.ratings") > 0;
 
 	for (int i = 0; questions[i] != NULL; i++) {
 		g_autofree char *key = g_strdup_printf("q%d", i + 1);
@@ -226,10 +226,10 @@ add_findings(cJSON *view)
 		cJSON *finding = json_append_object(findings);
 
 		cJSON_AddNumberToObject(finding, "number", i + 1);
-		tree_set_text(finding, "question", questions[i]);
-		tree_set_text(finding, "answer", answer);
-		tree_set_text(finding, "more", more);
-		tree_set(view, key, cJSON_Duplicate(finding, true));
+		json_set_text(finding, "question", questions[i]);
+		json_set_text(finding, "answer", answer);
+		json_set_text(finding, "more", more);
+		json_set(view, key, cJSON_Duplicate(finding, true));
 	}
 }
 
@@ -238,21 +238,21 @@ report_view_new(const Analysis *analysis)
 {
 	const AnalysisRequest *request = analysis->request;
 	cJSON *view = cJSON_Duplicate(analysis->summary, true);
-	cJSON *reml = tree_at(view, "faulty.reml");
+	cJSON *reml = json_at(view, "faulty.reml");
 	bool of_faults = is_of_faults(view);
 
 	annotate(view, of_faults);
 
-	tree_set_text(view, "title", request->title);
-	tree_set_text(view, "item_link", request->item_link);
-	tree_set_text(view, "version", FLINCH_VERSION);
-	tree_set(view, "notes", json_from_texts(request->notes));
-	tree_set(view, "unused_columns", json_from_texts((const char *const *)analysis->unused_columns));
-	tree_set(view, "attribute_names", json_from_texts(analysis->ratings->attribute_names));
-	tree_set(view, "of_faults", cJSON_CreateBool(of_faults));
+	json_set_text(view, "title", request->title);
+	json_set_text(view, "item_link", request->item_link);
+	json_set_text(view, "version", FLINCH_VERSION);
+	json_set(view, "notes", json_from_texts(request->notes));
+	json_set(view, "unused_columns", json_from_texts((const char *const *)analysis->unused_columns));
+	json_set(view, "attribute_names", json_from_texts(analysis->ratings->attribute_names));
+	json_set(view, "of_faults", cJSON_CreateBool(of_faults));
 
-	tree_set(view, "has_controls",
-	         cJSON_CreateBool(tree_find(tree_at(view, "origins"), "role", "control") != NULL));
+	json_set(view, "has_controls",
+	         cJSON_CreateBool(json_find(json_at(view, "origins"), "role", "control") != NULL));
 	judge_icc(reml, "icc_single", "single_is");
 	judge_icc(reml, "icc_average", "average_is");
 	pick_comparisons(view);
@@ -262,9 +262,9 @@ report_view_new(const Analysis *analysis)
 	add_verdicts(view);
 	spell_out_ratings(view);
 	g_autofree char *size = prose_of(view, "report/size.txt");
-	tree_set_text(view, "size_in_words", size);
+	json_set_text(view, "size_in_words", size);
 	g_autofree char *flagged = prose_of(view, "report/flagged.txt");
-	tree_set_text(view, "flags_in_words", flagged);
+	json_set_text(view, "flags_in_words", flagged);
 	add_findings(view);
 	return view;
 }

@@ -22,6 +22,6 @@
 #pragma once
 
 #include "analysis/report/analysis.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 
 cJSON *report_view_new(const Analysis *analysis);

@@ -1,6 +1,6 @@
 #include "server/console/excludable.h"
 
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "study/raters/roster.h"
 
 /* The number that begins the page on which this row stands. */
@@ -35,11 +35,11 @@ page_context(const Excludable *kind, const Request *request, int number, GError 
 		return NULL;
 	cJSON_ArrayForEach(row, json_get(context, "rows"))
 		cJSON_AddBoolToObject(row, "is_refused",
-		                      request->method == METHOD_POST && tree_number(row, "number") == number);
+		                      request->method == METHOD_POST && json_number_at(row, "number") == number);
 	cJSON_AddStringToObject(context, "noun", kind->noun);
 	cJSON_AddStringToObject(context, "typed_reason", form_text(request, "reason"));
 	cJSON_AddNumberToObject(context, "longest_reason", LONGEST_REASON);
-	add_pages(context, tree_number(context, "counts.last_number"), page_of(number));
+	add_pages(context, json_number_at(context, "counts.last_number"), page_of(number));
 	return g_steal_pointer(&context);
 }
 

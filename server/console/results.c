@@ -1,6 +1,6 @@
 /* The report in the browser, with links to the export's files. */
 #include "analysis/report/report.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "server/console/frame.h"
 #include "study/results/export.h"
 
@@ -53,12 +53,12 @@ results_get(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(cJSON) context = console_context(request, "Results", "results");
-	g_autofree char *item_link = g_strconcat(tree_text(context, "study.address"), "/items/", NULL);
+	g_autofree char *item_link = g_strconcat(json_text_at(context, "study.address"), "/items/", NULL);
 	g_autoptr(GError) refusal = NULL;
 	const Outputs *results = export_results(export, item_link, &refusal);
 
-	tree_set(context, "report", results != NULL ? report_body(results) : NULL);
-	tree_set_text(context, "refusal", refusal != NULL ? refusal->message : NULL);
+	json_set(context, "report", results != NULL ? report_body(results) : NULL);
+	json_set_text(context, "refusal", refusal != NULL ? refusal->message : NULL);
 	cJSON_AddRawToObject(context, "style", report_style());
 	list_files(context, "data_files", export_data(export));
 	list_files(context, "result_files", results);

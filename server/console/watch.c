@@ -1,5 +1,5 @@
 #include "study/results/watch.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "server/console/frame.h"
 
 #include <math.h>
@@ -12,10 +12,10 @@ prepare_bars(cJSON *bins, const char *count)
 	cJSON *bin;
 
 	cJSON_ArrayForEach(bin, bins)
-		tallest = fmax(tallest, tree_number(bin, count));
+		tallest = fmax(tallest, json_number_at(bin, count));
 	cJSON_ArrayForEach(bin, bins) {
 		cJSON_AddNumberToObject(bin, "tallest", tallest);
-		cJSON_AddBoolToObject(bin, "is_range", tree_number(bin, "to") > tree_number(bin, "from"));
+		cJSON_AddBoolToObject(bin, "is_range", json_number_at(bin, "to") > json_number_at(bin, "from"));
 	}
 }
 
@@ -29,9 +29,9 @@ watch_get(Request *request, GError **error)
 
 	if (!context_add(context, "figures", figures))
 		return NULL;
-	prepare_bars(tree_at(figures, "drop_outs"), "raters");
-	prepare_bars(tree_at(figures, "coverage.bins"), "items");
-	cJSON_ArrayForEach(thin, tree_at(figures, "coverage.thinnest")) {
+	prepare_bars(json_at(figures, "drop_outs"), "raters");
+	prepare_bars(json_at(figures, "coverage.bins"), "items");
+	cJSON_ArrayForEach(thin, json_at(figures, "coverage.thinnest")) {
 		g_autofree char *part = g_uri_escape_string(json_text(thin, "item"), NULL, false);
 
 		cJSON_AddStringToObject(thin, "in_address", part);

@@ -2,8 +2,8 @@
 #include "study/survey/survey.h"
 
 #include "analysis/input/survey_table.h"
+#include "base/json_path.h"
 #include "base/token.h"
-#include "base/tree.h"
 #include "server/pages/participant.h"
 #include "server/rate_limit.h"
 
@@ -33,7 +33,7 @@ survey_context(const Request *request, const Study *study)
 {
 	cJSON *context = participant_context(study);
 
-	tree_set(context, "pilot", cJSON_CreateBool(is_pilot(request)));
+	json_set(context, "pilot", cJSON_CreateBool(is_pilot(request)));
 	return context;
 }
 
@@ -51,10 +51,10 @@ add_field(cJSON *context, const Request *request, const cJSON *problems, const c
 	g_autofree char *label = g_strconcat("survey_", name, NULL);
 	cJSON *field = cJSON_AddObjectToObject(context, name);
 
-	tree_set_text(field, "name", name);
-	tree_set(field, "label", say(context, label));
-	tree_set_text(field, "typed", request->method == METHOD_POST ? request_field(request, name) : NULL);
-	tree_set(field, "problem", say(context, json_text(problems, name)));
+	json_set_text(field, "name", name);
+	json_set(field, "label", say(context, label));
+	json_set_text(field, "typed", request->method == METHOD_POST ? request_field(request, name) : NULL);
+	json_set(field, "problem", say(context, json_text(problems, name)));
 	if (json_get(problems, name) != NULL)
 		cJSON_AddItemReferenceToArray(json_get(context, "faulty"), field);
 	return field;
@@ -89,10 +89,10 @@ form_page(const Request *request, const Study *study, const SurveyForm *form, in
 	g_autofree char *token = token_is_well_formed(sent) ? g_strdup(sent) : token_new();
 
 	add_fields(context, request, status == 422 ? form->problems : NULL);
-	tree_set_text(context, "path", request->path);
-	tree_set_text(context, "token", token);
-	tree_set(context, "notice", say(context, notice));
-	tree_set(context, "total", isnan(form->total) ? NULL : cJSON_CreateNumber(form->total));
+	json_set_text(context, "path", request->path);
+	json_set_text(context, "token", token);
+	json_set(context, "notice", say(context, notice));
+	json_set(context, "total", isnan(form->total) ? NULL : cJSON_CreateNumber(form->total));
 	cJSON_AddBoolToObject(context, "is_percent", form->is_percent);
 	cJSON_AddBoolToObject(context, "chose_percent",
 	                      g_strcmp0(request_field(request, "unit"), "percent") == 0);
@@ -110,7 +110,7 @@ thanks_page(const Request *request, const Study *study, const char *code)
 {
 	g_autoptr(cJSON) context = survey_context(request, study);
 
-	tree_set_text(context, "code", code);
+	json_set_text(context, "code", code);
 	return response_page(200, "participant/survey-thanks.html", context);
 }
 

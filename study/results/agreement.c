@@ -1,7 +1,7 @@
 #include "study/results/agreement.h"
 
 #include "analysis/summary/summary.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "study/results/study_ratings.h"
 
 #define LONGEST_WAIT (40 * G_TIME_SPAN_MILLISECOND)
@@ -44,8 +44,8 @@ result_new(const cJSON *summary, const char *reason)
 	cJSON *result = cJSON_CreateObject();
 
 	for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++)
-		tree_set(result, FIGURES[i][0], cJSON_Duplicate(tree_at(summary, FIGURES[i][1]), false));
-	tree_set_text(result, "reason", summary != NULL ? tree_reason(summary, "size.needed") : reason);
+		json_set(result, FIGURES[i][0], cJSON_Duplicate(json_at(summary, FIGURES[i][1]), false));
+	json_set_text(result, "reason", summary != NULL ? json_reason_at(summary, "size.needed") : reason);
 	return result;
 }
 

@@ -1,6 +1,6 @@
 #include "study/results/watch.h"
 
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "study/assignment/screening.h"
 #include "study/results/agreement.h"
 
@@ -85,14 +85,14 @@ add_goals(cJSON *figures, const Study *study)
 	cJSON *coverage = json_get(figures, "coverage");
 	cJSON *raters = json_get(figures, "raters");
 	int limit = study->settings->close_at_raters;
-	bool has_goal = tree_at(coverage, "goal") != NULL && study->pool->count > 0;
-	double by_total = ceil(tree_number(coverage, "missing") / MAX(study->trials, 1));
-	double by_item = tree_number(coverage, "goal") - tree_number(coverage, "least");
+	bool has_goal = json_at(coverage, "goal") != NULL && study->pool->count > 0;
+	double by_total = ceil(json_number_at(coverage, "missing") / MAX(study->trials, 1));
+	double by_item = json_number_at(coverage, "goal") - json_number_at(coverage, "least");
 
-	tree_set(coverage, "more_raters", has_goal ? cJSON_CreateNumber(fmax(by_total, by_item)) : NULL);
-	tree_set(raters, "goal", limit > 0 ? cJSON_CreateNumber(limit) : NULL);
-	tree_set(raters, "more_raters",
-	         limit > 0 ? cJSON_CreateNumber(fmax(0, limit - tree_number(raters, "finished"))) : NULL);
+	json_set(coverage, "more_raters", has_goal ? cJSON_CreateNumber(fmax(by_total, by_item)) : NULL);
+	json_set(raters, "goal", limit > 0 ? cJSON_CreateNumber(limit) : NULL);
+	json_set(raters, "more_raters",
+	         limit > 0 ? cJSON_CreateNumber(fmax(0, limit - json_number_at(raters, "finished"))) : NULL);
 }
 
 /* The ICC knows only the items that have ratings, so it cannot call a study done while others have none. */
@@ -133,6 +133,6 @@ watch_figures(Db *db, const Study *study, GError **error)
 		return NULL;
 	add_goals(figures, current);
 	cJSON_AddItemToObject(figures, "agreement", agreement_latest(db, current, progress));
-	doubt_target(json_get(figures, "agreement"), tree_number(figures, "coverage.unrated_faults"));
+	doubt_target(json_get(figures, "agreement"), json_number_at(figures, "coverage.unrated_faults"));
 	return g_steal_pointer(&figures);
 }

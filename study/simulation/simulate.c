@@ -2,9 +2,9 @@
 
 #include "analysis/simulation.h"
 #include "analysis/summary/summary.h"
+#include "base/json_path.h"
 #include "base/render/template.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "study/assignment/blocks.h"
 #include "study/copy.h"
 #include "study/simulation/simulated_raters.h"
@@ -66,19 +66,20 @@ plan_new(const Study *original, const SimulationOrder *order, GError **error)
 static void
 add_width(cJSON *precision, const char *key, const cJSON *summary, const char *lower, const char *upper)
 {
-	double half = (tree_number(summary, upper) - tree_number(summary, lower)) / 2;
+	double half = (json_number_at(summary, upper) - json_number_at(summary, lower)) / 2;
 
-	tree_set(precision, key, isfinite(half) ? cJSON_CreateNumber(half) : NULL);
+	json_set(precision, key, isfinite(half) ? cJSON_CreateNumber(half) : NULL);
 }
 
 /* The report's main comparison, if it is the one that the shift bears on. */
 static const cJSON *
 against_real(const cJSON *summary)
 {
-	const cJSON *first = tree_at(summary, "comparisons.0");
+	const cJSON *first = json_at(summary, "comparisons.0");
 
-	return g_str_equal(tree_text(first, "b"), origin_name(ORIGIN_REAL)) && json_is_true(first, "main") ? first
-	                                                                                                   : NULL;
+	return g_str_equal(json_text_at(first, "b"), origin_name(ORIGIN_REAL)) && json_is_true(first, "main")
+	           ? first
+	           : NULL;
 }
 
 /* Half the width of the 95% intervals. */
@@ -87,8 +88,8 @@ add_precision(cJSON *plan, const cJSON *summary)
 {
 	cJSON *precision = cJSON_AddObjectToObject(plan, "precision");
 	const cJSON *main = against_real(summary);
-	const cJSON *contrast = json_get(main, tree_text(main, "headline"));
-	const cJSON *reml = tree_at(summary, "faulty.reml");
+	const cJSON *contrast = json_get(main, json_text_at(main, "headline"));
+	const cJSON *reml = json_at(summary, "faulty.reml");
 
 	add_width(precision, "icc_single", reml, "icc_single_lower", "icc_single_upper");
 	add_width(precision, "icc_average", reml, "icc_average_lower", "icc_average_upper");
@@ -104,11 +105,11 @@ add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const A
 	Simulation level;
 	Power with_shift, without;
 
-	if (!simulation_calibrate(&level, design, tree_number(plan, "agreement"), 0, error) ||
+	if (!simulation_calibrate(&level, design, json_number_at(plan, "agreement"), 0, error) ||
 	    !simulation_power(&level, design, settings, POWER_RUNS, random, &without, error))
 		return false;
 	with_shift = without;
-	if (tree_number(plan, "shift") != 0 &&
+	if (json_number_at(plan, "shift") != 0 &&
 	    !simulation_power(shifted, design, settings, POWER_RUNS, random, &with_shift, error))
 		return false;
 
@@ -127,12 +128,12 @@ fill(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
 {
 	const AnalysisSettings *settings = copy->settings->analysis;
 	g_autoptr(GArray) raters =
-	    simulated_raters_new(copy, tree_number(plan, "raters"), tree_number(plan, "drop_out"), random);
+	    simulated_raters_new(copy, json_number_at(plan, "raters"), json_number_at(plan, "drop_out"), random);
 	g_autoptr(Ratings) ratings = simulated_raters_design(db, copy, raters, error);
 	Simulation model;
 
-	if (ratings == NULL || !simulation_calibrate(&model, ratings, tree_number(plan, "agreement"),
-	                                             tree_number(plan, "shift"), error))
+	if (ratings == NULL || !simulation_calibrate(&model, ratings, json_number_at(plan, "agreement"),
+	                                             json_number_at(plan, "shift"), error))
 		return false;
 	simulation_generate(&model, ratings, random);
 
@@ -180,7 +181,7 @@ study_simulate(Db *db, const Study *original, const SimulationOrder *order, GErr
 		return NULL;
 	}
 
-	g_autoptr(GRand) random = g_rand_new_with_seed(tree_number(plan, "seed"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(json_number_at(plan, "seed"));
 	g_autoptr(Study) dealt =
 	    blocks_settle_with(db, copy->id, random, error) ? study_lock(db, copy->id, error) : NULL;
 

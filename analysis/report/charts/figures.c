@@ -68,12 +68,12 @@ draw_bars(const cJSON *view, ChartText *text, Rows *bars)
 	const char *meanings[] = { "0 no fault",  "1 would come back", "2 probably would",
 		                       "3 would not", "4 would complain",  NULL };
 	const char *numbers[] = { "Level 0", "Level 1", "Level 2", "Level 3", "Level 4", NULL };
-	bool is_our_scale = json_is_true(view, "of_faults") && tree_at(view, "settings.levels") == NULL;
+	bool is_our_scale = json_is_true(view, "of_faults") && json_at(view, "settings.levels") == NULL;
 	const char **parts = is_our_scale ? meanings : numbers;
 
 	if (bars->rows->len == 0)
 		return NULL;
-	if (tree_number(view, "scale.levels") == 4) {
+	if (json_number_at(view, "scale.levels") == 4) {
 		parts[3] = is_our_scale ? "3 and 4 would not, or would complain" : "Levels 3 and 4";
 		parts[4] = NULL;
 	}
@@ -89,11 +89,11 @@ draw_groups(const cJSON *view, ChartText *text, GatherRows *gather, const cJSON 
 	const cJSON *group;
 
 	gather(view, groups);
-	add_bar(&bars, "developers’ reports", tree_at(survey, "shares"), tree_number(survey, "respondents"),
+	add_bar(&bars, "developers’ reports", json_at(survey, "shares"), json_number_at(survey, "respondents"),
 	        "respondent");
 	cJSON_ArrayForEach(group, groups)
-		add_bar(&bars, tree_text(group, "origin"), tree_at(group, "shares"), tree_number(group, "items"),
-		        "item");
+		add_bar(&bars, json_text_at(group, "origin"), json_at(group, "shares"),
+		        json_number_at(group, "items"), "item");
 	return draw_bars(view, text, &bars);
 }
 
@@ -106,8 +106,8 @@ draw_levels(const cJSON *view, ChartText *text)
 static GString *
 draw_survey(const cJSON *view, ChartText *text)
 {
-	return tree_at(view, "survey.shares") != NULL
-	           ? draw_groups(view, text, rows_of_faulty_groups, tree_at(view, "survey"))
+	return json_at(view, "survey.shares") != NULL
+	           ? draw_groups(view, text, rows_of_faulty_groups, json_at(view, "survey"))
 	           : NULL;
 }
 
@@ -117,8 +117,8 @@ draw_disputed(const cJSON *view, ChartText *text)
 	g_auto(Rows) bars = rows_new(sizeof(Bar));
 	const cJSON *item;
 
-	cJSON_ArrayForEach(item, tree_at(view, "items.disputed"))
-		add_bar(&bars, tree_text(item, "item"), tree_at(item, "counts"), tree_number(item, "ratings"),
+	cJSON_ArrayForEach(item, json_at(view, "items.disputed"))
+		add_bar(&bars, json_text_at(item, "item"), json_at(item, "counts"), json_number_at(item, "ratings"),
 		        "rating");
 	return draw_bars(view, text, &bars);
 }
@@ -129,8 +129,8 @@ typedef const char *const Interval[3];
 static void
 add_estimate(Rows *rows, const char *label, const cJSON *of, Interval paths, bool is_summary)
 {
-	ForestRow row = { label, tree_number(of, paths[0]), tree_number(of, paths[1]), tree_number(of, paths[2]),
-		              is_summary };
+	ForestRow row = { label, json_number_at(of, paths[0]), json_number_at(of, paths[1]),
+		              json_number_at(of, paths[2]), is_summary };
 
 	if (isfinite(row.estimate))
 		g_array_append_val(rows->rows, row);
@@ -154,10 +154,10 @@ draw_agreement(const cJSON *view, ChartText *text)
 	static Interval AVERAGE = { "reml.icc_average", "reml.icc_average_lower", "reml.icc_average_upper" };
 	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
 
-	add_estimate(&rows, "One rating, ICC(A,1)", tree_at(view, "faulty"), SINGLE, true);
+	add_estimate(&rows, "One rating, ICC(A,1)", json_at(view, "faulty"), SINGLE, true);
 	if (json_is_true(view, "has_controls"))
 		add_estimate(&rows, "with the controls", view, SINGLE, false);
-	add_estimate(&rows, "An item’s mean, ICC(A,k)", tree_at(view, "faulty"), AVERAGE, true);
+	add_estimate(&rows, "An item’s mean, ICC(A,k)", json_at(view, "faulty"), AVERAGE, true);
 	if (json_is_true(view, "has_controls"))
 		add_estimate(&rows, "with the controls", view, AVERAGE, false);
 	return draw_forest(text, &rows, "Intraclass correlation", 0, (Precision){ FORMAT_THREE });
@@ -166,7 +166,7 @@ draw_agreement(const cJSON *view, ChartText *text)
 static const cJSON *
 main_comparison_within(const cJSON *application)
 {
-	const cJSON *first = tree_at(application, "comparisons.0");
+	const cJSON *first = json_at(application, "comparisons.0");
 
 	return json_is_true(first, "main") ? first : NULL;
 }
@@ -178,15 +178,15 @@ draw_by_application(const cJSON *view, ChartText *text, const char *measure, Int
 	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
 	const cJSON *application;
 
-	add_estimate(&rows, "Pooled", tree_at(view, "main.pooled"), paths, true);
-	if (tree_at(view, "applications.0") != NULL)
-		add_estimate(&rows, "Adjusted for application", tree_at(view, "main.adjusted"), paths, true);
-	cJSON_ArrayForEach(application, tree_at(view, "applications"))
-		add_estimate(&rows, tree_text(application, "application"),
-		             tree_at(main_comparison_within(application), "pooled"), paths, false);
+	add_estimate(&rows, "Pooled", json_at(view, "main.pooled"), paths, true);
+	if (json_at(view, "applications.0") != NULL)
+		add_estimate(&rows, "Adjusted for application", json_at(view, "main.adjusted"), paths, true);
+	cJSON_ArrayForEach(application, json_at(view, "applications"))
+		add_estimate(&rows, json_text_at(application, "application"),
+		             json_at(main_comparison_within(application), "pooled"), paths, false);
 
-	const char *label = keep(&rows, g_strdup_printf("%s: %s minus %s", measure, tree_text(view, "main.a"),
-	                                                tree_text(view, "main.b")));
+	const char *label = keep(&rows, g_strdup_printf("%s: %s minus %s", measure, json_text_at(view, "main.a"),
+	                                                json_text_at(view, "main.b")));
 	return draw_forest(text, &rows, label, margin, precision);
 }
 
@@ -195,7 +195,7 @@ draw_mean_differences(const cJSON *view, ChartText *text)
 {
 	return draw_by_application(
 	    view, text, "Mean rating", (Interval){ "mean.value", "mean.lower", "mean.upper" },
-	    tree_number(view, "settings.mean_margin"), precision_of(view, UNIT_RATING, FORMAT_TWO));
+	    json_number_at(view, "settings.mean_margin"), precision_of(view, UNIT_RATING, FORMAT_TWO));
 }
 
 static GString *
@@ -203,7 +203,7 @@ draw_severe_differences(const cJSON *view, ChartText *text)
 {
 	return draw_by_application(view, text, "Severe share in percentage points",
 	                           (Interval){ "severe.value", "severe.lower90", "severe.upper90" },
-	                           tree_number(view, "settings.share_margin"), (Precision){ FORMAT_POINTS });
+	                           json_number_at(view, "settings.share_margin"), (Precision){ FORMAT_POINTS });
 }
 
 static GString *
@@ -212,13 +212,13 @@ draw_attributes(const cJSON *view, ChartText *text)
 	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
 	const cJSON *row;
 
-	cJSON_ArrayForEach(row, tree_at(view, "attributes.ranked")) {
+	cJSON_ArrayForEach(row, json_at(view, "attributes.ranked")) {
 		if (rows.rows->len < MOST_ATTRIBUTES)
-			add_estimate(
-			    &rows,
-			    keep(&rows, g_strdup_printf("%s: %s", tree_text(row, "attribute"), tree_text(row, "value"))),
-			    tree_at(row, "difference"), (Interval){ "value", "lower", "upper" },
-			    json_is_true(row, "significant"));
+			add_estimate(&rows,
+			             keep(&rows, g_strdup_printf("%s: %s", json_text_at(row, "attribute"),
+			                                         json_text_at(row, "value"))),
+			             json_at(row, "difference"), (Interval){ "value", "lower", "upper" },
+			             json_is_true(row, "significant"));
 	}
 	return draw_forest(text, &rows, "Mean rating, minus that of the other items", 0,
 	                   precision_of(view, UNIT_RATING, FORMAT_TWO));
@@ -250,8 +250,8 @@ add_curve(GArray *curves, const char *label, const cJSON *points, const char *x,
 	Curve curve = { label, g_array_new(false, false, sizeof(CurvePoint)) };
 	bool has_band = true;
 	cJSON_ArrayForEach(point, points) {
-		CurvePoint added = { tree_number(point, x), tree_number(point, y), tree_number(point, "lower"),
-			                 tree_number(point, "upper") };
+		CurvePoint added = { json_number_at(point, x), json_number_at(point, y),
+			                 json_number_at(point, "lower"), json_number_at(point, "upper") };
 
 		has_band &= isfinite(added.lower) && isfinite(added.upper);
 		g_array_append_val(curve.points, added);
@@ -265,27 +265,27 @@ draw_cumulative(const cJSON *view, ChartText *text)
 {
 	g_autoptr(GArray) curves = curves_new();
 	g_autoptr(cJSON) groups = cJSON_CreateArray();
-	const cJSON *pair = tree_at(view, "comparisons.0");
+	const cJSON *pair = json_at(view, "comparisons.0");
 	const cJSON *group;
 
 	rows_of_faulty_groups(view, groups);
 	bool has_space = cJSON_GetArraySize(groups) <= MOST_CURVES;
 	cJSON_ArrayForEach(group, groups) {
-		const char *origin = tree_text(group, "origin");
+		const char *origin = json_text_at(group, "origin");
 
-		if (has_space || g_str_equal(origin, tree_text(pair, "a")) ||
-		    g_str_equal(origin, tree_text(pair, "b")))
-			add_curve(curves, origin, tree_at(group, "curve"), "mean", "share");
+		if (has_space || g_str_equal(origin, json_text_at(pair, "a")) ||
+		    g_str_equal(origin, json_text_at(pair, "b")))
+			add_curve(curves, origin, json_at(group, "curve"), "mean", "share");
 	}
 	if (curves->len == 0)
 		return NULL;
 
-	g_autofree char *d = number_format(tree_number(pair, "ks.d"), FORMAT_THREE);
-	g_autofree char *a = chart_shorten(tree_text(pair, "a"), CHART_WIDTH / 6.0);
-	g_autofree char *b = chart_shorten(tree_text(pair, "b"), CHART_WIDTH / 6.0);
+	g_autofree char *d = number_format(json_number_at(pair, "ks.d"), FORMAT_THREE);
+	g_autofree char *a = chart_shorten(json_text_at(pair, "a"), CHART_WIDTH / 6.0);
+	g_autofree char *b = chart_shorten(json_text_at(pair, "b"), CHART_WIDTH / 6.0);
 	g_autofree char *label = g_strdup_printf("D = %s, %s against %s", d, a, b);
-	double at = tree_number(pair, "ks.at");
-	Landmark gap = { label, at, tree_number(pair, "ks.share_a"), tree_number(pair, "ks.share_b") };
+	double at = json_number_at(pair, "ks.at");
+	Landmark gap = { label, at, json_number_at(pair, "ks.share_a"), json_number_at(pair, "ks.share_b") };
 
 	text->x_label = "An item’s mean rating";
 	text->y_label = "Items at or below it";
@@ -297,13 +297,13 @@ draw_reliability(const cJSON *view, ChartText *text)
 {
 	g_autoptr(GArray) curves = curves_new();
 
-	add_curve(curves, "ICC(A,k)", tree_at(view, "size.curve"), "raters", "icc");
+	add_curve(curves, "ICC(A,k)", json_at(view, "size.curve"), "raters", "icc");
 	if (curves->len == 0)
 		return NULL;
 
-	double target = tree_number(view, "size.target_icc");
-	double raters = tree_number(view, "size.raters");
-	double icc = tree_number(view, "faulty.reml.icc_average");
+	double target = json_number_at(view, "size.target_icc");
+	double raters = json_number_at(view, "size.raters");
+	double icc = json_number_at(view, "faulty.reml.icc_average");
 	Landmark marks[] = { { "Target", NAN, target, target }, { "This study", raters, icc, icc } };
 
 	text->x_label = "Raters";

@@ -9,17 +9,17 @@ static void
 add_labelled(const cJSON *parent, const Labelled *parts, const char *items_used, cJSON *rows)
 {
 	for (; parts->path != NULL; parts++) {
-		const cJSON *part = tree_at(parent, parts->path);
-		const char *reason = tree_reason(parent, parts->path);
+		const cJSON *part = json_at(parent, parts->path);
+		const char *reason = json_reason_at(parent, parts->path);
 
 		if (part == NULL && reason == NULL)
 			continue;
 
 		cJSON *row = json_append_object(rows);
-		tree_set_text(row, "label", parts->label);
-		tree_set_text(row, "items_used", items_used);
-		tree_set(row, "part", cJSON_Duplicate(part, true));
-		tree_set_text(row, "part_reason", reason);
+		json_set_text(row, "label", parts->label);
+		json_set_text(row, "items_used", items_used);
+		json_set(row, "part", cJSON_Duplicate(part, true));
+		json_set_text(row, "part_reason", reason);
 	}
 }
 
@@ -33,7 +33,7 @@ static void
 add_for_faulty_and_all(const cJSON *view, const Labelled *parts, cJSON *rows)
 {
 	if (has_controls(view))
-		add_labelled(tree_at(view, "faulty"), parts, "Faulty", rows);
+		add_labelled(json_at(view, "faulty"), parts, "Faulty", rows);
 	add_labelled(view, parts, has_controls(view) ? "All" : NULL, rows);
 }
 
@@ -44,16 +44,16 @@ add_agreement(const cJSON *of, const char *items_used, cJSON *rows)
 		                                "alpha_ordinal_reason" };
 	cJSON *row = json_append_object(rows);
 
-	tree_set_text(row, "items_used", items_used);
+	json_set_text(row, "items_used", items_used);
 	for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
-		tree_set(row, KEYS[i], cJSON_Duplicate(json_get(of, KEYS[i]), true));
+		json_set(row, KEYS[i], cJSON_Duplicate(json_get(of, KEYS[i]), true));
 }
 
 void
 rows_of_agreement(const cJSON *view, cJSON *rows)
 {
-	if (has_controls(view) && tree_at(view, "faulty") != NULL)
-		add_agreement(tree_at(view, "faulty"), "Faulty", rows);
+	if (has_controls(view) && json_at(view, "faulty") != NULL)
+		add_agreement(json_at(view, "faulty"), "Faulty", rows);
 	add_agreement(view, "All", rows);
 }
 
@@ -80,7 +80,7 @@ rows_of_classical(const cJSON *view, cJSON *rows)
 		{ 0 },
 	};
 
-	if (tree_at(view, "classical") != NULL || tree_at(view, "faulty.classical") != NULL)
+	if (json_at(view, "classical") != NULL || json_at(view, "faulty.classical") != NULL)
 		add_for_faulty_and_all(view, FORMS, rows);
 }
 
@@ -94,7 +94,7 @@ rows_of_raters_needed(const cJSON *view, cJSON *rows)
 		{ 0 },
 	};
 
-	add_labelled(tree_at(view, "size"), PLANS, NULL, rows);
+	add_labelled(json_at(view, "size"), PLANS, NULL, rows);
 }
 
 void
@@ -107,8 +107,8 @@ rows_of_items_needed(const cJSON *view, cJSON *rows)
 		{ 0 },
 	};
 
-	if (tree_at(view, "main") != NULL)
-		add_labelled(tree_at(view, "size"), MARGINS, NULL, rows);
+	if (json_at(view, "main") != NULL)
+		add_labelled(json_at(view, "size"), MARGINS, NULL, rows);
 }
 
 void
@@ -122,28 +122,28 @@ rows_of_origin_by_application(const cJSON *view, cJSON *rows)
 		{ 0 },
 	};
 
-	add_labelled(tree_at(view, "origin_by_application"), SOURCES, NULL, rows);
+	add_labelled(json_at(view, "origin_by_application"), SOURCES, NULL, rows);
 }
 
 void
 rows_of_kruskal(const cJSON *view, cJSON *rows)
 {
-	if (tree_at(view, "kruskal") != NULL)
-		tree_set_text(tree_append(rows, tree_at(view, "kruskal")), "label", "Kruskal\u2013Wallis");
+	if (json_at(view, "kruskal") != NULL)
+		json_set_text(json_append_copy(rows, json_at(view, "kruskal")), "label", "Kruskal\u2013Wallis");
 }
 
 static void
 add_groups(const cJSON *view, bool with_controls, cJSON *rows)
 {
-	const cJSON *overall = tree_at(view, "overall");
-	const cJSON *first = tree_at(view, "origins.0");
+	const cJSON *overall = json_at(view, "overall");
+	const cJSON *first = json_at(view, "origins.0");
 	const cJSON *group;
 
-	if (overall != NULL && (first == NULL || g_str_equal(tree_text(first, "role"), "control")))
-		tree_append(rows, overall);
-	cJSON_ArrayForEach(group, tree_at(view, "origins")) {
-		if (with_controls || !g_str_equal(tree_text(group, "role"), "control"))
-			tree_append(rows, group);
+	if (overall != NULL && (first == NULL || g_str_equal(json_text_at(first, "role"), "control")))
+		json_append_copy(rows, overall);
+	cJSON_ArrayForEach(group, json_at(view, "origins")) {
+		if (with_controls || !g_str_equal(json_text_at(group, "role"), "control"))
+			json_append_copy(rows, group);
 	}
 }
 
@@ -163,20 +163,20 @@ static void
 add_contrast(const cJSON *comparison, const char *method, cJSON *rows)
 {
 	static const char *const SHARED[] = { "a", "b", "n_a", "n_b" };
-	const cJSON *contrast = tree_at(comparison, method);
-	cJSON *row = tree_append(rows, contrast);
+	const cJSON *contrast = json_at(comparison, method);
+	cJSON *row = json_append_copy(rows, contrast);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(SHARED); i++) {
 		if (json_get(row, SHARED[i]) == NULL &&
 		    (contrast != NULL || cJSON_IsString(json_get(comparison, SHARED[i]))))
-			tree_set(row, SHARED[i], cJSON_Duplicate(json_get(comparison, SHARED[i]), false));
+			json_set(row, SHARED[i], cJSON_Duplicate(json_get(comparison, SHARED[i]), false));
 	}
 	if (contrast == NULL) {
-		tree_set(row, "mean", NULL);
-		tree_set_text(row, "mean_reason", tree_reason(comparison, method));
+		json_set(row, "mean", NULL);
+		json_set_text(row, "mean_reason", json_reason_at(comparison, method));
 	}
-	tree_set_text(row, "method", method);
-	cJSON_AddBoolToObject(row, "is_headline", g_str_equal(tree_text(comparison, "headline"), method));
+	json_set_text(row, "method", method);
+	cJSON_AddBoolToObject(row, "is_headline", g_str_equal(json_text_at(comparison, "headline"), method));
 }
 
 void
@@ -184,10 +184,10 @@ rows_of_contrasts(const cJSON *view, cJSON *rows)
 {
 	const cJSON *comparison;
 
-	cJSON_ArrayForEach(comparison, tree_at(view, "comparisons")) {
+	cJSON_ArrayForEach(comparison, json_at(view, "comparisons")) {
 		add_contrast(comparison, "pooled", rows);
-		if (tree_at(view, "applications.0") != NULL ||
-		    g_str_equal(tree_text(comparison, "headline"), "adjusted"))
+		if (json_at(view, "applications.0") != NULL ||
+		    g_str_equal(json_text_at(comparison, "headline"), "adjusted"))
 			add_contrast(comparison, "adjusted", rows);
 	}
 }
@@ -198,9 +198,10 @@ add_for_each_application(const cJSON *view, const char *list, cJSON *rows)
 	const cJSON *application;
 	const cJSON *row;
 
-	cJSON_ArrayForEach(application, tree_at(view, "applications")) {
-		cJSON_ArrayForEach(row, tree_at(application, list))
-			tree_set_text(tree_append(rows, row), "application", tree_text(application, "application"));
+	cJSON_ArrayForEach(application, json_at(view, "applications")) {
+		cJSON_ArrayForEach(row, json_at(application, list))
+			json_set_text(json_append_copy(rows, row), "application",
+			              json_text_at(application, "application"));
 	}
 }
 
@@ -221,14 +222,14 @@ add_with_and_without(const cJSON *with, const cJSON *without, cJSON *rows)
 {
 	if (with == NULL || without == NULL)
 		return;
-	tree_set_text(tree_append(rows, with), "raters_used", "all");
-	tree_set_text(tree_append(rows, without), "raters_used", "unflagged");
+	json_set_text(json_append_copy(rows, with), "raters_used", "all");
+	json_set_text(json_append_copy(rows, without), "raters_used", "unflagged");
 }
 
 void
 rows_of_flagged_agreement(const cJSON *view, cJSON *rows)
 {
-	add_with_and_without(tree_at(view, "faulty"), tree_at(view, "screening.without_flagged.faulty"), rows);
+	add_with_and_without(json_at(view, "faulty"), json_at(view, "screening.without_flagged.faulty"), rows);
 }
 
 void
@@ -239,15 +240,15 @@ rows_of_flagged_groups(const cJSON *view, cJSON *rows)
 	const cJSON *group;
 
 	rows_of_groups(view, with);
-	rows_of_groups(tree_at(view, "screening.without_flagged"), without);
+	rows_of_groups(json_at(view, "screening.without_flagged"), without);
 	cJSON_ArrayForEach(group, with)
-		add_with_and_without(group, tree_find(without, "origin", tree_text(group, "origin")), rows);
+		add_with_and_without(group, json_find(without, "origin", json_text_at(group, "origin")), rows);
 }
 
 void
 rows_of_flagged_comparison(const cJSON *view, cJSON *rows)
 {
-	if (tree_at(view, "unflagged_main") != NULL)
-		add_with_and_without(tree_at(view, "comparisons.0"),
-		                     tree_at(view, "screening.without_flagged.comparisons.0"), rows);
+	if (json_at(view, "unflagged_main") != NULL)
+		add_with_and_without(json_at(view, "comparisons.0"),
+		                     json_at(view, "screening.without_flagged.comparisons.0"), rows);
 }

@@ -1,7 +1,7 @@
 /* Gathers the rows of the tables that do not stand in the view as one list. Each appends to `rows`. */
 #pragma once
 
-#include "base/tree.h"
+#include "base/json_path.h"
 
 typedef void GatherRows(const cJSON *view, cJSON *rows);
 

@@ -11,7 +11,7 @@ cJSON *
 result_table_rows(const ResultTable *table, const cJSON *view)
 {
 	g_autoptr(cJSON) rows =
-	    table->list != NULL ? cJSON_Duplicate(tree_at(view, table->list), true) : cJSON_CreateArray();
+	    table->list != NULL ? cJSON_Duplicate(json_at(view, table->list), true) : cJSON_CreateArray();
 
 	if (table->gather != NULL)
 		table->gather(view, rows);
@@ -21,10 +21,10 @@ result_table_rows(const ResultTable *table, const cJSON *view)
 static char *
 cell_text(const Column *column, const cJSON *row, const cJSON *view)
 {
-	const cJSON *value = tree_at(row, column->path);
+	const cJSON *value = json_at(row, column->path);
 
 	if (value == NULL)
-		return g_strdup(tree_reason(row, column->path) != NULL ? "\u2013" : "");
+		return g_strdup(json_reason_at(row, column->path) != NULL ? "\u2013" : "");
 	if (cJSON_IsBool(value))
 		return g_strdup(cJSON_IsTrue(value) ? "yes" : "no");
 	if (column->kind == SHOW_METHOD && json_is_true(row, "is_headline"))
@@ -32,8 +32,8 @@ cell_text(const Column *column, const cJSON *row, const cJSON *view)
 	if (cJSON_IsString(value))
 		return g_strdup(value->valuestring);
 	return precision_format(precision_of(view, column->unit, column->format), value->valuedouble,
-	                        column->lower != NULL ? tree_number(row, column->lower) : NAN,
-	                        column->upper != NULL ? tree_number(row, column->upper) : NAN);
+	                        column->lower != NULL ? json_number_at(row, column->lower) : NAN,
+	                        column->upper != NULL ? json_number_at(row, column->upper) : NAN);
 }
 
 static cJSON *
@@ -63,7 +63,7 @@ add_row(cJSON *lines, const GPtrArray *columns, const cJSON *row, const cJSON *v
 			g_autofree char *encoded = g_uri_escape_string(text, NULL, false);
 			g_autofree char *link = g_strconcat(item_link, encoded, NULL);
 
-			tree_set_text(cell, "link", link);
+			json_set_text(cell, "link", link);
 		}
 	}
 }
@@ -82,7 +82,7 @@ static void
 note_reason(cJSON *reasons, const char *reason)
 {
 	if (reason != NULL && cJSON_GetArraySize(reasons) < MOST_REASONS &&
-	    tree_find(reasons, "reason", reason) == NULL)
+	    json_find(reasons, "reason", reason) == NULL)
 		cJSON_AddStringToObject(json_append_object(reasons), "reason", reason);
 }
 
@@ -99,10 +99,10 @@ printed_columns(const ResultTable *table, const cJSON *rows, cJSON *reasons)
 		if (column->csv_only)
 			continue;
 		cJSON_ArrayForEach(row, rows) {
-			has_value |= tree_at(row, column->path) != NULL;
-			note_reason(reasons, tree_reason(row, column->path));
+			has_value |= json_at(row, column->path) != NULL;
+			note_reason(reasons, json_reason_at(row, column->path));
 			if (column->lower != NULL)
-				note_reason(reasons, tree_reason(row, column->lower));
+				note_reason(reasons, json_reason_at(row, column->lower));
 		}
 		if (has_value)
 			g_ptr_array_add(columns, (void *)column);
@@ -133,11 +133,11 @@ result_table_layout(const ResultTable *table, const cJSON *view, const cJSON *ro
 		add_row(lines, columns, row, view);
 	}
 
-	tree_set_text(layout, "name", table->name);
-	tree_set_text(layout, "caption", table->caption);
-	tree_set_text(layout, "note", table->note);
-	tree_set(layout, "simulated", cJSON_Duplicate(json_get(view, "simulated"), false));
-	tree_set(layout, "rows_in_all",
+	json_set_text(layout, "name", table->name);
+	json_set_text(layout, "caption", table->caption);
+	json_set_text(layout, "note", table->note);
+	json_set(layout, "simulated", cJSON_Duplicate(json_get(view, "simulated"), false));
+	json_set(layout, "rows_in_all",
 	         (int)printed < cJSON_GetArraySize(rows) ? cJSON_CreateNumber(cJSON_GetArraySize(rows)) : NULL);
 	cJSON_AddNumberToObject(layout, "rows_printed", printed);
 	cJSON_AddBoolToObject(layout, "is_long", printed >= ROWS_ON_A_PAGE / 2);
@@ -158,15 +158,15 @@ add_csv_headings(GString *csv, const Column *column)
 static void
 add_csv_cells(GString *csv, const Column *column, const cJSON *row)
 {
-	const cJSON *value = tree_at(row, column->path);
+	const cJSON *value = json_at(row, column->path);
 
 	if (cJSON_IsString(value))
 		csv_add_text(csv, value->valuestring);
 	else
 		csv_add_number(csv, cJSON_IsBool(value) ? cJSON_IsTrue(value) : cJSON_GetNumberValue(value));
 	if (column->lower != NULL) {
-		csv_add_number(csv, tree_number(row, column->lower));
-		csv_add_number(csv, tree_number(row, column->upper));
+		csv_add_number(csv, json_number_at(row, column->lower));
+		csv_add_number(csv, json_number_at(row, column->upper));
 	}
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/report/precision.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 
 typedef enum {
 	SHOW_TEXT,

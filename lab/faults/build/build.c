@@ -1,8 +1,8 @@
 #include "lab/faults/build/build.h"
 
 #include "base/fault_set/fault_set.h"
+#include "base/json_path.h"
 #include "base/render/template.h"
-#include "base/tree.h"
 #include "lab/faults/build/fault_search.h"
 #include "lab/faults/build/set_folder.h"
 #include "lab/faults/build/work.h"
@@ -155,8 +155,8 @@ add_item(const Build *build, SetFolder *set, const Finding *finding, GError **er
 	const NewItem item = { .name = finding->name,
 		                   .origin = origin_of(finding),
 		                   .application = build->replay->subject->name,
-		                   .session = tree_text(finding->outcome, "session"),
-		                   .step = tree_number(finding->outcome, "step"),
+		                   .session = json_text_at(finding->outcome, "session"),
+		                   .step = json_number_at(finding->outcome, "step"),
 		                   .kind = fault != NULL ? fault->kind : NULL,
 		                   .source = source,
 		                   .folder = finding->folder };

@@ -1,7 +1,7 @@
 #include "lab/faults/build/choose.h"
 
+#include "base/json_path.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "lab/faults/build/work.h"
 #include "lab/faults/capture/item_capture.h"
 #include "lab/oracles/oracle/mask.h"
@@ -122,7 +122,7 @@ look_at(const Looks *looks, guint index, const Finding *finding, GError **error)
 	appearance_profile(&appearance, profiles_row(looks->profiles, index));
 	if (looks->model == NULL)
 		return true;
-	tree_set_text(item, "item", finding->name);
+	json_set_text(item, "item", finding->name);
 	appearance_add_columns(&appearance, item);
 	if (looks->mask != NULL)
 		appearance_add_tree_columns(&appearance, looks->mask, item);

@@ -1,6 +1,6 @@
 #include "lab/faults/build/fault_search.h"
 
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "lab/faults/capture/pixels.h"
 #include "lab/faults/mutate/campaign.h"
 #include "lab/folder.h"
@@ -160,9 +160,9 @@ static bool
 keep_item(Search *search, guint nth, guint step, const Shot *expected, const Shot *actual, GError **error)
 {
 	search->is_over = true;
-	tree_set(search->outcome, "visible", cJSON_CreateTrue());
-	tree_set_text(search->outcome, "session", replay_chosen(search->hunt->replay, nth)->name);
-	tree_set(search->outcome, "step", cJSON_CreateNumber(step + 1));
+	json_set(search->outcome, "visible", cJSON_CreateTrue());
+	json_set_text(search->outcome, "session", replay_chosen(search->hunt->replay, nth)->name);
+	json_set(search->outcome, "step", cJSON_CreateNumber(step + 1));
 	return shot_write(expected, search->folder, "expected", error) &&
 	       shot_write(actual, search->folder, "next", error) &&
 	       studio_write_setting(search->hunt->studio, nth, step, search->folder, error);

@@ -1,10 +1,10 @@
 #include "lab/faults/build/set_folder.h"
 
 #include "base/fault_set/fault_set.h"
+#include "base/json_path.h"
 #include "base/table/csv.h"
 #include "base/table/table.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "lab/faults/capture/item_capture.h"
 #include "lab/faults/subject/mirror.h"
 #include "lab/folder.h"
@@ -81,7 +81,7 @@ set_folder_free(SetFolder *set)
 bool
 set_folder_has(const SetFolder *set, const char *name)
 {
-	return tree_find(set->rows, "item", name) != NULL;
+	return json_find(set->rows, "item", name) != NULL;
 }
 
 guint
@@ -106,7 +106,7 @@ copy_files(const SetFolder *set, const NewItem *item, cJSON *row, GError **error
 
 		if (!folder_mirror(from, to, error))
 			return false;
-		tree_set_text(row, FILES[role].column, g_file_test(to, G_FILE_TEST_EXISTS) ? name : "");
+		json_set_text(row, FILES[role].column, g_file_test(to, G_FILE_TEST_EXISTS) ? name : "");
 	}
 	return true;
 }
@@ -118,27 +118,27 @@ set_folder_add(SetFolder *set, const NewItem *item, GError **error)
 	g_autofree char *family = g_strdup_printf("%s %s %u", item->application, item->session, item->step);
 	g_autofree char *draft_path = g_build_filename(item->folder, SCENARIO_TXT, NULL);
 	g_autofree char *draft = NULL;
-	cJSON *row = tree_find(set->rows, "item", item->name);
+	cJSON *row = json_find(set->rows, "item", item->name);
 
-	if (row != NULL && g_str_equal(tree_text(row, "family"), family))
+	if (row != NULL && g_str_equal(json_text_at(row, "family"), family))
 		return copy_files(set, item, row, error);
 	if (!g_file_get_contents(draft_path, &draft, NULL, error))
 		return false;
 	row = row ?: json_append_object(set->rows);
-	tree_set_text(row, "item", item->name);
-	tree_set_text(row, "scenario", item->scenario ?: draft);
-	tree_set_text(row, "origin", origin_name(item->origin));
-	tree_set_text(row, "application", item->application);
-	tree_set_text(row, "family", family);
-	tree_set_text(row, "operator", item->kind ?: "");
-	tree_set_text(row, "source", item->source ?: "");
+	json_set_text(row, "item", item->name);
+	json_set_text(row, "scenario", item->scenario ?: draft);
+	json_set_text(row, "origin", origin_name(item->origin));
+	json_set_text(row, "application", item->application);
+	json_set_text(row, "family", family);
+	json_set_text(row, "operator", item->kind ?: "");
+	json_set_text(row, "source", item->source ?: "");
 	return copy_files(set, item, row, error);
 }
 
 void
 set_folder_remove(SetFolder *set, const char *name)
 {
-	cJSON *row = tree_find(set->rows, "item", name);
+	cJSON *row = json_find(set->rows, "item", name);
 
 	for (size_t role = 0; row != NULL && role < G_N_ELEMENTS(FILES); role++) {
 		g_autofree char *inner = path_in_set(name, role);

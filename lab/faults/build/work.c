@@ -1,9 +1,9 @@
 #include "lab/faults/build/work.h"
 
 #include "base/fault_set/fault_set.h"
+#include "base/json_path.h"
 #include "base/table/csv.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "lab/faults/mutate/campaign.h"
 #include "lab/folder.h"
 
@@ -170,17 +170,17 @@ add_pairs(GString *csv, const Finding *finding, const char *application)
 
 	cJSON_ArrayForEach(look, json_get(finding->outcome, "looks")) {
 		g_autofree char *expected =
-		    g_build_filename(FAULTS, finding->name, tree_text(look, "expected"), NULL);
-		g_autofree char *actual = g_build_filename(FAULTS, finding->name, tree_text(look, "actual"), NULL);
+		    g_build_filename(FAULTS, finding->name, json_text_at(look, "expected"), NULL);
+		g_autofree char *actual = g_build_filename(FAULTS, finding->name, json_text_at(look, "actual"), NULL);
 		bool is_visible = json_is_true(look, "visible");
 
 		csv_add_texts(csv, (const char *[]){ expected, actual, finding->name, is_visible ? "yes" : "no",
 		                                     is_visible ? "1" : "other", application,
-		                                     tree_text(look, "session"), NULL });
+		                                     json_text_at(look, "session"), NULL });
 		for (const char *const *name =
 		         (const char *[]){ "step", "changed_pixels", "expected_status", "actual_status", NULL };
 		     *name != NULL; name++)
-			csv_add_number(csv, tree_number(look, *name));
+			csv_add_number(csv, json_number_at(look, *name));
 		csv_end_row(csv);
 	}
 }

@@ -1,7 +1,7 @@
 #include "lab/faults/capture/scenario.h"
 
+#include "base/json_path.h"
 #include "base/render/template.h"
-#include "base/tree.h"
 #include "lab/faults/capture/secrets.h"
 
 enum {
@@ -95,9 +95,9 @@ describe_form(const Action *action, const PageNode *form, cJSON *facts)
 		    (control_is(node, "text") || control_is(node, "search")))
 			typed = quotable(sent->value);
 	}
-	tree_set_text(facts, "kind", filled == 0 ? "press" : filled == 1 && typed != NULL ? "type" : "fill");
-	tree_set_text(facts, "typed", typed ?: "");
-	tree_set_text(facts, "label", label ?: "");
+	json_set_text(facts, "kind", filled == 0 ? "press" : filled == 1 && typed != NULL ? "type" : "fill");
+	json_set_text(facts, "typed", typed ?: "");
+	json_set_text(facts, "label", label ?: "");
 }
 
 char *
@@ -109,9 +109,9 @@ scenario_draft(const Action *action, const Step *step)
 	g_autofree char *discreet = secrets_hide_in_address(step->target);
 	g_autofree char *address = quotable(discreet);
 
-	tree_set_text(facts, "kind", label != NULL ? "click" : step->body_kind != BODY_NONE ? "press" : "open");
-	tree_set_text(facts, "label", label ?: "");
-	tree_set_text(facts, "address", address);
+	json_set_text(facts, "kind", label != NULL ? "click" : step->body_kind != BODY_NONE ? "press" : "open");
+	json_set_text(facts, "label", label ?: "");
+	json_set_text(facts, "address", address);
 	if (action != NULL && action->forms->len > 0)
 		describe_form(action, action->forms->pdata[0], facts);
 	return g_strstrip(g_string_free(template_render("lab/scenario.txt", facts), false));

@@ -1,7 +1,7 @@
 #include "lab/faults/capture/screenshot.h"
 
 #include "base/embedded.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "lab/faults/capture/devtools.h"
 
 enum {
@@ -82,8 +82,8 @@ serve(const Camera *camera, const char *request, const Reply *reply)
 static void
 answer(Camera *camera, const cJSON *paused)
 {
-	const char *request = tree_text(paused, "requestId");
-	bool is_page = g_str_equal(tree_text(paused, "resourceType"), "Document") &&
+	const char *request = json_text_at(paused, "requestId");
+	bool is_page = g_str_equal(json_text_at(paused, "resourceType"), "Document") &&
 	               g_strcmp0(json_text(paused, "frameId"), camera->frame) == 0;
 
 	if (camera->page == NULL || (is_page && camera->has_served_page) || camera->requests++ > MOST_REQUESTS) {
@@ -96,8 +96,8 @@ answer(Camera *camera, const cJSON *paused)
 		return;
 	}
 
-	g_autofree char *target = client_resolve(camera->client, "/", tree_text(paused, "request.url"));
-	if (target == NULL || !g_str_equal(tree_text(paused, "request.method"), "GET")) {
+	g_autofree char *target = client_resolve(camera->client, "/", json_text_at(paused, "request.url"));
+	if (target == NULL || !g_str_equal(json_text_at(paused, "request.method"), "GET")) {
 		refuse(camera, request, "BlockedByClient");
 		return;
 	}
@@ -142,7 +142,7 @@ start_browser(Camera *camera, GError **error)
 
 	g_autoptr(cJSON) frames = devtools_call(camera->tools, "Page.getFrameTree", NULL, error);
 	g_free(camera->frame);
-	camera->frame = g_strdup(tree_text(frames, "frameTree.frame.id"));
+	camera->frame = g_strdup(json_text_at(frames, "frameTree.frame.id"));
 	return frames != NULL;
 }
 
@@ -160,7 +160,7 @@ load(Camera *camera, GError **error)
 	g_autoptr(cJSON) outcome = devtools_call(camera->tools, "Page.navigate", object_with("url", url), error);
 	if (outcome == NULL || !devtools_wait(camera->tools, &camera->has_loaded, error))
 		return false;
-	if (!g_str_equal(tree_text(outcome, "errorText"), "net::ERR_ABORTED"))
+	if (!g_str_equal(json_text_at(outcome, "errorText"), "net::ERR_ABORTED"))
 		return true;
 
 	/* A download, or a reply with no content, would leave the last shot's page standing. */
@@ -210,7 +210,7 @@ expose(Camera *camera, GError **error)
 	if (layout == NULL)
 		return NULL;
 
-	int height = CLAMP(tree_number(layout, "cssContentSize.height"), SHOT_LEAST_HEIGHT, SHOT_MOST_HEIGHT);
+	int height = CLAMP(json_number_at(layout, "cssContentSize.height"), SHOT_LEAST_HEIGHT, SHOT_MOST_HEIGHT);
 	g_autofree char *params = g_strdup_printf(
 	    "{\"captureBeyondViewport\": %s, \"clip\": {\"x\": 0, \"y\": 0, \"width\": %d, \"height\": %d, \"scale\": 1}}",
 	    height > SHOT_LEAST_HEIGHT ? "true" : "false", SHOT_WIDTH, height);
@@ -220,7 +220,7 @@ expose(Camera *camera, GError **error)
 		return NULL;
 
 	size_t size;
-	guchar *png = g_base64_decode(tree_text(shot, "data"), &size);
+	guchar *png = g_base64_decode(json_text_at(shot, "data"), &size);
 	return g_bytes_new_take(png, size);
 }
 

@@ -1,7 +1,7 @@
 #include "lab/faults/mutate/campaign.h"
 
+#include "base/json_path.h"
 #include "base/table/csv.h"
-#include "base/tree.h"
 #include "lab/folder.h"
 
 #include <math.h>
@@ -300,7 +300,7 @@ summarize(const Run *run)
 		cJSON_AddStringToObject(row, "operator", OPERATOR_NAMES[kind]);
 		cJSON_AddNumberToObject(row, "possible", run->urn->possible[kind]);
 		cJSON_AddNumberToObject(row, "drawn", run->urn->drawn[kind]);
-		tree_set(row, "exposed",
+		json_set(row, "exposed",
 		         tells_apart ? cJSON_CreateNumber(count_exposed(run, OPERATOR_NAMES[kind])) : NULL);
 		drawn += run->urn->drawn[kind];
 	}
@@ -316,7 +316,7 @@ summarize(const Run *run)
 	cJSON_AddBoolToObject(summary, "replayed", !campaign->only_lists);
 	cJSON_AddStringToObject(summary, "oracle", oracle_name(campaign->oracle));
 	cJSON_AddNumberToObject(summary, "events", count_events(run));
-	tree_set(summary, "exposed", campaign->only_lists ? NULL : cJSON_CreateNumber(count_exposed(run, NULL)));
+	json_set(summary, "exposed", campaign->only_lists ? NULL : cJSON_CreateNumber(count_exposed(run, NULL)));
 	cJSON_AddNumberToObject(summary, "timed_out", late);
 	cJSON_AddNumberToObject(summary, "unsteady",
 	                        run->baseline != NULL ? baseline_unsteady(run->baseline) : 0);

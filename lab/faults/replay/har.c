@@ -1,6 +1,6 @@
 /* Reads a session from a HAR file, as Chrome, Firefox and Safari export it. */
+#include "base/json_path.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "lab/faults/replay/client.h"
 #include "lab/folder.h"
 
@@ -17,7 +17,7 @@ static const char *const REPLAYED_HEADERS[] = { "accept",       "accept-language
 static const cJSON *
 first_of(const cJSON *tree, const char *path)
 {
-	const cJSON *list = tree_at(tree, path);
+	const cJSON *list = json_at(tree, path);
 
 	return cJSON_IsArray(list) ? list->child : NULL;
 }
@@ -26,8 +26,8 @@ static const char *
 header_value(const cJSON *entry, const char *list, const char *name)
 {
 	for (const cJSON *header = first_of(entry, list); header != NULL; header = header->next) {
-		if (g_ascii_strcasecmp(tree_text(header, "name"), name) == 0)
-			return tree_text(header, "value");
+		if (g_ascii_strcasecmp(json_text_at(header, "name"), name) == 0)
+			return json_text_at(header, "value");
 	}
 	return "";
 }
@@ -44,7 +44,7 @@ is_among(const char *word, const char *words)
 static EntryKind
 classify(const cJSON *entry, const char *target)
 {
-	const char *kind = tree_text(entry, "_resourceType");
+	const char *kind = json_text_at(entry, "_resourceType");
 	const char *accept = header_value(entry, "request.headers", "accept");
 	const char *destination = header_value(entry, "request.headers", "sec-fetch-dest");
 
@@ -60,8 +60,9 @@ classify(const cJSON *entry, const char *target)
 		return ENTRY_BACKGROUND;
 	if (g_str_has_prefix(accept, "text/html"))
 		return ENTRY_PAGE;
-	if (session_is_asset(target) || g_regex_match_simple("^(image|font|audio|video)/|css|script",
-	                                                     tree_text(entry, "response.content.mimeType"), 0, 0))
+	if (session_is_asset(target) ||
+	    g_regex_match_simple("^(image|font|audio|video)/|css|script",
+	                         json_text_at(entry, "response.content.mimeType"), 0, 0))
 		return ENTRY_ASSET;
 	return *accept == '\0' ? ENTRY_PAGE : ENTRY_BACKGROUND;
 }
@@ -121,11 +122,11 @@ static bool
 read_params(Step *step, const cJSON *param, const char *path, GError **error)
 {
 	for (; param != NULL; param = param->next) {
-		Field *field = fields_add(step->fields, tree_text(param, "name"), tree_text(param, "value"));
+		Field *field = fields_add(step->fields, json_text_at(param, "name"), json_text_at(param, "value"));
 		const char *file_name = json_text(param, "fileName");
 
 		if (file_name != NULL &&
-		    !attach_upload(field, file_name, tree_text(param, "contentType"), path, error))
+		    !attach_upload(field, file_name, json_text_at(param, "contentType"), path, error))
 			return false;
 	}
 	return true;
@@ -134,8 +135,8 @@ read_params(Step *step, const cJSON *param, const char *path, GError **error)
 static bool
 is_redirect(const cJSON *entry)
 {
-	const char *text = tree_text(entry, "response.status");
-	double status = *text != '\0' ? g_ascii_strtod(text, NULL) : tree_number(entry, "response.status");
+	const char *text = json_text_at(entry, "response.status");
+	double status = *text != '\0' ? g_ascii_strtod(text, NULL) : json_number_at(entry, "response.status");
 
 	return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
 }
@@ -143,7 +144,7 @@ is_redirect(const cJSON *entry)
 static bool
 has_body(const cJSON *entry)
 {
-	return *tree_text(entry, "request.postData.text") != '\0' ||
+	return *json_text_at(entry, "request.postData.text") != '\0' ||
 	       first_of(entry, "request.postData.params") != NULL;
 }
 
@@ -151,7 +152,7 @@ has_body(const cJSON *entry)
 static bool
 has_stray_body(const cJSON *entry)
 {
-	return g_ascii_strcasecmp(tree_text(entry, "request.method"), "GET") == 0 && has_body(entry);
+	return g_ascii_strcasecmp(json_text_at(entry, "request.method"), "GET") == 0 && has_body(entry);
 }
 
 static const cJSON *
@@ -169,8 +170,8 @@ static bool
 read_body(Step *step, const cJSON *entry, const char *path, GError **error)
 {
 	const cJSON *request = json_get(find_body(entry), "request");
-	const char *type = tree_text(request, "postData.mimeType");
-	const char *text = tree_text(request, "postData.text");
+	const char *type = json_text_at(request, "postData.mimeType");
+	const char *text = json_text_at(request, "postData.text");
 	const cJSON *params = first_of(request, "postData.params");
 
 	if (*type == '\0')
@@ -199,7 +200,7 @@ static bool
 add_step(Session *session, const cJSON *entry, const char *target, EntryKind kind, const char *path,
          GError **error)
 {
-	const char *method = tree_text(entry, "request.method");
+	const char *method = json_text_at(entry, "request.method");
 	if (!session_is_method(method))
 		return error_set(error, ERROR_INVALID, "\"%s\" is no method that a page can use.", method);
 	if (has_stray_body(entry))
@@ -229,7 +230,7 @@ typedef struct {
 static bool
 read_entry(Reader *reader, const cJSON *entry, GError **error)
 {
-	const char *url = tree_text(entry, "request.url");
+	const char *url = json_text_at(entry, "request.url");
 	if (*url == '\0')
 		return error_set(error, ERROR_INVALID, "it has no request with a url.");
 
@@ -262,7 +263,7 @@ find_home(const cJSON *entries)
 
 	for (const cJSON *entry = entries; entry != NULL; entry = entry->next) {
 		g_autofree char *host = NULL;
-		g_autofree char *target = session_split_url(tree_text(entry, "request.url"), &host);
+		g_autofree char *target = session_split_url(json_text_at(entry, "request.url"), &host);
 		if (target == NULL || *host == '\0' || classify(entry, target) != ENTRY_PAGE || is_redirect(entry))
 			continue;
 
@@ -276,7 +277,7 @@ find_home(const cJSON *entries)
 	}
 	if (most == 0 && entries != NULL) {
 		g_clear_pointer(&home, g_free);
-		g_free(session_split_url(tree_text(entries, "request.url"), &home));
+		g_free(session_split_url(json_text_at(entries, "request.url"), &home));
 	}
 	return home != NULL ? home : g_strdup("");
 }

@@ -93,7 +93,7 @@ cross_validate(Evaluation *evaluation, GError **error)
 			if (evaluation->folds->fold_of[i] == fold)
 				evaluation->learned_alarms[i] = comparator_flags(&part, pairs_at(pairs, i)->features);
 	}
-	tree_set(evaluation->json, "comparator", comparator_describe(&whole));
+	json_set(evaluation->json, "comparator", comparator_describe(&whole));
 	return true;
 }
 
@@ -105,10 +105,10 @@ try_learned(Evaluation *evaluation, GError **error)
 	bool is_optional = order->oracles == NULL && order->train == NULL && order->mutants == NULL;
 	g_autoptr(GError) cause = NULL;
 
-	tree_set(evaluation->json, "comparator", NULL);
+	json_set(evaluation->json, "comparator", NULL);
 	if (evaluation->wants_learned)
 		evaluation->wants_learned = cross_validate(evaluation, &cause);
-	tree_set(evaluation->json, "not_learned", cause != NULL ? cJSON_CreateString(cause->message) : NULL);
+	json_set(evaluation->json, "not_learned", cause != NULL ? cJSON_CreateString(cause->message) : NULL);
 	if (cause == NULL || is_optional)
 		return true;
 	g_propagate_error(error, g_steal_pointer(&cause));
@@ -248,10 +248,10 @@ evaluation_learn(char **pairs, char **mutants, const char *path, GError **error)
 		faults += g_array_index(examples, Example, i).is_fault;
 
 	cJSON *json = cJSON_CreateObject();
-	tree_set_text(json, "file", path);
+	json_set_text(json, "file", path);
 	cJSON_AddNumberToObject(json, "fault_pairs", faults);
 	cJSON_AddNumberToObject(json, "harmless_pairs", examples->len - faults);
-	tree_set(json, "comparator", comparator_describe(&comparator));
+	json_set(json, "comparator", comparator_describe(&comparator));
 
 	Result *result = show_learning(json);
 	result_spare(result, path);

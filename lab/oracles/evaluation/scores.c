@@ -1,6 +1,6 @@
 #include "lab/oracles/evaluation/scores.h"
 #include "analysis/math/distributions.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 
 #include <stdlib.h>
 
@@ -66,8 +66,8 @@ kind_row(cJSON *kinds, GHashTable *rows[LABELS], const Pair *pair)
 
 	if (row == NULL) {
 		row = json_append_object(kinds);
-		tree_set_text(row, "kind", pair->kind);
-		tree_set_text(row, "label", LABEL_NAMES[pair->label]);
+		json_set_text(row, "kind", pair->kind);
+		json_set_text(row, "label", LABEL_NAMES[pair->label]);
 		cJSON_AddNumberToObject(row, "pairs", 0);
 		cJSON_AddNumberToObject(row, "alarms", 0);
 		g_hash_table_insert(rows[pair->label], (char *)pair->kind, row);
@@ -116,7 +116,7 @@ scores_of(const char *oracle, const bool *alarms, const Pairs *pairs, const Fold
 	}
 
 	double found = all.alarms[LABEL_FAULT], missed = all.pairs[LABEL_FAULT] - found;
-	tree_set_text(scores, "oracle", oracle);
+	json_set_text(scores, "oracle", oracle);
 	cJSON_AddNumberToObject(scores, "found", found);
 	cJSON_AddNumberToObject(scores, "missed", missed);
 	cJSON_AddNumberToObject(scores, "false_alarms", all.alarms[LABEL_HARMLESS]);

@@ -32,7 +32,7 @@ gather_kinds(const cJSON *view, cJSON *rows)
 
 	cJSON_ArrayForEach(oracle, json_get(view, "oracles"))
 		cJSON_ArrayForEach(kind, json_get(oracle, "kinds"))
-			tree_set_text(tree_append(rows, kind), "oracle", json_text(oracle, "oracle"));
+			json_set_text(json_append_copy(rows, kind), "oracle", json_text(oracle, "oracle"));
 }
 
 static const ResultTable KINDS = {
@@ -78,10 +78,10 @@ plot_f1(const cJSON *oracles)
 	const cJSON *oracle;
 
 	cJSON_ArrayForEach(oracle, oracles) {
-		if (!isnan(tree_number(oracle, "f1")))
+		if (!isnan(json_number_at(oracle, "f1")))
 			rows[forest.count++] =
-			    (ForestRow){ json_text(oracle, "oracle"), tree_number(oracle, "f1"),
-				             tree_number(oracle, "f1_lower"), tree_number(oracle, "f1_upper") };
+			    (ForestRow){ json_text(oracle, "oracle"), json_number_at(oracle, "f1"),
+				             json_number_at(oracle, "f1_lower"), json_number_at(oracle, "f1_upper") };
 	}
 	return forest.count > 0 ? plot_forest(&F1_CHART, &forest) : NULL;
 }

@@ -1,7 +1,7 @@
 #include "lab/oracles/learned/comparator.h"
 #include "analysis/math/distributions.h"
+#include "base/json_path.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #define LEAST_GAP 1e-9 /* scores closer than this are one score with rounding noise */
 

@@ -1,7 +1,7 @@
 #include "lab/severity/appearance/appearance.h"
 
 #include "analysis/math/numbers.h"
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "lab/oracles/learned/features.h"
 #include "lab/oracles/page/hash.h"
 #include "lab/severity/model/terms.h"
@@ -54,7 +54,7 @@ count_of(const Words *words, const char *word)
 static void
 set_column(cJSON *item, const char *name, double value, bool is_known)
 {
-	tree_set(item, name, is_known ? cJSON_CreateNumber(round(value * 1e6) / 1e6) : NULL);
+	json_set(item, name, is_known ? cJSON_CreateNumber(round(value * 1e6) / 1e6) : NULL);
 }
 
 void

@@ -117,7 +117,7 @@ measure_items(SetColumns *columns, const FaultSet *set, const GArray *files, con
 		                  files, mask, error))
 			return false;
 		cJSON_ArrayForEach(value, columns->added)
-			tree_set(values, value->string, cJSON_Duplicate(value, false));
+			json_set(values, value->string, cJSON_Duplicate(value, false));
 		if (is_faulty) {
 			columns->profiles->ids[row] = g_strdup(item->name);
 			columns->profiles->causes[row++] = g_strdup(table_value(columns->table, i, cause));
@@ -217,7 +217,7 @@ set_columns_csv(const SetColumns *columns)
 				add_cell(csv, table, row, column, item);
 		}
 		cJSON_ArrayForEach(added, columns->added)
-			csv_add_number(csv, tree_number(item, added->string));
+			csv_add_number(csv, json_number_at(item, added->string));
 		csv_end_row(csv);
 	}
 	return csv_finish(csv);
@@ -230,7 +230,7 @@ summarise(cJSON *row, const GPtrArray *items, const char *column)
 	GArray *numbers = g_array_new(false, false, sizeof(double));
 
 	for (guint i = 0; i < items->len; i++) {
-		double number = tree_number(items->pdata[i], column);
+		double number = json_number_at(items->pdata[i], column);
 
 		if (!isnan(number))
 			g_array_append_val(numbers, number);
@@ -296,7 +296,7 @@ set_columns_result(const SetColumns *columns)
 		g_array_append_val(bars, bar);
 	}
 	for (guint i = 0; i < items->len; i++)
-		tree_append(list, items->pdata[i]);
+		json_append_copy(list, items->pdata[i]);
 	result_add_table(result, &SUMMARY);
 	result_add_chart(result, "spread", &TEXT, plot_stacked_bars(&TEXT, PARTS, (Bar *)bars->data, bars->len));
 	return result;

@@ -28,7 +28,7 @@ typedef struct {
 static int
 compare_sizes(const void *a, const void *b)
 {
-	return tree_number(*(cJSON *const *)b, "size") - tree_number(*(cJSON *const *)a, "size");
+	return json_number_at(*(cJSON *const *)b, "size") - json_number_at(*(cJSON *const *)a, "size");
 }
 
 static void
@@ -41,7 +41,7 @@ gather_largest_first(const cJSON *view, cJSON *rows)
 		g_ptr_array_add(clusters, cluster);
 	g_ptr_array_sort(clusters, compare_sizes);
 	for (guint i = 0; i < clusters->len; i++)
-		tree_append(rows, clusters->pdata[i]);
+		json_append_copy(rows, clusters->pdata[i]);
 }
 
 static void
@@ -53,8 +53,8 @@ gather_members(const cJSON *view, cJSON *rows)
 		cJSON_ArrayForEach(id, json_get(cluster, "members")) {
 			cJSON *row = json_append_object(rows);
 
-			tree_set_text(row, "id", id->valuestring);
-			cJSON_AddNumberToObject(row, "cluster", tree_number(cluster, "cluster"));
+			json_set_text(row, "id", id->valuestring);
+			cJSON_AddNumberToObject(row, "cluster", json_number_at(cluster, "cluster"));
 		}
 	}
 }
@@ -71,16 +71,16 @@ gather_measures(const cJSON *view, cJSON *rows)
 		{ "singletons_found", "Failures with a cause of their own that stand alone (%)" },
 		{ "singletons", "Singleton clusters" },
 	};
-	const cJSON *before = tree_at(view, "refinement.before"), *after = tree_at(view, "refinement.after");
+	const cJSON *before = json_at(view, "refinement.before"), *after = json_at(view, "refinement.after");
 
 	for (size_t i = 0; before != NULL && i < G_N_ELEMENTS(MEASURES); i++) {
 		const char *name = MEASURES[i][0];
 		double scale = g_str_equal(name, "singletons") ? 1 : 100;
 		cJSON *row = json_append_object(rows);
 
-		tree_set_text(row, "measure", MEASURES[i][1]);
-		cJSON_AddNumberToObject(row, "before", scale * tree_number(before, name));
-		cJSON_AddNumberToObject(row, "after", scale * tree_number(after, name));
+		json_set_text(row, "measure", MEASURES[i][1]);
+		cJSON_AddNumberToObject(row, "before", scale * json_number_at(before, name));
+		cJSON_AddNumberToObject(row, "after", scale * json_number_at(after, name));
 	}
 }
 
@@ -233,10 +233,10 @@ add_dendrogram(Result *result, const Clustering *clustering, const GArray *clust
 
 	cJSON_ArrayForEach(cluster, described) {
 		const char *cause = json_text(cluster, "cause");
-		bool is_mixed = tree_number(cluster, "cause_share") < 1;
+		bool is_mixed = json_number_at(cluster, "cause_share") < 1;
 
 		g_ptr_array_add(labels,
-		                g_strdup_printf("%u (%.0f) %s%s", labels->len + 1, tree_number(cluster, "size"),
+		                g_strdup_printf("%u (%.0f) %s%s", labels->len + 1, json_number_at(cluster, "size"),
 		                                cause != NULL ? cause : "", is_mixed ? " and others" : ""));
 	}
 	result_add_chart(result, "dendrogram", &TEXT,
@@ -274,7 +274,7 @@ describe(cJSON *json, const Clustering *clustering, const ClusterRequest *reques
 	cJSON_AddStringToObject(json, "chosen_by", request->clusters > 0 ? "user" : "calinski-harabasz");
 	cJSON_AddNumberToObject(json, "calinski_harabasz", isfinite(index[count]) ? index[count] : NAN);
 	cJSON_AddItemToObject(json, "clusters", describe_clusters(clustering, clusters));
-	tree_set(json, "refinement",
+	json_set(json, "refinement",
 	         clustering->causes != NULL ? describe_refinement(clustering, clusters, request->most_splits)
 	                                    : NULL);
 	cJSON_AddItemToObject(json, "leaves", json_from_texts((const char *const *)clustering->failures->ids));

@@ -1,8 +1,8 @@
 #include "lab/severity/model/item_values.h"
 
+#include "base/json_path.h"
 #include "base/render/number_format.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #include <math.h>
 
@@ -111,7 +111,7 @@ item_values_add_table(ItemValues *values, const Table *table, const char *const 
 		cJSON *item = item_values_get(values, name);
 		for (guint column = 0; column < table->columns; column++) {
 			if (is_taken[column])
-				tree_set(item, table->names[column], read_value(table, row, column, problems));
+				json_set(item, table->names[column], read_value(table, row, column, problems));
 		}
 	}
 }

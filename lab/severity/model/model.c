@@ -1,8 +1,8 @@
 #include "lab/severity/model/model.h"
 
 #include "analysis/report/outputs.h"
+#include "base/json_path.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #include <math.h>
 
@@ -73,8 +73,8 @@ severity_model_save(const SeverityModel *model, const char *path, GError **error
 		const Term *term = &g_array_index(model->terms, Term, i);
 		cJSON *entry = json_append_object(terms);
 
-		tree_set_text(entry, "column", term->column);
-		tree_set_text(entry, "word", term->word);
+		json_set_text(entry, "column", term->column);
+		json_set_text(entry, "word", term->word);
 		cJSON_AddNumberToObject(entry, "mean", term->mean);
 		cJSON_AddNumberToObject(entry, "unit", term->unit);
 		cJSON_AddNumberToObject(entry, "weight", model->parameters[THRESHOLDS + i]);
@@ -95,8 +95,8 @@ read_terms(SeverityModel *model, const cJSON *terms)
 		return "terms";
 	cJSON_ArrayForEach(entry, terms) {
 		Term term = { g_strdup(json_text(entry, "column")), g_strdup(json_text(entry, "word")),
-			          tree_number(entry, "mean"), tree_number(entry, "unit") };
-		double weight = model->parameters[THRESHOLDS + model->terms->len] = tree_number(entry, "weight");
+			          json_number_at(entry, "mean"), json_number_at(entry, "unit") };
+		double weight = model->parameters[THRESHOLDS + model->terms->len] = json_number_at(entry, "weight");
 
 		g_array_append_val(model->terms, term);
 		if (term.column == NULL || !isfinite(term.mean) || !isfinite(weight) || !(term.unit > 0))
@@ -117,7 +117,7 @@ read_model(SeverityModel *model, const cJSON *json)
 			return "thresholds";
 	}
 	model->simulated = json_is_true(json, "simulated");
-	model->severe_from = tree_number(json, "severe_from");
+	model->severe_from = json_number_at(json, "severe_from");
 	return isnan(model->severe_from) ? "severe_from" : read_terms(model, json_get(json, "terms"));
 }
 
@@ -139,7 +139,7 @@ severity_model_load(const char *path, GError **error)
 	if (g_strcmp0(json_text(json, "format"), MODEL_FORMAT) != 0)
 		error_set(error, ERROR_INVALID,
 		          "%s is no severity model. \"flinch lab train --model FILE\" writes one.", path);
-	else if (tree_number(json, "version") != MODEL_VERSION)
+	else if (json_number_at(json, "version") != MODEL_VERSION)
 		error_set(error, ERROR_INVALID,
 		          "%s is not in version %d of the format. Use the Flinch that wrote it, or a later one.",
 		          path, MODEL_VERSION);

@@ -25,9 +25,9 @@ add_item(cJSON *list, const cJSON *item, const Prediction *prediction)
 {
 	cJSON *row = json_append_object(list);
 
-	tree_set_text(row, "item", json_text(item, "item"));
-	tree_set_text(row, "fault", json_text(item, "fault"));
-	tree_set_text(row, "origin", json_text(item, "origin"));
+	json_set_text(row, "item", json_text(item, "item"));
+	json_set_text(row, "fault", json_text(item, "fault"));
+	json_set_text(row, "origin", json_text(item, "origin"));
 	cJSON_AddNumberToObject(row, "severity", prediction->severity);
 	cJSON_AddNumberToObject(row, "level", prediction->level);
 	cJSON_AddBoolToObject(row, "severe", prediction->is_severe);

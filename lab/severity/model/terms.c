@@ -1,9 +1,9 @@
 #include "lab/severity/model/terms.h"
 
 #include "analysis/math/numbers.h"
+#include "base/json_path.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #define FEWEST_WITH_WORD 3 /* items; with fewer, a weight would only remember them */
 #define MOST_WORDS 20      /* in a column that is chosen by default */

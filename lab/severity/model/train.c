@@ -68,8 +68,8 @@ add_weights(Result *result, cJSON *json, const Training *training, const Severit
 		cJSON_AddNumberToObject(row, "weight_lower", rows[i].lower);
 		cJSON_AddNumberToObject(row, "weight_upper", rows[i].upper);
 		cJSON_AddNumberToObject(row, "mean", term->mean);
-		tree_set(row, "sd", term->word == NULL ? cJSON_CreateNumber(term->unit) : NULL);
-		tree_set(row, "missing", training->missing[i] > 0 ? cJSON_CreateNumber(training->missing[i]) : NULL);
+		json_set(row, "sd", term->word == NULL ? cJSON_CreateNumber(term->unit) : NULL);
+		json_set(row, "missing", training->missing[i] > 0 ? cJSON_CreateNumber(training->missing[i]) : NULL);
 	}
 	cJSON_AddItemToObject(json, "thresholds", cJSON_CreateDoubleArray(model->parameters, THRESHOLDS));
 	result_add_chart(result, "weights", &text,

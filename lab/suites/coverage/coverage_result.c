@@ -19,7 +19,7 @@ add_first_lines(cJSON *row, const char *lines)
 
 	if (cut != NULL)
 		g_string_append(g_string_truncate(first, cut - lines), ", \u2026");
-	tree_set_text(row, "first_lines", first->str);
+	json_set_text(row, "first_lines", first->str);
 }
 
 static void
@@ -28,8 +28,8 @@ gather_only_used(const cJSON *view, cJSON *rows)
 	const cJSON *file;
 
 	cJSON_ArrayForEach(file, json_get(view, "files")) {
-		if (tree_number(file, "only_used") > 0)
-			add_first_lines(tree_append(rows, file), json_text(file, "only_used_lines"));
+		if (json_number_at(file, "only_used") > 0)
+			add_first_lines(json_append_copy(rows, file), json_text(file, "only_used_lines"));
 	}
 }
 
@@ -47,12 +47,13 @@ gather_only_tested(const cJSON *view, cJSON *rows)
 	cJSON *file;
 
 	cJSON_ArrayForEach(file, json_get(view, "files")) {
-		if (tree_number(file, "only_tested") > 0)
+		if (json_number_at(file, "only_tested") > 0)
 			g_ptr_array_add(files, file);
 	}
 	g_ptr_array_sort(files, by_only_tested);
 	for (guint i = 0; i < files->len; i++)
-		add_first_lines(tree_append(rows, files->pdata[i]), json_text(files->pdata[i], "only_tested_lines"));
+		add_first_lines(json_append_copy(rows, files->pdata[i]),
+		                json_text(files->pdata[i], "only_tested_lines"));
 }
 
 static const ResultTable ONLY_USED = {
@@ -115,8 +116,9 @@ add_files_chart(Result *result, const cJSON *files)
 	Bar bars[FILES_DRAWN];
 
 	for (const cJSON *file = files->child; file != NULL && notes->len < FILES_DRAWN; file = file->next) {
-		double lines = tree_number(file, "lines"), used = tree_number(file, "used");
-		double only_used = tree_number(file, "only_used"), only_tested = tree_number(file, "only_tested");
+		double lines = json_number_at(file, "lines"), used = json_number_at(file, "used");
+		double only_used = json_number_at(file, "only_used"),
+		       only_tested = json_number_at(file, "only_tested");
 		g_autofree char *count = number_format(lines, FORMAT_COUNT);
 
 		if (only_used == 0)
@@ -148,7 +150,7 @@ draw_versions(const ChartText *text, const cJSON *versions, const char *const *s
 		for (const cJSON *version = versions->child; version != NULL; version = version->next, i++) {
 			names[i] = json_text(version, "version");
 			across[i] = i;
-			up[i] = tree_number(version, series[1]);
+			up[i] = json_number_at(version, series[1]);
 			has_value |= !isnan(up[i]);
 		}
 		if (has_value)
@@ -190,10 +192,10 @@ present(cJSON *last, cJSON *versions)
 	result_add_aside(
 	    result, "last_name",
 	    versions->child != NULL ? cJSON_Duplicate(json_get(versions->child->prev, "version"), true) : NULL);
-	result_add_aside(result, "first_differing", cJSON_Duplicate(tree_at(last, "differing_files.0"), true));
-	result_add_aside(
-	    result, "has_roots",
-	    cJSON_CreateBool(*tree_text(last, "tests_root") != '\0' || *tree_text(last, "use_root") != '\0'));
+	result_add_aside(result, "first_differing", cJSON_Duplicate(json_at(last, "differing_files.0"), true));
+	result_add_aside(result, "has_roots",
+	                 cJSON_CreateBool(*json_text_at(last, "tests_root") != '\0' ||
+	                                  *json_text_at(last, "use_root") != '\0'));
 	if (versions->child != NULL)
 		add_series(result, versions);
 	add_files_chart(result, json_get(last, "files"));
@@ -223,14 +225,14 @@ read_version(const Table *table, guint row, cJSON *version, Problems *problems)
 		double count = NAN;
 
 		if (!g_str_has_suffix(*name, "failures")) {
-			tree_set_text(version, *name, table_cell(table, row, column));
+			json_set_text(version, *name, table_cell(table, row, column));
 			if (column != NO_COLUMN && *table_cell(table, row, column) == '\0')
 				table_problem(table, row, problems, "the column \"%s\" is empty.", *name);
 			continue;
 		}
 		if (table_number(table, row, column, &count, problems) && count < 0)
 			table_problem(table, row, problems, "the column \"%s\" cannot be negative.", *name);
-		tree_set(version, *name, isnan(count) ? NULL : cJSON_CreateNumber(count));
+		json_set(version, *name, isnan(count) ? NULL : cJSON_CreateNumber(count));
 	}
 }
 
@@ -271,7 +273,7 @@ coverage_result_of_series(const char *path, GError **error)
 			return NULL;
 		}
 		for (const cJSON *member = last->child; member != NULL; member = member->next)
-			tree_set(version, member->string, cJSON_Duplicate(member, true));
+			json_set(version, member->string, cJSON_Duplicate(member, true));
 	}
 
 	Result *result = present(g_steal_pointer(&last), g_steal_pointer(&versions));

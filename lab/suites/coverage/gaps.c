@@ -1,6 +1,6 @@
 #include "lab/suites/coverage/gaps.h"
 
-#include "base/tree.h"
+#include "base/json_path.h"
 #include "lab/suites/coverage/roots.h"
 
 typedef struct {
@@ -172,7 +172,7 @@ compare_sources(const void *left, const void *right)
 static void
 add_share(cJSON *json, const char *name, double part, double whole)
 {
-	tree_set(json, name, whole > 0 ? cJSON_CreateNumber(part / whole) : NULL);
+	json_set(json, name, whole > 0 ? cJSON_CreateNumber(part / whole) : NULL);
 }
 
 static void
@@ -199,12 +199,12 @@ add_files(cJSON *json, const GPtrArray *sources)
 		const Source *source = sources->pdata[i];
 		cJSON *file = json_append_object(files);
 
-		tree_set_text(file, "file", source->name);
+		json_set_text(file, "file", source->name);
 		cJSON_AddNumberToObject(file, "runs", source->runs);
 		cJSON_AddNumberToObject(file, "times", source->times);
 		add_counts(file, source->counts);
-		tree_set_text(file, "only_used_lines", source->only_used->str);
-		tree_set_text(file, "only_tested_lines", source->only_tested->str);
+		json_set_text(file, "only_used_lines", source->only_used->str);
+		json_set_text(file, "only_tested_lines", source->only_tested->str);
 		if (source->differs)
 			json_append_text(differing, source->name);
 	}
@@ -248,8 +248,8 @@ gaps_compare(const char *tests_path, const char *use_path, GError **error)
 	add_counts(json, totals);
 	cJSON_AddNumberToObject(json, "runs", runs->len);
 	cJSON_AddNumberToObject(json, "runs_beyond_tests", count_runs(runs, by_use_path));
-	tree_set_text(json, "tests_root", roots.tests);
-	tree_set_text(json, "use_root", roots.use);
+	json_set_text(json, "tests_root", roots.tests);
+	json_set_text(json, "use_root", roots.use);
 	g_ptr_array_sort(sources, compare_sources);
 	add_files(json, sources);
 	return json;

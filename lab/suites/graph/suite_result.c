@@ -114,7 +114,7 @@ spell_lists(const cJSON *json)
 			continue;
 		for (int said = 0; name != NULL && said < MOST_NAMES_SAID; name = name->next, said++)
 			g_string_append_printf(names, "%s%s", said > 0 ? ", " : "", name->valuestring);
-		tree_set_text(spelled, list->string, g_string_append(names, name != NULL ? ", \u2026" : "")->str);
+		json_set_text(spelled, list->string, g_string_append(names, name != NULL ? ", \u2026" : "")->str);
 	}
 	return spelled;
 }

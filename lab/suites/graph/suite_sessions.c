@@ -24,16 +24,16 @@ append_entry(GString *har, const Event *event, const EventRequest *request)
 	                                                          : ANY_HOST "/",
 	                                   request->url, NULL);
 
-	tree_set_text(entry, "comment", event->name);
-	tree_set_text(sent, "method", request->method);
-	tree_set_text(sent, "url", url);
+	json_set_text(entry, "comment", event->name);
+	json_set_text(sent, "method", request->method);
+	json_set_text(sent, "url", url);
 	if (*request->body != '\0') {
 		cJSON *body = cJSON_AddObjectToObject(sent, "postData");
 
-		tree_set_text(body, "mimeType",
+		json_set_text(body, "mimeType",
 		              strchr("{[", *request->body) != NULL ? "application/json"
 		                                                   : "application/x-www-form-urlencoded");
-		tree_set_text(body, "text", request->body);
+		json_set_text(body, "text", request->body);
 	}
 
 	g_autofree char *text = cJSON_PrintUnformatted(entry);

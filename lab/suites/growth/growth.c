@@ -1,6 +1,6 @@
 #include "lab/suites/growth/growth.h"
 
-#include "base/tree.h"
+#include "base/json_path.h"
 
 #include <math.h>
 
@@ -29,7 +29,7 @@ growth_fit(const Failures *failures, double holdout, double span)
 static void
 set_number(cJSON *object, const char *name, double number)
 {
-	tree_set(object, name, isfinite(number) ? cJSON_CreateNumber(number) : NULL);
+	json_set(object, name, isfinite(number) ? cJSON_CreateNumber(number) : NULL);
 }
 
 static void
@@ -44,9 +44,9 @@ add_fit(cJSON *json, const GrowthModel *model, Fit fit)
 		model->express(fit.curve, values);
 	for (int i = 0; i < MOST_PARAMETERS && model->parameters[i] != NULL; i++)
 		set_number(parameters, model->parameters[i], values[i]);
-	tree_set_text(json, "status", STATUSES[fit.status]);
+	json_set_text(json, "status", STATUSES[fit.status]);
 	cJSON_AddBoolToObject(json, "converged", fit.status == FIT_CONVERGED);
-	tree_set_text(json, "becomes",
+	json_set_text(json, "becomes",
 	              has_maximum && fit.curve.shape != model->shape ? growth_model_of(fit.curve.shape)->key
 	                                                             : NULL);
 	set_number(json, "log_likelihood", fit.log_likelihood);
@@ -93,7 +93,7 @@ summarise_model(const Growth *growth, const GrowthModel *model)
 	bool forecasts = whole.status >= FIT_AT_LIMIT;
 	cJSON *json = cJSON_CreateObject();
 
-	tree_set_text(json, "name", model->name);
+	json_set_text(json, "name", model->name);
 	cJSON_AddBoolToObject(json, "finite", shape_is_finite(model->shape));
 
 	cJSON *same = cJSON_AddArrayToObject(json, "same_curve_as");
@@ -102,8 +102,8 @@ summarise_model(const Growth *growth, const GrowthModel *model)
 			json_append_text(same, other->key);
 	}
 	add_fit(json, model, trained);
-	tree_set(json, "training", errors_of(trained, failures, 0, growth->training.length));
-	tree_set(json, "holdout", errors_of(trained, failures, growth->training.length, failures->length));
+	json_set(json, "training", errors_of(trained, failures, 0, growth->training.length));
+	json_set(json, "holdout", errors_of(trained, failures, growth->training.length, failures->length));
 	add_fit(cJSON_AddObjectToObject(json, "all_data"), model, whole);
 	set_number(json, "remaining", forecasts ? curve_remaining(&whole.curve, failures) : NAN);
 	set_number(json, "expected_in_span",
@@ -121,7 +121,7 @@ rank_among(const cJSON *models, const char *path, double score)
 	guint count = 0;
 
 	for (const cJSON *model = models->child; model != NULL; model = model->next) {
-		double other = tree_number(model, path);
+		double other = json_number_at(model, path);
 		bool is_new = other < score;
 
 		for (guint i = 0; i < count; i++)
@@ -140,7 +140,7 @@ add_ranks(cJSON *models)
 		double sum = 0, count = 0;
 
 		for (size_t i = 0; i < G_N_ELEMENTS(SCORES); i++) {
-			double rank = rank_among(models, SCORES[i][0], tree_number(model, SCORES[i][0]));
+			double rank = rank_among(models, SCORES[i][0], json_number_at(model, SCORES[i][0]));
 
 			set_number(ranks, SCORES[i][1], rank);
 			sum += isnan(rank) ? 0 : rank;
@@ -156,8 +156,8 @@ compare_models(const void *left, const void *right)
 	static const char *const PATHS[] = { "ranks.mean", "aic" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++) {
-		double a = fmin(tree_number(*(cJSON *const *)left, PATHS[i]), INFINITY);
-		double b = fmin(tree_number(*(cJSON *const *)right, PATHS[i]), INFINITY);
+		double a = fmin(json_number_at(*(cJSON *const *)left, PATHS[i]), INFINITY);
+		double b = fmin(json_number_at(*(cJSON *const *)right, PATHS[i]), INFINITY);
 
 		if (a != b)
 			return a < b ? -1 : 1;
@@ -172,8 +172,8 @@ first_with(const GPtrArray *ranking, const char *path)
 	for (guint i = 0; i < ranking->len; i++) {
 		const cJSON *model = ranking->pdata[i];
 
-		if (cJSON_IsTrue(tree_at(model, "all_data.converged")) && tree_at(model, "ranks.mean") != NULL &&
-		    tree_at(model, path) != NULL)
+		if (cJSON_IsTrue(json_at(model, "all_data.converged")) && json_at(model, "ranks.mean") != NULL &&
+		    json_at(model, path) != NULL)
 			return model->string;
 	}
 	return NULL;
@@ -190,8 +190,8 @@ add_ranking(cJSON *json, cJSON *models, bool has_growth)
 	g_ptr_array_sort(ranking, compare_models);
 	for (guint i = 0; i < ranking->len; i++)
 		json_append_text(keys, ((cJSON *)ranking->pdata[i])->string);
-	tree_set_text(json, "best", has_growth ? first_with(ranking, "reliability") : NULL);
-	tree_set_text(json, "best_finite", has_growth ? first_with(ranking, "remaining") : NULL);
+	json_set_text(json, "best", has_growth ? first_with(ranking, "reliability") : NULL);
+	json_set_text(json, "best_finite", has_growth ? first_with(ranking, "remaining") : NULL);
 }
 
 /*

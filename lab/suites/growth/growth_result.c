@@ -50,7 +50,8 @@ static char *
 note_on(const cJSON *fit, const cJSON *models)
 {
 	if (json_text(fit, "becomes") != NULL)
-		return g_strconcat("becomes ", tree_text(json_get(models, json_text(fit, "becomes")), "name"), NULL);
+		return g_strconcat("becomes ", json_text_at(json_get(models, json_text(fit, "becomes")), "name"),
+		                   NULL);
 	if (json_is_true(fit, "converged"))
 		return NULL;
 	return g_strdup(g_str_equal(json_text(fit, "status"), "too-few") ? "too few data" : "does not converge");
@@ -81,8 +82,8 @@ range_of(const cJSON *models, const char *name)
 	double low = NAN, high = NAN;
 
 	for (const cJSON *model = models->child; model != NULL; model = model->next) {
-		low = fmin(low, tree_number(model, name));
-		high = fmax(high, tree_number(model, name));
+		low = fmin(low, json_number_at(model, name));
+		high = fmax(high, json_number_at(model, name));
 	}
 	cJSON_AddNumberToObject(range, "low", low);
 	cJSON_AddNumberToObject(range, "high", high);
@@ -98,20 +99,20 @@ words_for(const cJSON *summary)
 	const cJSON *models = json_get(summary, "models"), *key;
 
 	cJSON_ArrayForEach(key, json_get(summary, "ranking")) {
-		cJSON *row = tree_append(rows, json_get(models, key->valuestring));
+		cJSON *row = json_append_copy(rows, json_get(models, key->valuestring));
 		g_autofree char *note = note_on(row, models);
 		g_autofree char *estimates = spell_estimates(json_get(row, "all_data"), models);
 
-		tree_set_text(row, "note", note);
-		tree_set_text(row, "estimates", estimates);
+		json_set_text(row, "note", note);
+		json_set_text(row, "estimates", estimates);
 	}
-	tree_set(words, "best", cJSON_Duplicate(json_get(models, tree_text(summary, "best")), true));
-	tree_set(words, "best_finite",
-	         cJSON_Duplicate(json_get(models, tree_text(summary, "best_finite")), true));
-	tree_set(words, "remainders", range_of(models, "remaining"));
-	tree_set(words, "reliabilities", range_of(models, "reliability"));
+	json_set(words, "best", cJSON_Duplicate(json_get(models, json_text_at(summary, "best")), true));
+	json_set(words, "best_finite",
+	         cJSON_Duplicate(json_get(models, json_text_at(summary, "best_finite")), true));
+	json_set(words, "remainders", range_of(models, "remaining"));
+	json_set(words, "reliabilities", range_of(models, "reliability"));
 	cJSON_AddBoolToObject(words, "holds_out",
-	                      tree_number(summary, "training.end") < tree_number(summary, "end"));
+	                      json_number_at(summary, "training.end") < json_number_at(summary, "end"));
 	return words;
 }
 
@@ -227,14 +228,14 @@ growth_result(const FailureSource *source, double holdout, double span, GError *
 	cJSON_AddNumberToObject(json, "after_end", log->after_end);
 	cJSON_AddBoolToObject(json, "regrouped", log->is_regrouped);
 	cJSON_AddBoolToObject(json, "simulated", log->simulated);
-	tree_set(json, "severe", NULL);
+	json_set(json, "severe", NULL);
 	if (log->has_severities) {
 		Growth severe = growth_fit(&log->severe, holdout, all.span);
 		cJSON *summary = growth_summary(&severe);
 
 		cJSON_AddNumberToObject(summary, "unrated", log->unrated);
 		present(result, &severe, summary, true, log->simulated);
-		tree_set(json, "severe", summary);
+		json_set(json, "severe", summary);
 	}
 	result_add_aside(result, "is_end_assumed", cJSON_CreateBool(log->is_end_assumed));
 	result_spare(result, source->path);

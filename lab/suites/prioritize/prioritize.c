@@ -72,11 +72,11 @@ add_order(cJSON *json, const Knowledge *knowledge, const Order *order)
 		spent += suite->costs[test];
 		cJSON_AddNumberToObject(row, "place", place + 1);
 		cJSON_AddStringToObject(row, "test", suite->tests[test]);
-		tree_set(row, "cost", suite->has_costs ? cJSON_CreateNumber(suite->costs[test]) : NULL);
+		json_set(row, "cost", suite->has_costs ? cJSON_CreateNumber(suite->costs[test]) : NULL);
 		cJSON_AddNumberToObject(row, "new_faults", faults);
 		cJSON_AddNumberToObject(row, "new_severity", severity);
 		cJSON_AddNumberToObject(row, "severity_share", MIN(exposed / total, 1));
-		tree_set(row, "code_severity",
+		json_set(row, "code_severity",
 		         knowledge->code != NULL ? cJSON_CreateNumber(code_severity(knowledge, test)) : NULL);
 	}
 	cJSON_AddNumberToObject(json, "severity_share", MIN(exposed / total, 1));

@@ -1,14 +1,14 @@
-#include "base/tree.h"
+#include "base/json_path.h"
 
 #include <stdlib.h>
 
 /* The last value on the way: the one at the path, or a null before it. `parent` gets the object that holds
  * it. */
 static cJSON *
-walk(const cJSON *tree, const char *path, const cJSON **parent)
+walk(const cJSON *root, const char *path, const cJSON **parent)
 {
 	g_auto(GStrv) steps = g_strsplit(path, ".", -1);
-	cJSON *value = (cJSON *)tree;
+	cJSON *value = (cJSON *)root;
 
 	for (char **step = steps; *step != NULL && value != NULL && !cJSON_IsNull(value); step++) {
 		*parent = value;
@@ -19,33 +19,33 @@ walk(const cJSON *tree, const char *path, const cJSON **parent)
 }
 
 cJSON *
-tree_at(const cJSON *tree, const char *path)
+json_at(const cJSON *root, const char *path)
 {
 	const cJSON *parent = NULL;
-	cJSON *value = walk(tree, path, &parent);
+	cJSON *value = walk(root, path, &parent);
 
 	return cJSON_IsNull(value) ? NULL : value;
 }
 
 double
-tree_number(const cJSON *tree, const char *path)
+json_number_at(const cJSON *root, const char *path)
 {
-	return cJSON_GetNumberValue(tree_at(tree, path));
+	return cJSON_GetNumberValue(json_at(root, path));
 }
 
 const char *
-tree_text(const cJSON *tree, const char *path)
+json_text_at(const cJSON *root, const char *path)
 {
-	const char *text = cJSON_GetStringValue(tree_at(tree, path));
+	const char *text = cJSON_GetStringValue(json_at(root, path));
 
 	return text != NULL ? text : "";
 }
 
 const char *
-tree_reason(const cJSON *tree, const char *path)
+json_reason_at(const cJSON *root, const char *path)
 {
 	const cJSON *parent = NULL;
-	const cJSON *value = walk(tree, path, &parent);
+	const cJSON *value = walk(root, path, &parent);
 
 	if (!cJSON_IsNull(value) || value->string == NULL)
 		return NULL;
@@ -55,7 +55,7 @@ tree_reason(const cJSON *tree, const char *path)
 }
 
 cJSON *
-tree_find(const cJSON *list, const char *name, const char *text)
+json_find(const cJSON *list, const char *name, const char *text)
 {
 	cJSON *element;
 
@@ -67,20 +67,20 @@ tree_find(const cJSON *list, const char *name, const char *text)
 }
 
 void
-tree_set(cJSON *object, const char *name, cJSON *value)
+json_set(cJSON *object, const char *name, cJSON *value)
 {
 	cJSON_DeleteItemFromObjectCaseSensitive(object, name);
 	cJSON_AddItemToObject(object, name, value != NULL ? value : cJSON_CreateNull());
 }
 
 void
-tree_set_text(cJSON *object, const char *name, const char *text)
+json_set_text(cJSON *object, const char *name, const char *text)
 {
-	tree_set(object, name, text != NULL ? cJSON_CreateString(text) : NULL);
+	json_set(object, name, text != NULL ? cJSON_CreateString(text) : NULL);
 }
 
 cJSON *
-tree_append(cJSON *list, const cJSON *object)
+json_append_copy(cJSON *list, const cJSON *object)
 {
 	cJSON *copy = object != NULL ? cJSON_Duplicate(object, true) : cJSON_CreateObject();
 
