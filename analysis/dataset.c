@@ -163,6 +163,8 @@ dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **e
 	data->ratings = ratings;
 	data->settings = settings;
 	data->sample = sample_new(g_memdup2(ratings->rows, ratings->count * sizeof(Rating)), ratings->count);
+	for (guint item = 0; item < ratings->item_count; item++)
+		data->sample->families[item] = ratings->items[item].family;
 	groups_find(data);
 	if (!apply_scale(data, error))
 		return NULL;

@@ -229,7 +229,15 @@ group_sample(const Dataset *data, const Group *group, Score score)
 		raters_before[rater + 1] += raters_before[rater];
 	for (guint row = 0; row < count; row++)
 		rows[row].rater = raters_before[rows[row].rater];
-	return sample_new(rows, count);
+
+	Sample *sample = sample_new(rows, count);
+	g_autofree guint *last_of_family = g_new(guint, all->item_count + 1);
+
+	for (guint i = 0; i < group->count; i++)
+		last_of_family[all->families[group->items[i]]] = i;
+	for (guint i = 0; i < group->count; i++)
+		sample->families[i] = last_of_family[all->families[group->items[i]]];
+	return sample;
 }
 
 double *

@@ -20,6 +20,7 @@ typedef struct {
 	const char *origin; /* any group name; "none" is a fault-free control */
 	const char *application;
 	const char **attributes; /* by the index of Ratings.attribute_names */
+	guint family;            /* the index of the first of its relatives, which may be the item itself */
 } RatedItem;
 
 typedef struct {
@@ -66,6 +67,12 @@ guint ratings_builder_rater(RatingsBuilder *builder, const char *name);
  */
 void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *origin,
                               const char *application, const char *const *attributes);
+
+/*
+ * Items that share a label of one kind, in any letter case, are relatives, and so are their relatives'
+ * relatives. They make a family, whose ratings may be alike. A label that is NULL or empty does nothing.
+ */
+void ratings_builder_relate(RatingsBuilder *builder, guint item, const char *kind, const char *label);
 
 /* A value of NAN is a skip. `row` is the place that a message about this rating names. */
 void ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double value, guint row);

@@ -31,6 +31,8 @@ static const GOptionEntry OPTIONS[] = {
 	  "COLUMN" },
 	{ "application", 0, 0, G_OPTION_ARG_STRING, &options.layout.application,
 	  "The column to adjust that comparison for", "COLUMN" },
+	{ "family", 0, 0, G_OPTION_ARG_STRING, &options.layout.family,
+	  "The column in which related items share a value", "COLUMN" },
 	{ "attribute", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.layout.attributes,
 	  "In a wide table, a column of numbers that is no rater", "COLUMN" },
 	{ "settings", 0, 0, G_OPTION_ARG_FILENAME, &options.settings,

@@ -12,6 +12,9 @@ sample_new(Rating *rows, guint count)
 		sample->starts[rows[i].item + 1] = i + 1;
 		sample->rater_count = MAX(sample->rater_count, rows[i].rater + 1);
 	}
+	sample->families = g_new(guint, sample->item_count + 1);
+	for (guint item = 0; item < sample->item_count; item++)
+		sample->families[item] = item;
 	return sample;
 }
 
@@ -20,6 +23,7 @@ sample_free(Sample *sample)
 {
 	g_free(sample->rows);
 	g_free(sample->starts);
+	g_free(sample->families);
 	g_free(sample);
 }
 

@@ -6,11 +6,12 @@
 
 typedef struct {
 	guint count, item_count, rater_count;
-	Rating *rows;  /* by item, then by rater */
-	guint *starts; /* each item's first row, and then `count` */
+	Rating *rows;    /* by item, then by rater */
+	guint *starts;   /* each item's first row, and then `count` */
+	guint *families; /* by item: a number below `item_count` that it shares with its relatives */
 } Sample;
 
-/* Takes over the rows, which must be in order and use every number. */
+/* Takes over the rows, which must be in order and use every number. No item has relatives at first. */
 Sample *sample_new(Rating *rows, guint count);
 void sample_free(Sample *sample);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)

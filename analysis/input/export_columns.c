@@ -3,9 +3,9 @@
 #include "base/table/table.h"
 
 const char *const EXPORT_COLUMNS[] = {
-	"rater",       "item",     "rating",         "origin",       "application",   "position",
-	"response_ms", "enlarged", "viewport_width", "answered_at",  "finished",      "excluded",
-	"simulated",   "block",    "family",         "checks_shown", "checks_failed", NULL,
+	"rater",    "item",           "rating",        "origin",    "application", "position",  "response_ms",
+	"enlarged", "viewport_width", "answered_at",   "finished",  "excluded",    "simulated", "block",
+	"family",   "checks_shown",   "checks_failed", "relatives", NULL,
 };
 
 char *

@@ -8,12 +8,16 @@
 
 #define MOST_ATTRIBUTES 200
 
+/* Items that share a value in one of these columns are relatives. An export has the last. */
+static const char *const FAMILY_COLUMNS[] = { "family", "scenario", "relatives" };
+
 typedef struct {
 	const RatingsLayout *layout;
 	const Table *table;
 	Problems *problems;
 	bool wide;
 	int rater, item, rating, origin, application, excluded, finished, simulated;
+	int families[G_N_ELEMENTS(FAMILY_COLUMNS)];
 	GArray *attributes; /* int: columns */
 	GArray *raters;     /* the same, in a wide table */
 } Reader;
@@ -112,6 +116,27 @@ sort_other_column(Reader *reader, int column)
 		g_array_append_val(reader->raters, column);
 }
 
+/* A column that the user names replaces the usual ones. */
+static void
+find_family_columns(Reader *reader)
+{
+	const char *given = reader->layout->family;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(FAMILY_COLUMNS); i++)
+		reader->families[i] =
+		    given != NULL && i > 0 ? NO_COLUMN : optional_column(reader, given, FAMILY_COLUMNS[i]);
+}
+
+static bool
+is_family_column(const Reader *reader, int column)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(FAMILY_COLUMNS); i++) {
+		if (reader->families[i] == column)
+			return true;
+	}
+	return false;
+}
+
 static void
 find_columns(Reader *reader)
 {
@@ -137,6 +162,7 @@ find_columns(Reader *reader)
 	}
 	reader->origin = optional_column(reader, layout->origin, "origin");
 	reader->application = optional_column(reader, layout->application, "application");
+	find_family_columns(reader);
 	reader->excluded = table_column(table, "excluded");
 	reader->finished = reader->wide ? NO_COLUMN : table_column(table, "finished");
 	if (layout->exclude_unfinished && reader->finished == NO_COLUMN)
@@ -148,7 +174,7 @@ find_columns(Reader *reader)
 		table_require(table, *name, reader->problems);
 	for (int column = 0; column < (int)table->columns; column++) {
 		if (column != reader->rater && column != reader->item && column != reader->rating &&
-		    column != reader->origin && column != reader->application)
+		    column != reader->origin && column != reader->application && !is_family_column(reader, column))
 			sort_other_column(reader, column);
 	}
 	if (reader->wide && reader->raters->len == 0)
@@ -245,6 +271,27 @@ read_wide(const Reader *reader, const guint *items, RatingsBuilder *builder)
 	}
 }
 
+/* A column that the user compares or adjusts for is no family, whatever its name. */
+static void
+read_families(const Reader *reader, const guint *items, RatingsBuilder *builder)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(FAMILY_COLUMNS); i++) {
+		g_autofree const char **latest = g_new0(const char *, reader->table->rows + 1); /* by item */
+		int column = reader->families[i];
+
+		if (column == NO_COLUMN || column == reader->origin || column == reader->application ||
+		    column == reader->rater)
+			continue;
+		for (guint row = 0; row < reader->table->rows; row++) {
+			const char *label = table_value(reader->table, row, column);
+
+			if (g_strcmp0(label, latest[items[row]]) != 0)
+				ratings_builder_relate(builder, items[row], FAMILY_COLUMNS[i], label);
+			latest[items[row]] = label;
+		}
+	}
+}
+
 static RatingsBuilder *
 read_rows(const Reader *reader, GStrvBuilder *unused)
 {
@@ -265,6 +312,7 @@ read_rows(const Reader *reader, GStrvBuilder *unused)
 	RatingsBuilder *builder = item_facts_to_builder(facts, unused, reader->problems);
 	if (simulated)
 		ratings_builder_mark_simulated(builder);
+	read_families(reader, items, builder);
 	if (reader->wide)
 		read_wide(reader, items, builder);
 	else
