@@ -68,7 +68,7 @@ file_beside(const char *table, const char *name)
 	return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
-/* An export's folder is known by its settings. Elsewhere, a survey.csv could be anything. */
+/* Only a folder with an analysis.json is an export. In any other, survey.csv might be an unrelated file. */
 static void
 find_files_of_export(const char *table)
 {

@@ -20,7 +20,7 @@ bool command_parse(const CommandSyntax *syntax, int argc, char **argv, GError **
 /* Runs a command and reports its error. Returns the exit status: 0, 1 for a failure, 2 for wrong usage. */
 int command_run(const char *name, CommandMain *command, int argc, char **argv);
 
-/* For a command that answers with its exit status, as diff does: these replace 0 and 1. */
+/* Replaces the exit statuses 0 and 1, for a command whose status is its result, as with diff. */
 void command_set_statuses(int done, int failed);
 
 /* The path of one of Flinch's files that lies beside the running program. */

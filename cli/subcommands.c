@@ -18,11 +18,11 @@ print_usage(const CommandList *list, FILE *out)
 }
 
 static int
-hand_over(const Subcommand *entry, char **argv)
+exec_program(const Subcommand *entry, char **argv)
 {
 	g_autofree char *program = command_sibling(entry->program);
 
-	/* A program named after the command has a list of its own, which starts at the next word. */
+	/* For `flinch lab mutate`, flinch-lab gets only "mutate". */
 	if (g_str_has_suffix(entry->program, entry->name))
 		argv++;
 	argv[0] = program;
@@ -46,7 +46,7 @@ subcommand_run(const CommandList *list, int argc, char **argv)
 		if (!g_str_equal(argv[1], entry->name))
 			continue;
 		if (entry->main == NULL)
-			return hand_over(entry, argv);
+			return exec_program(entry, argv);
 
 		g_autofree char *name = g_strjoin(" ", list->words, entry->name, NULL);
 		return command_run(name, entry->main, argc - 1, argv + 1);

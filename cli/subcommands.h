@@ -5,7 +5,7 @@
 
 typedef struct {
 	const char *name;
-	const char *summary; /* NULL where the list that hands over has said it */
+	const char *summary; /* NULL in flinch-study, whose commands `flinch` describes */
 	CommandMain *main;
 	const char *program; /* in place of main */
 } Subcommand;

@@ -4,7 +4,7 @@
 #include "server/access.h"
 #include "server/headers.h"
 
-#define LONGEST_REQUEST_LINE 1920 /* Kore's own refusal, a little later, gives no reason */
+#define LONGEST_REQUEST_LINE 1920 /* just below Kore's limit, whose refusal gives no reason */
 
 /* Kore refuses a POST without a length, such as `curl -X POST` sends. */
 #define NO_BODY "\r\ncontent-length:0"
@@ -46,7 +46,7 @@ refuse(int status, const char *reason)
 }
 
 static bool
-has_stray_byte(const char *head, size_t length)
+has_nul_or_bad_line_end(const char *head, size_t length)
 {
 	for (size_t i = 0; i < length; i++) {
 		bool follows_return = i > 0 && head[i - 1] == '\r';
@@ -67,7 +67,7 @@ make_printable(char *text)
 	return text;
 }
 
-/* False if a header that frames the request is given twice, or a line is no header. */
+/* False if Host or Content-Length is given twice, or a line is no header. */
 static bool
 read_head(char **lines, Head *head)
 {
@@ -109,7 +109,7 @@ is_from_researcher(const Head *head, const char *signing_key)
 }
 
 static HeadCheck
-judge_body(const Head *head, size_t arrived, const char *signing_key)
+check_body(const Head *head, size_t arrived, const char *signing_key)
 {
 	const char *declared = head->values[HEADER_CONTENT_LENGTH];
 	const char *expect = head->values[HEADER_EXPECT];
@@ -138,7 +138,7 @@ judge_body(const Head *head, size_t arrived, const char *signing_key)
 	};
 }
 
-/* What this writes is never longer than the head that was read, but for NO_BODY. */
+/* Writes at most the length of the head that was read, plus that of NO_BODY. */
 static char *
 write_head(const Head *head, char *out)
 {
@@ -160,7 +160,7 @@ head_filter_run(char *buffer, size_t length, const char *signing_key)
 	const char *blank_line = memmem(buffer, length, "\r\n\r\n", 4);
 	size_t head_length = blank_line != NULL ? (size_t)(blank_line - buffer) + 4 : length;
 
-	if (has_stray_byte(buffer, head_length) || blank_line == buffer)
+	if (has_nul_or_bad_line_end(buffer, head_length) || blank_line == buffer)
 		return refuse(400, "This is not an HTTP request whose lines end in CR LF.");
 	if (head_length + strlen(NO_BODY) >= LONGEST_HEAD)
 		return refuse(431, "The headers are longer than 16 KB. Clearing this site's cookies may help.");
@@ -179,7 +179,7 @@ head_filter_run(char *buffer, size_t length, const char *signing_key)
 		return refuse(414, "The address is longer than 1,900 characters.");
 
 	size_t arrived = length - head_length;
-	HeadCheck check = judge_body(&head, arrived, signing_key);
+	HeadCheck check = check_body(&head, arrived, signing_key);
 	if (check.refusal == 0) {
 		char *body = write_head(&head, buffer);
 

@@ -20,12 +20,13 @@ typedef struct {
 	int threads;
 	int longest_queue;
 	int statement_timeout_ms;
-	bool is_slow; /* gives way to the other threads */
+	bool is_slow; /* its threads run at a lower priority */
 	GAsyncQueue *waiting;
-	GMutex turn;
+	GMutex batch_lock;
 } Queue;
 
-/* Starts take turns anyway. Of the two threads for answers, one commits while the other writes pages. */
+/* Starts need one thread only, since they lock the study. Of the two threads for answers, one commits while
+ * the other writes pages. */
 static Queue queues[QUEUES] = {
 	[QUEUE_PAGES] = { "pages", 3, 2000, 10000 },
 	[QUEUE_SCREENSHOTS] = { "screenshots", 2, 2000, 10000 },
@@ -61,26 +62,26 @@ take_batch(Queue *queue, Request **batch)
 	return count;
 }
 
-/* Answers that arrive during one commit gather for the next, because only one thread at a time may take any.
+/* Only one thread at a time takes and commits answers, so those that arrive meanwhile form the next batch.
  */
 static guint
-take_turn(Queue *queue, Request **batch, Db *db)
+prepare_batch(Queue *queue, Request **batch, Db *db)
 {
-	bool takes_turns = queue == &queues[QUEUE_ANSWERS];
+	bool is_serial = queue == &queues[QUEUE_ANSWERS];
 
-	if (takes_turns)
-		g_mutex_lock(&queue->turn);
+	if (is_serial)
+		g_mutex_lock(&queue->batch_lock);
 
 	guint count = take_batch(queue, batch);
 	if (count > 0)
 		routes_prepare(batch, count, db);
-	if (takes_turns)
-		g_mutex_unlock(&queue->turn);
+	if (is_serial)
+		g_mutex_unlock(&queue->batch_lock);
 	return count;
 }
 
 static void *
-work(void *data)
+run_thread(void *data)
 {
 	Queue *queue = data;
 	g_autoptr(Db) db = db_new(site()->database, queue->statement_timeout_ms);
@@ -88,7 +89,7 @@ work(void *data)
 
 	if (queue->is_slow)
 		setpriority(PRIO_PROCESS, gettid(), NICENESS);
-	for (guint count; (count = take_turn(queue, batch, db)) > 0;) {
+	for (guint count; (count = prepare_batch(queue, batch, db)) > 0;) {
 		for (guint i = 0; i < count; i++) {
 			routes_handle(batch[i]);
 			g_async_queue_push(answered, batch[i]);
@@ -107,7 +108,7 @@ queues_start(void)
 	for (Queue *queue = &queues[QUEUE_NONE + 1]; queue < queues + QUEUES; queue++) {
 		queue->waiting = g_async_queue_new();
 		for (int i = 0; i < queue->threads; i++)
-			g_ptr_array_add(threads, g_thread_new(queue->name, work, queue));
+			g_ptr_array_add(threads, g_thread_new(queue->name, run_thread, queue));
 	}
 	return wake_fd;
 }
@@ -126,11 +127,11 @@ queues_stop(void)
 bool
 queues_submit(Request *request, GError **error)
 {
-	const Queue *queue = &queues[request->announced > 0 ? QUEUE_CONSOLE : request->route->queue];
+	const Queue *queue = &queues[request->upload_size > 0 ? QUEUE_CONSOLE : request->route->queue];
 	bool is_large = request->body != NULL && g_bytes_get_size(request->body) > USUAL_FORM_SIZE;
 	int waiting = g_async_queue_length(queue->waiting);
 
-	/* Before the queue, so that a flood spends its allowance at once and takes no more places. */
+	/* Checked before queueing, so that a flood of sign-ins cannot fill the queue. */
 	if (queue == &queues[QUEUE_PASSWORDS] && !rate_limit_take(request, RATE_LIMIT_PASSWORD, error))
 		return false;
 	if (waiting >= queue->longest_queue || (is_large && waiting >= LONGEST_QUEUE_FOR_LARGE_FORMS))
@@ -142,9 +143,9 @@ queues_submit(Request *request, GError **error)
 void
 queues_collect(void (*take)(Request *request))
 {
-	eventfd_t rings;
+	eventfd_t signals;
 
-	eventfd_read(wake_fd, &rings);
+	eventfd_read(wake_fd, &signals);
 	for (Request *request; (request = g_async_queue_try_pop(answered)) != NULL;)
 		take(request);
 }

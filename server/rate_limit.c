@@ -13,13 +13,13 @@ enum {
 	ALLOWANCES = 1 << 16,
 	SUBJECTS = 1 << 16,
 	RECENT_STARTS = 1 << 12,
-	CONSENTS_PER_SWEEP = 100,
+	CONSENTS_PER_CLEANUP = 100,
 };
 
 /* Both are times on the monotonic clock. */
 typedef struct {
-	gint64 whole_again; /* each request puts this off by an interval */
-	gint64 alone_again;
+	gint64 full_at;      /* when the allowance is full again; each request adds an interval */
+	gint64 recent_until; /* an hour after the last request */
 } Allowance;
 
 typedef struct {
@@ -27,9 +27,10 @@ typedef struct {
 	int rater_id;
 } RecentStart;
 
-/* A fixed table holds no address and cannot grow. Two that meet in it share an allowance, which is ample. */
+/* Indexed by a hash, so no address is stored and memory is fixed. Addresses that collide share an allowance.
+ */
 static Allowance allowances[ALLOWANCES];
-static _Atomic guint64 subjects[SUBJECTS]; /* hashes; one that is pushed out is paid for again */
+static _Atomic guint64 subjects[SUBJECTS]; /* hashes; an overwritten one is counted again */
 static RecentStart recent_starts[RECENT_STARTS];
 static GMutex lock;
 
@@ -56,12 +57,12 @@ spend(Allowance *allowance)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 	gint64 now = g_get_monotonic_time();
-	gint64 whole_again = MAX(allowance->whole_again, now) + INTERVAL;
+	gint64 full_at = MAX(allowance->full_at, now) + INTERVAL;
 
-	allowance->alone_again = now + G_TIME_SPAN_HOUR;
-	if (whole_again - now > RATE_LIMIT_AT_ONCE * INTERVAL)
+	allowance->recent_until = now + G_TIME_SPAN_HOUR;
+	if (full_at - now > RATE_LIMIT_AT_ONCE * INTERVAL)
 		return false;
-	allowance->whole_again = whole_again;
+	allowance->full_at = full_at;
 	return true;
 }
 
@@ -75,7 +76,7 @@ rate_limit_take(Request *request, RateLimited what, GError **error)
 	if (!spend(allowance_of(request, what)))
 		return error_set(error, ERROR_RATE_LIMITED,
 		                 "Too many requests have come from your network. Try again in a minute.");
-	if (what == RATE_LIMIT_CONSENT && (guint)g_atomic_int_add(&consents, 1) % CONSENTS_PER_SWEEP == 0)
+	if (what == RATE_LIMIT_CONSENT && (guint)g_atomic_int_add(&consents, 1) % CONSENTS_PER_CLEANUP == 0)
 		return shared_address_delete_silent(request->db, error);
 	return true;
 }
@@ -97,24 +98,24 @@ rate_limit_is_repeat(const Request *request, RateLimited what)
 	const Allowance *allowance = allowance_of(request, what);
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 
-	return allowance->alone_again > g_get_monotonic_time();
+	return allowance->recent_until > g_get_monotonic_time();
 }
 
 GString *
 rate_limit_note_start(const Request *request, int rater_id)
 {
 	static guint starts;
-	GString *neighbours = db_array_new();
+	GString *same_address = db_array_new();
 
 	if (site()->is_on_loopback)
-		return neighbours;
+		return same_address;
 
 	guint64 sender = keyed_hash(request, RATE_LIMIT_START, "");
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 	for (guint i = 0; i < RECENT_STARTS; i++) {
 		if (recent_starts[i].sender == sender)
-			db_array_add_int(neighbours, recent_starts[i].rater_id);
+			db_array_add_int(same_address, recent_starts[i].rater_id);
 	}
 	recent_starts[starts++ % RECENT_STARTS] = (RecentStart){ sender, rater_id };
-	return neighbours;
+	return same_address;
 }

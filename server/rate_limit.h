@@ -1,13 +1,14 @@
 /*
- * Limits how fast one network address may add rows to the database, or guess. Each server counts for itself,
- * in memory, under a keyed hash of the address. A server whose base URL is on loopback limits nothing.
+ * Limits how fast one network address may add rows to the database, or guess passwords and panel ids. Each
+ * server counts for itself, in memory, under a keyed hash of the address. A server whose base URL is on
+ * loopback limits nothing.
  */
 #pragma once
 
 #include "server/request.h"
 
-#define RATE_LIMIT_AT_ONCE 500
-#define RATE_LIMIT_PER_HOUR 300 /* after those */
+#define RATE_LIMIT_AT_ONCE 500  /* requests in a burst */
+#define RATE_LIMIT_PER_HOUR 300 /* after the burst */
 
 /* Each has an allowance of its own. */
 typedef enum {
@@ -27,5 +28,5 @@ bool rate_limit_take_once(Request *request, RateLimited what, const char *subjec
 /* Whether the sender's address has asked for the same within the last hour. Ask before rate_limit_take(). */
 bool rate_limit_is_repeat(const Request *request, RateLimited what);
 
-/* Notes that the rater is starting, and returns as a db_array those who lately did so from that address. */
+/* Records this start. Returns the ids of raters who recently started from the same address, as a db_array. */
 GString *rate_limit_note_start(const Request *request, int rater_id);

@@ -20,12 +20,11 @@ typedef struct {
 	Method method;
 	char *path;
 	char *query;                 /* or NULL */
-	GHashTable *headers;         /* by lower-case name; only those that the gate keeps */
+	GHashTable *headers;         /* by lower-case name; only those that head_filter.c keeps */
 	GBytes *body;                /* or NULL */
 	Spool *upload;               /* instead of the body, if that is large */
-	char peer[INET6_ADDRSTRLEN]; /* the connection's other end, for the throttle alone */
-	guint64
-	    announced; /* the size of an upload that waits for leave, which is all that this request asks for */
+	char peer[INET6_ADDRSTRLEN]; /* the connection's other end, used only for rate limits */
+	guint64 upload_size;         /* if above 0, this only asks whether an upload of that size may be sent */
 	const Route *route;
 	GHashTable *params; /* the parts of the path that the route names */
 	GHashTable *fields; /* the form, or the query of a GET */
@@ -36,7 +35,7 @@ typedef struct {
 	Role role;
 	void *outcome; /* from the route's `commit`, for its handler to take over */
 	Response *response;
-	void *client; /* the adapter's; only its thread touches this */
+	void *client; /* Kore's request; only Kore's thread may use it */
 } Request;
 
 Request *request_new(Method method, const char *path, const char *query);

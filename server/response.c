@@ -120,3 +120,16 @@ response_set_cookie(Response *response, const char *name, const char *value, con
 	response_set_header(response, "set-cookie", "%s=%s; Path=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s", name,
 	                    value, path, days * 24 * 60 * 60, site()->is_https ? "; Secure" : "");
 }
+
+int
+error_status(const GError *error)
+{
+	static const int statuses[] = {
+		[ERROR_USAGE] = 400,     [ERROR_INVALID] = 422,      [ERROR_TOO_LARGE] = 413,
+		[ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,     [ERROR_UNKNOWN_USER] = 401,
+		[ERROR_FORBIDDEN] = 403, [ERROR_RATE_LIMITED] = 429, [ERROR_UNAVAILABLE] = 503,
+		[ERROR_INTERNAL] = 500,  [ERROR_WRONG_METHOD] = 405,
+	};
+
+	return error->domain == FLINCH_ERROR ? statuses[error->code] : 500;
+}

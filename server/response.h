@@ -1,5 +1,7 @@
+/* An HTTP response, before Kore sends it. */
 #pragma once
 
+#include "base/error.h"
 #include "base/json.h"
 
 typedef struct {
@@ -28,3 +30,6 @@ void response_set_cookie(Response *response, const char *name, const char *value
 
 /* By the name's ending; plain text for any that is not known. */
 const char *media_type_of(const char *file_name);
+
+/* The HTTP status that reports the error. */
+int error_status(const GError *error);

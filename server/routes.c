@@ -2,7 +2,9 @@
 
 #include "server/access.h"
 #include "server/api/api.h"
+#include "server/assets.h"
 #include "server/console/console.h"
+#include "server/error_response.h"
 #include "server/pages/pages.h"
 
 #define STUDY "/admin/studies/:study"
@@ -183,7 +185,7 @@ routes_match(Request *request)
 void
 routes_prepare(Request **requests, guint count, Db *db)
 {
-	g_autoptr(GPtrArray) sound = g_ptr_array_sized_new(count);
+	g_autoptr(GPtrArray) valid = g_ptr_array_sized_new(count);
 	g_autoptr(GError) outage = NULL;
 
 	if (db != NULL)
@@ -193,18 +195,18 @@ routes_prepare(Request **requests, guint count, Db *db)
 
 		requests[i]->db = db;
 		if ((request_is_for_api(requests[i]) || request_read_fields(requests[i], &error)) && outage == NULL)
-			g_ptr_array_add(sound, requests[i]);
+			g_ptr_array_add(valid, requests[i]);
 		else
 			requests[i]->response = error_response(requests[i], error != NULL ? error : outage);
 	}
-	if (sound->len > 0 && requests[0]->route->commit != NULL)
-		requests[0]->route->commit((Request **)sound->pdata, sound->len, db);
+	if (valid->len > 0 && requests[0]->route->commit != NULL)
+		requests[0]->route->commit((Request **)valid->pdata, valid->len, db);
 }
 
 static Response *
 send_continue(Request *request, GError **error)
 {
-	return spool_has_space(request->announced, error) ? response_text(100, "") : NULL;
+	return spool_has_space(request->upload_size, error) ? response_text(100, "") : NULL;
 }
 
 void
@@ -214,7 +216,7 @@ routes_handle(Request *request)
 
 	if (request->response == NULL && access_check(request, &error))
 		request->response =
-		    (request->announced > 0 ? send_continue : request->route->handle)(request, &error);
+		    (request->upload_size > 0 ? send_continue : request->route->handle)(request, &error);
 	if (request->response == NULL)
 		request->response = error_response(request, error);
 }

@@ -1,49 +1,13 @@
 /* Which handler answers which address, and on which queue. */
 #pragma once
 
-#include "server/request.h"
-
-/* Each queue has its own queue and threads, so that slow work never delays a rating. */
-typedef enum {
-	QUEUE_NONE, /* needs no database, and is answered on Kore's loop */
-	QUEUE_PAGES,
-	QUEUE_SCREENSHOTS,
-	QUEUE_STARTS,
-	QUEUE_ANSWERS,
-	QUEUE_CONSOLE,
-	QUEUE_PASSWORDS,
-	QUEUE_IMPORTS,
-	QUEUE_EXPORTS,
-	QUEUES,
-} QueueName;
-
-typedef enum {
-	ACCESS_UNDECIDED, /* lets nobody in, so that no route is open by oversight */
-	ACCESS_PUBLIC,
-	ACCESS_GUEST,   /* anyone, but forms are checked and a session is recognised */
-	ACCESS_ACCOUNT, /* any researcher */
-	ACCESS_VIEWER,  /* any member of the study that the path names */
-	ACCESS_OWNER,
-} Access;
-
-/* Returns NULL with an error, which becomes a status and a page. */
-typedef Response *Handler(Request *request, GError **error);
-
-/* Does the database's work for all the requests that were waiting, and leaves each its `outcome`. */
-typedef void BatchHandler(Request **requests, guint count, Db *db);
-
-struct Route {
-	Method method;
-	const char *pattern; /* ":name" matches one part of the path, and "*name" all the rest */
-	Access access;
-	QueueName queue;
-	Handler *handle;
-	BatchHandler *commit; /* runs before `handle`, for a route that has its queue to itself */
-};
+#include "server/handler.h"
 
 /* Sets the request's route and params. False if it set a response instead, because no route matches. */
 bool routes_match(Request *request);
 
-/* The two steps that answer requests of one route. `db` is NULL on QUEUE_NONE. */
+/* Reads the forms of a batch of requests for one route, and runs its `commit`. `db` is NULL on QUEUE_NONE. */
 void routes_prepare(Request **requests, guint count, Db *db);
+
+/* Then checks access and runs the handler, for each request. Always sets its response. */
 void routes_handle(Request *request);

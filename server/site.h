@@ -15,7 +15,7 @@ typedef struct {
 	const char *base_url; /* without a slash at its end */
 	bool is_https;
 	bool is_on_loopback; /* by its base URL, so that only this machine is meant to reach it */
-	char **proxies;      /* whose X-Forwarded-For is believed */
+	char **proxies;      /* whose X-Forwarded-For is trusted */
 	const char *signing_key;
 	const char *spool; /* a folder for large uploads and downloads */
 } Site;

@@ -1,5 +1,4 @@
-/* Files for uploads and downloads that are too large for memory. They have no name, so none is ever left
- * behind. */
+/* Temporary files for large uploads and downloads. They are unlinked at once, so none is left behind. */
 #pragma once
 
 #include "base/error.h"

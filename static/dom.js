@@ -1,5 +1,5 @@
 /**
- * The element that the page is known to hold.
+ * Finds an element of that type, and throws if there is none.
  * @template {Element} T
  * @param {ParentNode} root
  * @param {string} selector
@@ -20,10 +20,10 @@ export function find(root, selector, type) {
  * @returns {Promise<Element | null>} null if the page did not come, or is not ours
  */
 export async function fetchElement(address, selector, options) {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), 15000);
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), 15000);
   try {
-    const response = await fetch(address, { ...options, signal: patience.signal });
+    const response = await fetch(address, { ...options, signal: controller.signal });
     return new DOMParser().parseFromString(await response.text(), "text/html").querySelector(selector);
   } catch {
     return null;

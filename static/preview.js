@@ -13,7 +13,7 @@ async function refresh(source) {
   const text = source.value;
   const body = new URLSearchParams({ csrf, preview: "1", [source.name]: text });
   const preview = await fetchElement(form.action, `#${CSS.escape(id)}`, { method: "POST", body });
-  button.hidden = preview !== null; // the way to find out what is wrong
+  button.hidden = preview !== null; // after a failure, pressing it shows the error
   if (preview && source.value === text) document.getElementById(id)?.replaceWith(preview);
 }
 

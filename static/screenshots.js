@@ -13,7 +13,7 @@ export function prefetch(address) {
 }
 
 /**
- * Resolves once the screenshot is whole. A broken one would look like a fault, so a retry takes its place.
+ * Resolves once the screenshot is whole. A broken one would look like a fault, so a retry button replaces it.
  * @param {HTMLElement} figure
  * @returns {Promise<boolean>} whether it had failed before
  */

@@ -1,5 +1,5 @@
-// The comforts of a trial. Without this script, the same form works as it stands.
-import { deliver } from "./deliver.js";
+// Adds keys, enlarging, timing and retries to a trial. The form also works without this script.
+import { sendAnswer } from "./send-answer.js";
 import { fetchElement, find } from "./dom.js";
 import { allowEnlarging, prefetch, whenShown } from "./screenshots.js";
 
@@ -20,7 +20,7 @@ class Trial {
     this.form.noValidate = true;
     this.form.addEventListener("change", () => this.onChoice());
     // Left on a radio button, the focus would let the arrow keys change the rating when they should scroll.
-    this.scale.addEventListener("click", (event) => event.detail > 0 && this.rest());
+    this.scale.addEventListener("click", (event) => event.detail > 0 && this.focusForm());
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.answer(event.submitter?.getAttribute("name") === "skip");
@@ -35,19 +35,19 @@ class Trial {
   }
 
   /** @param {"choose" | "loading" | "sending" | null} message */
-  say(message) {
+  showStatus(message) {
     this.status.textContent = (message && this.status.dataset[message]) ?? "";
   }
 
   /** Puts the focus where the keys choose, confirm and scroll. */
-  rest() {
+  focusForm() {
     this.form.focus({ preventScroll: true });
   }
 
   onChoice() {
     const label = find(this.scale, ":checked", HTMLInputElement).parentElement;
     find(this.main, "#chosen", HTMLElement).textContent = label?.textContent ?? "";
-    this.say(null);
+    this.showStatus(null);
     this.revealNextPage();
   }
 
@@ -55,8 +55,8 @@ class Trial {
   revealNextPage() {
     const figure = find(this.main, ".rated", HTMLElement);
     const { top, height } = figure.getBoundingClientRect();
-    const room = Math.min(innerHeight, find(this.main, ".panel", HTMLElement).getBoundingClientRect().top);
-    if (room - top < Math.min(height, room / 2)) figure.scrollIntoView();
+    const visible = Math.min(innerHeight, find(this.main, ".panel", HTMLElement).getBoundingClientRect().top);
+    if (visible - top < Math.min(height, visible / 2)) figure.scrollIntoView();
   }
 
   async awaitScreenshots() {
@@ -73,7 +73,7 @@ class Trial {
     }
     this.shownAt = performance.now();
     this.confirm.disabled = false;
-    this.say(null);
+    this.showStatus(null);
     if (this.main.dataset.following) prefetch(this.main.dataset.following);
   }
 
@@ -92,7 +92,7 @@ class Trial {
     }
     // A closing dialog gives the focus back to its link, where Enter would open it again.
     for (const opener of this.form.querySelectorAll("a")) {
-      opener.addEventListener("click", (event) => event.detail > 0 && this.rest(), { capture: true });
+      opener.addEventListener("click", (event) => event.detail > 0 && this.focusForm(), { capture: true });
     }
   }
 
@@ -106,7 +106,7 @@ class Trial {
 
     if (level) {
       find(this.scale, `[value="${level}"]`, HTMLInputElement).click();
-      this.rest();
+      this.focusForm();
     } else if (event.key === "Enter" && !hasOwnEnter) {
       event.preventDefault();
       if (!event.repeat) this.answer(false);
@@ -117,8 +117,8 @@ class Trial {
   async answer(isSkip) {
     const form = new FormData(this.form);
     if (this.sent) return;
-    if (!isSkip && this.shownAt === null) return this.say("loading");
-    if (!isSkip && !form.has("rating")) return this.say("choose");
+    if (!isSkip && this.shownAt === null) return this.showStatus("loading");
+    if (!isSkip && !form.has("rating")) return this.showStatus("choose");
 
     const answer = new URLSearchParams({
       position: String(form.get("position")),
@@ -129,14 +129,14 @@ class Trial {
     });
     this.sent = true;
     this.scale.disabled = true; // the answer may arrive at any moment, so it can no longer be changed
-    const step = await deliver(this.form.action, answer, () => this.showDelay());
+    const step = await sendAnswer(this.form.action, answer, () => this.showDelay());
     this.main.replaceWith(step);
     scrollTo(0, 0);
     begin(step);
   }
 
   showDelay() {
-    this.say("sending");
+    this.showStatus("sending");
     for (const button of this.form.querySelectorAll(".actions button")) button.setAttribute("disabled", "");
   }
 }
@@ -146,7 +146,7 @@ let current = null;
 
 /** @param {HTMLElement} step */
 function begin(step) {
-  // Parsed apart from the page, a noscript element holds real content.
+  // DOMParser runs no scripts, so it turns the content of <noscript> into visible elements.
   step.querySelector("noscript")?.remove();
   current = step.dataset.step === "trial" ? new Trial(step) : null;
   find(step, "h1[tabindex]", HTMLElement).focus({ preventScroll: true });

@@ -79,6 +79,17 @@ add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
 	outputs_add(outputs, name, svg != NULL ? g_string_free_to_bytes(svg) : NULL);
 }
 
+static void
+add_page(const Analysis *analysis, cJSON *view, Outputs *outputs)
+{
+	g_autoptr(GString) body = template_render("report/body.html", view);
+
+	cJSON_AddRawToObject(view, "body", body->str);
+	outputs_add(outputs, "report.html", render_file("report/report.html", view));
+	if (analysis->request->item_link != NULL)
+		outputs_add(outputs, REPORT_BODY, g_string_free_to_bytes(g_steal_pointer(&body)));
+}
+
 void
 report_add_files(const Analysis *analysis, Outputs *outputs)
 {
@@ -95,7 +106,7 @@ report_add_files(const Analysis *analysis, Outputs *outputs)
 	for (const Figure *figure = FIGURES; figure->name != NULL; figure++)
 		add_figure(figure, view, outputs);
 	reproduce_add_files(analysis, view, outputs);
-	outputs_add(outputs, "report.html", render_file("report/report.html", view));
+	add_page(analysis, view, outputs);
 	outputs_add(outputs, "methods.txt",
 	            g_string_free_to_bytes(g_string_append_c(g_string_new(methods), '\n')));
 	outputs_add(outputs, "codebook.txt", prose_wrapped(view, "report/codebook.txt"));

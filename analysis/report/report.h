@@ -3,6 +3,10 @@
 
 #include "analysis/report/analysis.h"
 
+/* The content of report.html's <body>. It is among the outputs only for a request with an `item_link`, which
+ * comes from the console. */
+#define REPORT_BODY "report-body.html"
+
 void report_add_files(const Analysis *analysis, Outputs *outputs);
 
 /* The findings in a few lines, for a terminal. */

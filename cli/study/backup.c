@@ -36,7 +36,7 @@ backup_main(int argc, char **argv, GError **error)
 	if (!command_parse(&syntax, argc, argv, error) || !check_target(argv[1], may_replace, error))
 		return false;
 
-	g_autoptr(Store) store = store_open_as_it_is(error);
+	g_autoptr(Store) store = store_open_unmigrated(error);
 	Contents saved;
 	if (store == NULL || !backup_save(store->address, argv[1], &saved, error))
 		return false;

@@ -1,7 +1,6 @@
 #include "cli/study/launch.h"
 
-#include "server/head_filter.h"
-#include "server/kore/dialect.h"
+#include "server/kore/config.h"
 #include "server/site.h"
 
 #include <dlfcn.h>
@@ -11,13 +10,8 @@
 #include <pwd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
-
-enum {
-	MOST_CONNECTIONS = 4096,
-	SPARE_DESCRIPTORS = 128,
-};
+#include <unistd.h>
 
 /* Kore gets its files as descriptors, because its configuration cannot hold a path with a space. */
 typedef enum {
@@ -30,49 +24,11 @@ typedef enum {
 	FD_COUNT,
 } Descriptor;
 
-/* Another database may know root, by name or by root's password file, and would not know "nobody". */
+/* With --database the worker stays root, because that database may accept root's credentials only. */
 static bool
 drops_privileges(const Launch *launch)
 {
 	return geteuid() == 0 && launch->store->postgres != NULL;
-}
-
-static int
-descriptor_limit(void)
-{
-	struct rlimit limit;
-
-	getrlimit(RLIMIT_NOFILE, &limit);
-	return MIN(limit.rlim_max - SPARE_DESCRIPTORS, MOST_CONNECTIONS + SPARE_DESCRIPTORS);
-}
-
-/* docs/architecture.md gives the reasons. There is no access log, which would hold addresses and tokens. */
-static char *
-configuration(const Launch *launch, const int fds[FD_COUNT])
-{
-	return g_strdup_printf("load /proc/self/fd/%d\n"
-	                       "pidfile /proc/self/fd/%d/kore-%d.pid\n" KORE_CONFIG_USER "workers 1\n"
-	                       "worker_set_affinity 0\n"
-	                       "worker_max_connections %d\n"
-	                       "worker_rlimit_nofiles %d\n"
-	                       "http_request_limit 8192\n"
-	                       "http_request_ms 60000\n"
-	                       "http_header_max %d\n"
-	                       "http_body_max %" G_GUINT64_FORMAT "\n"
-	                       "http_body_disk_offload %d\n"
-	                       "http_body_disk_path /proc/self/fd/%d\n"
-	                       "http_keepalive_time 75\n"
-	                       "http_hsts_enable 0\n"
-	                       "http_server_version flinch\n"
-	                       "server flinch {\n"
-	                       "  tls no\n"
-	                       "  bind %s %d flinch_connect\n"
-	                       "}\n"
-	                       "domain * {\n"
-	                       "  attach flinch\n" KORE_CONFIG_ROUTE "}\n",
-	                       fds[FD_MODULE], fds[FD_RUN_FOLDER], getpid(),
-	                       descriptor_limit() - SPARE_DESCRIPTORS, descriptor_limit(), LONGEST_HEAD,
-	                       LARGEST_UPLOAD, LARGEST_FORM, fds[FD_SPOOL], launch->host, launch->port);
 }
 
 static GStrv
@@ -123,7 +79,8 @@ prepare_child(void *data)
 	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 }
 
-/* One folder for each user that the worker may run as. Another server's uploads need no name, so all can go.
+/* One folder for each user that the worker may run as. Leftover files are deleted; a running server is not
+ * harmed, because it uses its files by descriptor.
  */
 static int
 open_spool(const Launch *launch)
@@ -157,7 +114,8 @@ open_files(const Launch *launch, int fds[FD_COUNT], GError **error)
 	fds[FD_CONFIG] = memfd_create("kore.conf", MFD_CLOEXEC);
 	fds[FD_POSTGRES] = launch->store->postgres != NULL ? launch->store->postgres->home : -1;
 
-	g_autofree char *text = configuration(launch, fds);
+	ServerConfig config = { launch->host, launch->port, fds[FD_MODULE], fds[FD_RUN_FOLDER], fds[FD_SPOOL] };
+	g_autofree char *text = server_config_text(&config);
 	if (fds[FD_RUN_FOLDER] < 0 || write(fds[FD_CONFIG], text, strlen(text)) < 0)
 		return error_set(error, ERROR_INTERNAL, "Kore's configuration cannot be written: %s.",
 		                 g_strerror(errno));
@@ -198,20 +156,20 @@ bool
 launch_wait(GPid kore, Store *store, GError **error)
 {
 	sigset_t signals = awaited_signals();
-	bool was_asked = false;
+	bool is_stopping = false;
 	int status;
 
 	while (waitpid(kore, &status, WNOHANG) == 0) {
 		int received = sigtimedwait(&signals, NULL, &(struct timespec){ .tv_sec = 1 });
 
 		if (received == SIGINT || received == SIGTERM) {
-			was_asked = true;
+			is_stopping = true;
 			kill(kore, SIGTERM);
-		} else if (!was_asked && !store_repair(store, error)) {
+		} else if (!is_stopping && !store_repair(store, error)) {
 			kill(kore, SIGTERM);
 			waitpid(kore, NULL, 0);
 			return false;
 		}
 	}
-	return was_asked || status == 0 || error_set(error, ERROR_INTERNAL, "Kore ended unexpectedly.");
+	return is_stopping || status == 0 || error_set(error, ERROR_INTERNAL, "Kore ended unexpectedly.");
 }

@@ -15,5 +15,5 @@ typedef struct {
 /* Returns Kore's process once it serves requests, or 0. */
 GPid launch_kore(const Launch *launch, GError **error);
 
-/* Tends the store until Kore has ended. A signal to this process ends it; any other end is an error. */
+/* Keeps the database running until Kore ends. SIGINT or SIGTERM stops Kore; any other end is an error. */
 bool launch_wait(GPid kore, Store *store, GError **error);

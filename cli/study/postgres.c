@@ -181,7 +181,7 @@ static bool
 run(const Postgres *postgres, const char **argv, GError **error)
 {
 	g_autofree char *program = find_program(postgres, argv[0], error);
-	g_autofree char *complaint = NULL;
+	g_autofree char *error_output = NULL;
 	char *environment[] = { "PATH=/usr/bin:/bin", NULL }; /* no PGPORT or PGDATA meant for another cluster */
 	int status;
 
@@ -189,10 +189,10 @@ run(const Postgres *postgres, const char **argv, GError **error)
 		return false;
 	argv[0] = program;
 	if (!g_spawn_sync("/", (char **)argv, environment, G_SPAWN_STDOUT_TO_DEV_NULL, keep_home_open,
-	                  (void *)postgres, NULL, &complaint, &status, error))
+	                  (void *)postgres, NULL, &error_output, &status, error))
 		return false;
 	return status == 0 || error_set(error, ERROR_UNAVAILABLE, "%s\nPostgreSQL's log is %s/log.",
-	                                g_strchomp(complaint), postgres->folder);
+	                                g_strchomp(error_output), postgres->folder);
 }
 
 /* Under another name first, so that an interrupted initdb leaves no half-made cluster. */
@@ -220,8 +220,8 @@ make_cluster(const Postgres *postgres, const char *cluster, GError **error)
 
 /*
  * A copy of a data folder, or a restart of the machine, leaves lock files whose process id is now another
- * program's. PostgreSQL would take that program for itself, and pg_ctl would even stop it. The same goes for
- * a killed PostgreSQL that nobody has reaped yet.
+ * program's. PostgreSQL would mistake that program for a running server, and pg_ctl would even stop it. The
+ * same goes for a killed PostgreSQL that nobody has reaped yet.
  */
 static bool
 is_running(const Postgres *postgres)
@@ -231,11 +231,11 @@ is_running(const Postgres *postgres)
 	if (!g_file_get_contents(lock, &text, NULL, NULL))
 		return false;
 
-	g_autofree char *workplace =
+	g_autofree char *working_folder =
 	    g_strdup_printf("/proc/%" G_GINT64_FORMAT "/cwd", g_ascii_strtoll(text, NULL, 10));
 	struct stat ours;
 	struct stat theirs;
-	bool has_ended = stat(workplace, &theirs) != 0;
+	bool has_ended = stat(working_folder, &theirs) != 0;
 	if ((has_ended && errno != ENOENT) || fstatat(postgres->home, "cluster", &ours, 0) != 0)
 		return false;
 	if (!has_ended && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
@@ -245,9 +245,9 @@ is_running(const Postgres *postgres)
 	return false;
 }
 
-/* PostgreSQL insists on both owner and mode, which a copy may have lost. */
+/* PostgreSQL requires the right owner and mode, which a copied folder may lack. */
 static bool
-claim_cluster(const Postgres *postgres, const char *cluster, GError **error)
+set_cluster_mode(const Postgres *postgres, const char *cluster, GError **error)
 {
 	return chmod(cluster, 0700) == 0 ||
 	       error_set(error, ERROR_UNAVAILABLE,
@@ -268,7 +268,8 @@ postgres_start(const Postgres *postgres, GError **error)
 
 	if (!g_file_test(cluster, G_FILE_TEST_EXISTS) && !make_cluster(postgres, cluster, error))
 		return false;
-	return claim_cluster(postgres, cluster, error) && (is_running(postgres) || run(postgres, start, error));
+	return set_cluster_mode(postgres, cluster, error) &&
+	       (is_running(postgres) || run(postgres, start, error));
 }
 
 bool

@@ -6,9 +6,9 @@
 #include <sys/types.h>
 
 /*
- * The cluster's home is named by an open descriptor, as /proc/self/fd/N. That way a socket's path is short
- * however deep the data folder lies, and an unprivileged account gets in although a folder above is root's
- * alone.
+ * `home` is the folder that holds the cluster, its socket and its log. It is reached through an open
+ * descriptor, as /proc/self/fd/N. That way a socket's path is short however deep the data folder lies, and an
+ * unprivileged account can reach it even if only root can enter a folder above it.
  */
 typedef struct {
 	int home;
@@ -29,7 +29,7 @@ char *postgres_address(const Postgres *postgres);
  */
 char *postgres_upgrade_steps(const Postgres *postgres);
 
-/* Gives up root for good, which the two calls below need. */
+/* Changes from root to the cluster's owner, permanently. The two calls below need that. */
 bool postgres_become_owner(const Postgres *postgres, GError **error);
 
 /* Makes the cluster if there is none, and starts it unless it runs. */

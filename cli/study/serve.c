@@ -35,7 +35,7 @@ parse_listen(const char *listen, GError **error)
 
 /* A server that was just killed takes a moment to let go of its port. */
 static bool
-bind_patiently(GSocket *socket, GSocketAddress *address, GError **error)
+bind_with_retries(GSocket *socket, GSocketAddress *address, GError **error)
 {
 	for (int tries = 1; tries < BIND_TRIES; tries++) {
 		if (g_socket_bind(socket, address, true, NULL))
@@ -58,7 +58,7 @@ try_address(const char *listen, GError **error)
 	g_autoptr(GError) cause = NULL;
 	if (socket == NULL)
 		return NULL;
-	if (!bind_patiently(socket, wanted, &cause)) {
+	if (!bind_with_retries(socket, wanted, &cause)) {
 		error_set(error, ERROR_UNAVAILABLE, "%s. Choose another address with --listen.", cause->message);
 		return NULL;
 	}

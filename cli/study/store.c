@@ -27,9 +27,10 @@ option_or_variable(const char *option, const char *variable)
 	return value != NULL && *value != '\0' ? value : NULL;
 }
 
-/* What root makes in a service's data folder must be the service's, or that could not start. */
+/* A folder that root makes in a service's data folder must belong to the service's user, or the service
+ * cannot start. */
 static bool
-hand_to_owner(const char *data, const char *folder)
+inherit_owner(const char *data, const char *folder)
 {
 	struct stat status;
 
@@ -40,7 +41,7 @@ hand_to_owner(const char *data, const char *folder)
 
 /* The mode is set each time, since a copy of the folder may have lost it. */
 static bool
-close_to_others(const char *folder)
+make_owner_only(const char *folder)
 {
 	return fchmodat(AT_FDCWD, folder, 0700, AT_SYMLINK_NOFOLLOW) == 0;
 }
@@ -54,8 +55,8 @@ make_private_folder(GError **error)
 	g_autofree char *folder = g_build_filename(data, "private", NULL);
 	bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
 
-	if (g_mkdir_with_parents(folder, 0700) != 0 || (is_new && !hand_to_owner(data, folder)) ||
-	    !close_to_others(folder)) {
+	if (g_mkdir_with_parents(folder, 0700) != 0 || (is_new && !inherit_owner(data, folder)) ||
+	    !make_owner_only(folder)) {
 		error_set(error, ERROR_UNAVAILABLE, "%s cannot be used: %s. Choose another data folder with --data.",
 		          folder, g_strerror(errno));
 		return NULL;
@@ -64,7 +65,7 @@ make_private_folder(GError **error)
 }
 
 Store *
-store_open_as_it_is(GError **error)
+store_open_unmigrated(GError **error)
 {
 	/* An unset variable in a script must not lead to the default folder, where the real studies are. */
 	if (g_strcmp0(data_option, "") == 0 || g_strcmp0(database_option, "") == 0) {
@@ -92,7 +93,7 @@ store_open_as_it_is(GError **error)
 Store *
 store_open(GError **error)
 {
-	g_autoptr(Store) store = store_open_as_it_is(error);
+	g_autoptr(Store) store = store_open_unmigrated(error);
 
 	return store != NULL && migrate(store->db, error) ? g_steal_pointer(&store) : NULL;
 }
@@ -105,7 +106,7 @@ store_repair(Store *store, GError **error)
 		if ((store->supervisor = supervisor_start(store->postgres, store->private_folder, error)) == NULL)
 			return false;
 	}
-	db_connect(store->db, NULL); /* by this connection, a restore knows of even an idle server */
+	db_connect(store->db, NULL); /* a restore detects even an idle server by this connection */
 	return true;
 }
 

@@ -18,8 +18,8 @@ typedef struct {
 /* Brings the schema up to date. */
 Store *store_open(GError **error);
 /* Leaves the schema at whatever version it has. */
-Store *store_open_as_it_is(GError **error);
-/* For a command that lasts: replaces a killed supervisor, and a lost connection if it can. */
+Store *store_open_unmigrated(GError **error);
+/* For a long-running command: replaces a killed supervisor, and a lost connection if it can. */
 bool store_repair(Store *store, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)

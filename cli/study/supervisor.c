@@ -20,15 +20,15 @@ enum {
 
 struct Supervisor {
 	pid_t process;
-	int line; /* the supervisor reports on it, and learns from its closing that the command has ended */
+	int channel; /* a socket for the supervisor's report; it closes when the command ends */
 };
 
 typedef struct {
 	const Postgres *postgres;
 	Db *db;
-	int turn;     /* locked by the one supervisor that is starting or stopping PostgreSQL */
-	int presence; /* every supervisor holds a shared lock on this */
-} Post;
+	int control_lock; /* locked by the one supervisor that is starting or stopping PostgreSQL */
+	int users_lock;   /* every supervisor holds a shared lock on this */
+} Cluster;
 
 static int
 open_lock(const char *folder, const char *name, const Postgres *postgres)
@@ -43,69 +43,69 @@ open_lock(const char *folder, const char *name, const Postgres *postgres)
 }
 
 static bool
-ensure_running(const Post *post, GError **error)
+ensure_running(const Cluster *cluster, GError **error)
 {
 	for (int poll = 0, failures = 0; poll < RECOVERY_POLLS; poll++) {
 		g_autoptr(GError) cause = NULL;
 
-		if (db_connect(post->db, NULL))
+		if (db_connect(cluster->db, NULL))
 			return true;
 		if (poll > 0)
 			g_usleep(RECOVERY_POLL_US);
-		if (!postgres_start(post->postgres, &cause) && ++failures == MOST_FAILED_STARTS)
+		if (!postgres_start(cluster->postgres, &cause) && ++failures == MOST_FAILED_STARTS)
 			return error_set(error, cause->code, "%s", cause->message);
 	}
-	return db_connect(post->db, error);
+	return db_connect(cluster->db, error);
 }
 
 static bool
-take_turn_to_start(const Post *post, GError **error)
+start_under_lock(const Cluster *cluster, GError **error)
 {
-	if (flock(post->turn, LOCK_EX) != 0 || flock(post->presence, LOCK_SH) != 0)
+	if (flock(cluster->control_lock, LOCK_EX) != 0 || flock(cluster->users_lock, LOCK_SH) != 0)
 		return error_set(error, ERROR_UNAVAILABLE, "The data folder cannot be locked: %s.",
 		                 g_strerror(errno));
 
-	bool is_running = ensure_running(post, error);
-	flock(post->turn, LOCK_UN);
+	bool is_running = ensure_running(cluster, error);
+	flock(cluster->control_lock, LOCK_UN);
 	return is_running;
 }
 
 static void
-keep(const Post *post, int line)
+supervise(const Cluster *cluster, int channel)
 {
 	g_autoptr(GError) error = NULL;
-	bool is_running = postgres_become_owner(post->postgres, &error) && take_turn_to_start(post, &error);
+	bool is_running = postgres_become_owner(cluster->postgres, &error) && start_under_lock(cluster, &error);
 	const char *report = is_running ? "" : error->message;
-	struct pollfd command = { .fd = line, .events = POLLIN };
+	struct pollfd command = { .fd = channel, .events = POLLIN };
 
-	send(line, report, strlen(report) + 1, MSG_NOSIGNAL);
+	send(channel, report, strlen(report) + 1, MSG_NOSIGNAL);
 	while (poll(&command, 1, WATCH_INTERVAL_MS) <= 0) {
-		if (!db_connect(post->db, NULL))
-			take_turn_to_start(post, NULL);
+		if (!db_connect(cluster->db, NULL))
+			start_under_lock(cluster, NULL);
 	}
 
-	flock(post->turn, LOCK_EX);
-	if (flock(post->presence, LOCK_EX | LOCK_NB) == 0)
-		postgres_stop(post->postgres, NULL);
-	flock(post->presence, LOCK_UN);
+	flock(cluster->control_lock, LOCK_EX);
+	if (flock(cluster->users_lock, LOCK_EX | LOCK_NB) == 0)
+		postgres_stop(cluster->postgres, NULL);
+	flock(cluster->users_lock, LOCK_UN);
 }
 
 static G_NORETURN void
-become_supervisor(const Postgres *postgres, const char *private_folder, int line)
+become_supervisor(const Postgres *postgres, const char *private_folder, int channel)
 {
 	g_autofree char *address = postgres_address(postgres);
-	Post post = {
+	Cluster cluster = {
 		.postgres = postgres,
 		.db = db_new(address, 0),
-		.turn = open_lock(private_folder, "turn.lock", postgres),
-		.presence = open_lock(private_folder, "presence.lock", postgres),
+		.control_lock = open_lock(private_folder, "turn.lock", postgres),
+		.users_lock = open_lock(private_folder, "presence.lock", postgres),
 	};
 	sigset_t none;
 
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL); /* a running server blocks some */
-	setsid();                              /* Ctrl-C is for the command */
-	keep(&post, line);
+	setsid();                              /* so that Ctrl-C reaches only the command */
+	supervise(&cluster, channel);
 	_exit(0);
 }
 
@@ -129,7 +129,7 @@ supervisor_start(const Postgres *postgres, const char *private_folder, GError **
 	g_autofree char *report = g_malloc0(LONGEST_REPORT + 1);
 
 	*supervisor = (Supervisor){ process, ends[0] };
-	if (recv(supervisor->line, report, LONGEST_REPORT, 0) > 0 && *report == '\0')
+	if (recv(supervisor->channel, report, LONGEST_REPORT, 0) > 0 && *report == '\0')
 		return supervisor;
 	error_set(error, ERROR_UNAVAILABLE, "The private PostgreSQL did not start. %s", report);
 	supervisor_stop(supervisor);
@@ -139,13 +139,13 @@ supervisor_start(const Postgres *postgres, const char *private_folder, GError **
 bool
 supervisor_is_gone(const Supervisor *supervisor)
 {
-	return poll(&(struct pollfd){ .fd = supervisor->line, .events = POLLIN }, 1, 0) > 0;
+	return poll(&(struct pollfd){ .fd = supervisor->channel, .events = POLLIN }, 1, 0) > 0;
 }
 
 void
 supervisor_stop(Supervisor *supervisor)
 {
-	close(supervisor->line);
+	close(supervisor->channel);
 	waitpid(supervisor->process, NULL, 0);
 	g_free(supervisor);
 }

@@ -14,5 +14,5 @@ Supervisor *supervisor_start(const Postgres *postgres, const char *private_folde
 /* True only if something has killed it. */
 bool supervisor_is_gone(const Supervisor *supervisor);
 
-/* Returns once the supervisor has done its part. */
+/* Waits until the supervisor has ended. The last one stops PostgreSQL first. */
 void supervisor_stop(Supervisor *supervisor);

@@ -1,10 +1,7 @@
-/* /api/v1, by file. docs/api.md describes it. */
+/* The handlers of /api/v1, by file. docs/api.md describes the API. */
 #pragma once
 
-#include "server/routes.h"
-
-/* error.c: { "error": { "code", "message" } }, and "problems" if there are any. */
-Response *api_error(int status, const char *message, const Problems *problems);
+#include "server/handler.h"
 
 /* upload.c; the console's upload box uses it too */
 Handler set_put;

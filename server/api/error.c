@@ -1,4 +1,4 @@
-#include "server/api/api.h"
+#include "server/api/error.h"
 
 static const char *
 code_of(int status)

@@ -1,5 +1,6 @@
 #include "server/access.h"
 #include "server/api/api.h"
+#include "server/api/error.h"
 #include "server/console/frame.h"
 #include "study/items/import.h"
 
@@ -23,7 +24,7 @@ spool_body(Request *request, GError **error)
 	       error_set(error, ERROR_UNAVAILABLE, "The upload could not be written: %s.", g_strerror(errno));
 }
 
-/* The spool's path would mean nothing to whoever uploaded. */
+/* The temporary file's path would mean nothing to the user. */
 static void
 name_the_upload(char **text, const Spool *upload)
 {

@@ -2,6 +2,7 @@
 #include "accounts/credential.h"
 #include "server/access.h"
 #include "server/console/frame.h"
+#include "server/console/sign_in.h"
 #include "server/site.h"
 
 /* A refusal in `error` is shown on the page. `new_token` may be NULL. */

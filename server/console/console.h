@@ -1,13 +1,10 @@
 /* The console's handlers, by file. */
 #pragma once
 
-#include "server/routes.h"
+#include "server/handler.h"
 
 /* sign_in.c */
 Handler sign_in_get, sign_in_post, sign_out_post, join_get, join_post;
-
-/* Answers with a redirect that carries a new session. */
-Response *begin_session(Request *request, const Account *account, const char *destination, GError **error);
 
 /* account.c */
 Handler account_get, password_post, token_post, revoke_post;
@@ -15,7 +12,7 @@ Handler account_get, password_post, token_post, revoke_post;
 /* studies.c */
 Handler studies_get, studies_post;
 
-/* watch.c */
+/* watch.c: live progress */
 Handler watch_get;
 
 /* raters.c */
@@ -24,10 +21,10 @@ Handler raters_get, exclude_post, include_post;
 /* survey.c */
 Handler responses_get, response_exclude_post, response_include_post;
 
-/* rewards.c */
+/* rewards.c: the budget and prize draws */
 Handler rewards_get, draw_post, payments_get, erase_post;
 
-/* desk.c */
+/* desk.c: paying or erasing one participant, found by their code */
 Handler desk_get, pay_post, desk_withdraw_post;
 
 /* results.c */
@@ -37,17 +34,22 @@ Handler results_get;
 Handler copy_get, copy_post, simulate_post;
 
 /* overview.c */
-Handler overview_get, open_post, pause_post, close_post, pilot_post, delete_get, delete_post;
+Handler overview_get, open_post, pause_post, close_post, pilot_post;
+
+/* delete.c */
+Handler delete_get, delete_post;
+
+/* set_download.c */
 Handler set_get, template_get;
 
 /* items.c */
 Handler items_get, item_get, item_post, screening_post, retire_post, restore_post, remove_post, file_get;
 
-/* configure.c */
+/* settings.c */
 Handler settings_get, settings_post, texts_get, texts_post;
 
-/* people.c */
+/* people.c: members and invitations */
 Handler people_get, invite_post, uninvite_post, member_post;
 
-/* log.c */
+/* activity_log.c */
 Handler log_get;

@@ -55,7 +55,7 @@ commit_copy(const Request *request, Copier *make, GError **error)
 
 /* Goes to `path` within the copy, or shows the form again. */
 static Response *
-answer_with_copy(Request *request, Copier *make, const char *path, const char *notice, GError **error)
+copy_and_redirect(Request *request, Copier *make, const char *path, const char *notice, GError **error)
 {
 	Study *copy = commit_copy(request, make, error);
 
@@ -81,8 +81,8 @@ make_draft(const Request *request, GError **error)
 Response *
 copy_post(Request *request, GError **error)
 {
-	return answer_with_copy(request, make_draft, "", "This is the copy. It is a draft, without any answers.",
-	                        error);
+	return copy_and_redirect(request, make_draft, "", "This is the copy. It is a draft, without any answers.",
+	                         error);
 }
 
 static Study *
@@ -106,5 +106,5 @@ make_simulation(const Request *request, GError **error)
 Response *
 simulate_post(Request *request, GError **error)
 {
-	return answer_with_copy(request, make_simulation, "/results", NULL, error);
+	return copy_and_redirect(request, make_simulation, "/results", NULL, error);
 }

@@ -4,7 +4,7 @@
 #include "server/console/frame.h"
 #include "study/raters/withdrawal.h"
 
-/* Shows `error` if there is one, and else what the code leads to. */
+/* Shows `error` if there is one, and the participant who has the code. */
 static Response *
 desk_page(const Request *request, GError **error)
 {

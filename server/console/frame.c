@@ -1,7 +1,7 @@
 #include "server/console/frame.h"
 
 #include "server/access.h"
-#include "server/pages/pages.h"
+#include "server/assets.h"
 #include "server/site.h"
 
 #define NOTICE_COOKIE "flinch_notice"

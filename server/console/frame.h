@@ -14,8 +14,8 @@ cJSON *console_context(const Request *request, const char *title, const char *ta
 Response *console_page(const Request *request, const char *name, const cJSON *context);
 
 /*
- * The same page with the error on top and its status, for a refused form. If the error is not the user's to
- * mend, this returns NULL and leaves it for the router.
+ * The same page with the error on top and its status, for a refused form. If the error is the server's fault,
+ * this returns NULL and leaves it for the router.
  */
 Response *console_refusal(const Request *request, const char *name, cJSON *context, GError **error);
 
@@ -23,7 +23,7 @@ Response *console_refusal(const Request *request, const char *name, cJSON *conte
  * there. */
 Response *console_redirect(const Request *request, const char *path, const char *notice);
 
-/* Has the next page that this browser loads show the notice. */
+/* The next page that this browser loads will show the notice. */
 void console_set_notice(Response *response, const char *notice);
 
 /* Adds the list to the context, or is false if the list is NULL because its query failed. */

@@ -212,7 +212,7 @@ remove_post(Request *request, GError **error)
 	           : NULL;
 }
 
-/* GET /admin/studies/:study/files/:file_id. A set's HTML is a stranger's code, so it goes out as plain text.
+/* GET /admin/studies/:study/files/:file_id. A set's HTML is untrusted, so it is sent as text.
  */
 Response *
 file_get(Request *request, GError **error)

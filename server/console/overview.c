@@ -1,9 +1,8 @@
-/* A study's first page, and what can be done to the study as a whole. */
+/* A study's Overview page, and its buttons: open, pause, close and pilot. */
 #include "server/console/frame.h"
 #include "study/amendment.h"
 #include "study/assignment/screening.h"
 #include "study/items/gallery.h"
-#include "study/items/set_zip.h"
 #include "study/items/warnings.h"
 #include "study/lifecycle.h"
 #include "study/raters/panel.h"
@@ -47,9 +46,9 @@ overview_get(Request *request, GError **error)
 	g_autofree char *query = panel_query(study->settings);
 	bool is_frozen;
 
-	if (!context_add(context, "census", gallery_count_origins(request->db, study, error)) ||
+	if (!context_add(context, "origin_counts", gallery_count_origins(request->db, study, error)) ||
 	    !context_add(context, "warnings", study_warnings(request->db, study, error)) ||
-	    !context_add(context, "history", read_amendments(request, error)) ||
+	    !context_add(context, "amendments", read_amendments(request, error)) ||
 	    !study_ask_frozen(request->db, study, &is_frozen, error))
 		return NULL;
 	add_readiness(context, study);
@@ -102,76 +101,4 @@ pilot_post(Request *request, GError **error)
 		return NULL;
 	return response_redirect("/s/%s/r/%s/%s", request->study->name, token,
 	                         request_field(request, "survey") != NULL ? "survey" : "pilot");
-}
-
-static cJSON *
-deletion_context(Request *request, GError **error)
-{
-	g_autoptr(cJSON) context = console_context(request, "Delete the study", "");
-
-	cJSON_AddStringToObject(context, "typed_name", form_text(request, "name"));
-	return context_add(context, "holds", study_contents(request->db, request->study->id, error))
-	           ? g_steal_pointer(&context)
-	           : NULL;
-}
-
-/* GET /admin/studies/:study/delete */
-Response *
-delete_get(Request *request, GError **error)
-{
-	g_autoptr(cJSON) context = deletion_context(request, error);
-
-	return context != NULL ? console_page(request, "delete.html", context) : NULL;
-}
-
-/* POST /admin/studies/:study/delete */
-Response *
-delete_post(Request *request, GError **error)
-{
-	g_autofree char *typed = g_strstrip(g_strdup(form_text(request, "name")));
-
-	if (g_ascii_strcasecmp(typed, request->study->name) != 0) {
-		g_autoptr(cJSON) context = deletion_context(request, error);
-
-		if (context == NULL)
-			return NULL;
-		error_set(error, ERROR_INVALID, "Nothing was deleted. To confirm, type \"%s\".",
-		          request->study->name);
-		return console_refusal(request, "delete.html", context, error);
-	}
-	if (!study_commit_change(request->db, request->study->id, study_delete, error))
-		return NULL;
-	g_clear_pointer(&request->study, study_unref);
-	return console_redirect(request, "", "The study is deleted.");
-}
-
-static Response *
-download(const char *file_name, const Spool *spool, GError **error)
-{
-	GBytes *content = spool_content(spool, error);
-
-	return content != NULL ? response_download(file_name, content) : NULL;
-}
-
-/* GET /admin/studies/:study/set.zip */
-Response *
-set_get(Request *request, GError **error)
-{
-	g_autoptr(Spool) spool = spool_new(error);
-
-	if (spool == NULL || !set_zip_study(request->db, request->study, spool->fd, error))
-		return NULL;
-
-	g_autofree char *file_name = study_file_name(request->study, "set.zip");
-	return download(file_name, spool, error);
-}
-
-/* GET /admin/template.zip */
-Response *
-template_get(G_GNUC_UNUSED Request *request, GError **error)
-{
-	g_autoptr(Spool) spool = spool_new(error);
-
-	return spool != NULL && set_zip_template(spool->fd, error) ? download("template-set.zip", spool, error)
-	                                                           : NULL;
 }

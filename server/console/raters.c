@@ -1,5 +1,5 @@
 /* A study's raters, and their exclusion. */
-#include "server/console/excludable.h"
+#include "server/console/exclusion_page.h"
 #include "study/raters/roster.h"
 
 static bool
@@ -13,7 +13,7 @@ add_raters(cJSON *context, const Request *request, int first, GError **error)
 	return is_read && context_add(context, "counts", roster_count(request->db, request->study, error));
 }
 
-static const Excludable RATERS = {
+static const ExclusionPage RATERS = {
 	.title = "Raters",
 	.tab = "raters",
 	.noun = "rater",
@@ -28,19 +28,19 @@ static const Excludable RATERS = {
 Response *
 raters_get(Request *request, GError **error)
 {
-	return excludable_show(&RATERS, request, error);
+	return exclusion_page_show(&RATERS, request, error);
 }
 
 /* POST /admin/studies/:study/raters/exclude */
 Response *
 exclude_post(Request *request, GError **error)
 {
-	return excludable_exclude(&RATERS, request, error);
+	return exclusion_page_exclude(&RATERS, request, error);
 }
 
 /* POST /admin/studies/:study/raters/include */
 Response *
 include_post(Request *request, GError **error)
 {
-	return excludable_include(&RATERS, request, error);
+	return exclusion_page_include(&RATERS, request, error);
 }

@@ -1,6 +1,7 @@
 /* The report in the browser, with links to the export's files. */
 #include "analysis/report/report.h"
 #include "base/json_path.h"
+#include "base/text.h"
 #include "server/console/frame.h"
 #include "study/results/export.h"
 
@@ -9,18 +10,18 @@ list_files(cJSON *context, const char *name, const Outputs *outputs)
 {
 	cJSON *list = cJSON_AddArrayToObject(context, name);
 
-	for (guint i = 0; outputs != NULL && i < outputs->files->len; i++)
-		json_append_text(list, ((OutputFile *)outputs->files->pdata[i])->name);
+	for (guint i = 0; outputs != NULL && i < outputs->files->len; i++) {
+		const OutputFile *file = outputs->files->pdata[i];
+
+		if (!g_str_equal(file->name, REPORT_BODY))
+			json_append_text(list, file->name);
+	}
 }
 
-/* What the report's <body> holds. All text in it is escaped, so these tags can only be its own. */
 static cJSON *
 report_body(const Outputs *results)
 {
-	size_t size;
-	const char *page = g_bytes_get_data(outputs_find(results, "report.html"), &size);
-	const char *start = strchr(g_strstr_len(page, size, "<body"), '>') + 1;
-	g_autofree char *body = g_strndup(start, g_strrstr_len(page, size, "</body>") - start);
+	g_autofree char *body = text_from_bytes(outputs_find(results, REPORT_BODY));
 
 	return cJSON_CreateRaw(body);
 }

@@ -25,9 +25,9 @@ rewards_context(const Request *request, GError **error)
 	    !context_add(context, "identities", identities_count(request->db, study, error)))
 		return NULL;
 
-	const cJSON *held = json_get(context, "identities");
+	const cJSON *counts = json_get(context, "identities");
 	cJSON_AddBoolToObject(context, "has_identities",
-	                      json_get(held, "emails")->valueint + json_get(held, "panel_ids")->valueint > 0);
+	                      json_get(counts, "emails")->valueint + json_get(counts, "panel_ids")->valueint > 0);
 	return g_steal_pointer(&context);
 }
 

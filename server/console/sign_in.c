@@ -1,4 +1,5 @@
-/* The ways into the console: a password, or a link that works once. */
+#include "server/console/sign_in.h"
+
 #include "accounts/credential.h"
 #include "accounts/invitation.h"
 #include "base/token.h"

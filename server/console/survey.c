@@ -1,7 +1,7 @@
 /* The responses to a study's developer survey, and their exclusion. */
 #include "study/survey/survey.h"
 
-#include "server/console/excludable.h"
+#include "server/console/exclusion_page.h"
 
 static bool
 add_responses(cJSON *context, const Request *request, int first, GError **error)
@@ -11,7 +11,7 @@ add_responses(cJSON *context, const Request *request, int first, GError **error)
 	       context_add(context, "rows", survey_list(request->db, request->study, first, PAGE_LENGTH, error));
 }
 
-static const Excludable RESPONSES = {
+static const ExclusionPage RESPONSES = {
 	.title = "Developer survey",
 	.tab = "survey",
 	.noun = "response",
@@ -26,19 +26,19 @@ static const Excludable RESPONSES = {
 Response *
 responses_get(Request *request, GError **error)
 {
-	return excludable_show(&RESPONSES, request, error);
+	return exclusion_page_show(&RESPONSES, request, error);
 }
 
 /* POST /admin/studies/:study/survey/exclude */
 Response *
 response_exclude_post(Request *request, GError **error)
 {
-	return excludable_exclude(&RESPONSES, request, error);
+	return exclusion_page_exclude(&RESPONSES, request, error);
 }
 
 /* POST /admin/studies/:study/survey/include */
 Response *
 response_include_post(Request *request, GError **error)
 {
-	return excludable_include(&RESPONSES, request, error);
+	return exclusion_page_include(&RESPONSES, request, error);
 }

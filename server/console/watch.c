@@ -1,3 +1,4 @@
+/* The Watch page: a study's progress while it runs. */
 #include "study/results/watch.h"
 #include "base/json_path.h"
 #include "server/console/frame.h"
@@ -25,16 +26,16 @@ watch_get(Request *request, GError **error)
 {
 	g_autoptr(cJSON) context = console_context(request, "Watch", "watch");
 	cJSON *figures = watch_figures(request->db, request->study, error);
-	cJSON *thin;
+	cJSON *item;
 
 	if (!context_add(context, "figures", figures))
 		return NULL;
 	prepare_bars(json_at(figures, "drop_outs"), "raters");
 	prepare_bars(json_at(figures, "coverage.bins"), "items");
-	cJSON_ArrayForEach(thin, json_at(figures, "coverage.thinnest")) {
-		g_autofree char *part = g_uri_escape_string(json_text(thin, "item"), NULL, false);
+	cJSON_ArrayForEach(item, json_at(figures, "coverage.thinnest")) {
+		g_autofree char *part = g_uri_escape_string(json_text(item, "item"), NULL, false);
 
-		cJSON_AddStringToObject(thin, "in_address", part);
+		cJSON_AddStringToObject(item, "in_address", part);
 	}
 	return console_page(request, "watch.html", context);
 }

@@ -1,6 +1,6 @@
 #include "server/kore/connection.h"
 
-#include "server/api/api.h"
+#include "server/api/error.h"
 #include "server/head_filter.h"
 #include "server/kore/connection_limits.h"
 #include "server/kore/dispatch.h"
@@ -12,7 +12,7 @@
 enum {
 	HEAD_TIMEOUT_MS = 10000,
 	LINGER_MS = 5000,
-	READS_PER_TURN = 64,
+	READS_PER_PASS = 64,
 	MOST_BUFFERS_PER_WRITE = 8,
 	MOST_UNSENT_BYTES = 256 << 10, /* in the kernel, which would otherwise take 4 MB for each slow reader */
 };
@@ -24,9 +24,9 @@ stop_reading(struct connection *connection)
 	return KORE_RESULT_OK;
 }
 
-/* Kore hears of what is left to read once the other clients have had a turn. */
+/* Stops reading until the next pass of the event loop, so that other clients are served meanwhile. */
 static int
-give_way(struct connection *connection)
+read_later(struct connection *connection)
 {
 	kore_platform_event_all(connection->fd, connection);
 	return stop_reading(connection);
@@ -39,7 +39,7 @@ set_deadline(struct connection *connection, int milliseconds)
 	connection->http_timeout = milliseconds;
 }
 
-/* To close on unread bytes resets the connection, and a client who is still sending would never see the
+/* Keeps reading for a while: closing with unread input resets the connection, and the client would lose the
  * reason. */
 static int
 refuse(struct connection *connection, const Response *refusal)
@@ -55,23 +55,23 @@ refuse(struct connection *connection, const Response *refusal)
 	shutdown(connection->fd, SHUT_WR);
 	limits_client(connection)->state = CLIENT_REFUSED;
 	set_deadline(connection, LINGER_MS);
-	return give_way(connection);
+	return read_later(connection);
 }
 
 static int
 discard_input(struct connection *connection)
 {
-	return recv(connection->fd, NULL, LARGEST_FORM, MSG_TRUNC) > 0 ? give_way(connection)
+	return recv(connection->fd, NULL, LARGEST_FORM, MSG_TRUNC) > 0 ? read_later(connection)
 	                                                               : stop_reading(connection);
 }
 
 static void
 ask_for_body(struct connection *connection)
 {
-	static const char go_on[] = "HTTP/1.1 100 Continue\r\n\r\n";
+	static const char response[] = "HTTP/1.1 100 Continue\r\n\r\n";
 
 	if (limits_client(connection)->expects_continue)
-		net_send_queue(connection, go_on, strlen(go_on));
+		net_send_queue(connection, response, strlen(response));
 }
 
 void
@@ -83,14 +83,14 @@ connection_decide_upload(struct connection *connection, const Response *refusal)
 		refuse(connection, refusal);
 		return;
 	}
-	limits_client(connection)->state = CLIENT_SPEAKING;
+	limits_client(connection)->state = CLIENT_ACTIVE;
 	limits_exempt(connection);
 	ask_for_body(connection);
-	give_way(connection);
+	read_later(connection);
 }
 
 static bool
-owes_response(struct connection *connection)
+has_unanswered_request(struct connection *connection)
 {
 	struct http_request *http;
 
@@ -102,7 +102,7 @@ owes_response(struct connection *connection)
 }
 
 static void
-admit(struct connection *connection, const HeadCheck *check)
+accept_request(struct connection *connection, const HeadCheck *check)
 {
 	bool is_upload = check->body_length > LARGEST_FORM;
 
@@ -123,9 +123,9 @@ read_head(struct connection *connection, size_t *bytes)
 		return KORE_RESULT_ERROR;
 	if (!(connection->evt.flags & KORE_EVENT_READ))
 		return KORE_RESULT_OK;
-	/* Kore would answer pipelined requests out of order, and queue responses without end for one who never
-	 * reads. */
-	if (owes_response(connection) || !TAILQ_EMPTY(&connection->send_queue))
+	/* Kore would answer pipelined requests out of order, and queue responses without end for a client that
+	 * never reads. */
+	if (has_unanswered_request(connection) || !TAILQ_EMPTY(&connection->send_queue))
 		return KORE_RESULT_ERROR;
 
 	if (buffer->s_off == 0)
@@ -138,8 +138,8 @@ read_head(struct connection *connection, size_t *bytes)
 		return refuse(connection, refusal);
 	}
 	if (check.is_complete)
-		admit(connection, &check);
-	/* The gate may have shortened what was there. */
+		accept_request(connection, &check);
+	/* The head filter may have shortened what was there. */
 	buffer->s_off = 0;
 	*bytes = check.length;
 	return KORE_RESULT_OK;
@@ -159,8 +159,8 @@ read_body(struct connection *connection, size_t *bytes)
 	if (http != NULL && http->http_body_fd != -1) {
 		/* An upload may take as long as it keeps coming. */
 		connection->http_start = kore_time_ms();
-		if (++reads % READS_PER_TURN == 0)
-			return give_way(connection);
+		if (++reads % READS_PER_PASS == 0)
+			return read_later(connection);
 	}
 	return net_read(connection, bytes);
 }
@@ -205,8 +205,8 @@ mark_sent(struct connection *connection, size_t bytes)
 }
 
 /*
- * Kore would write 8 KB at a time, and no proxy can mend a page whose server dies between two writes. This
- * writes all that is queued and leaves Kore only to remove the buffers that are through.
+ * Kore would write 8 KB at a time, and a page would be cut short if the server died between two writes. This
+ * writes all that is queued and leaves Kore only to remove the buffers that are fully sent.
  */
 static int
 write_whole(struct connection *connection, G_GNUC_UNUSED size_t length, size_t *bytes)

@@ -1,4 +1,5 @@
-/* Puts the gate between each socket and Kore's parser. */
+/* Reads and writes each socket for Kore, so that every request passes the head filter before Kore parses it.
+ */
 #pragma once
 
 #include "server/kore/kore.h"

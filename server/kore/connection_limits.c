@@ -12,7 +12,8 @@ static GQueue clients;      /* their connections, by the time of the last reques
 static GHashTable *readers; /* a download -> how many clients it is being sent to */
 static size_t held_bytes;
 
-/* Downloads are large, and screenshots begin alike. */
+/* Hashes a few bytes from the middle, because downloads are large and screenshots start with the same bytes.
+ */
 static guint
 hash_middle(const void *download)
 {
@@ -59,17 +60,17 @@ limits_release(struct connection *connection)
 		return;
 	held_bytes -= client->form_size;
 	client->form_size = 0;
-	client->is_kept = false;
+	client->is_exempt = false;
 	if (client->download != NULL)
 		count_readers(client->download, -1);
 	g_clear_pointer(&client->download, g_bytes_unref);
 }
 
 static void
-leave(struct connection *connection)
+remove_client(struct connection *connection)
 {
 	limits_release(connection);
-	g_queue_unlink(&clients, &limits_client(connection)->place);
+	g_queue_unlink(&clients, &limits_client(connection)->link);
 	g_clear_pointer(&connection->hdlr_extra, g_free);
 }
 
@@ -78,29 +79,29 @@ limits_add_client(struct connection *connection)
 {
 	if (readers == NULL)
 		readers = g_hash_table_new(hash_middle, is_same);
-	for (GList *place = clients.head, *next;
-	     place != NULL && clients.length + SPARE_CONNECTIONS >= worker_max_connections; place = next) {
-		next = place->next;
-		if (!limits_client(place->data)->is_kept)
-			kore_connection_disconnect(place->data);
+	for (GList *link = clients.head, *next;
+	     link != NULL && clients.length + SPARE_CONNECTIONS >= worker_max_connections; link = next) {
+		next = link->next;
+		if (!limits_client(link->data)->is_exempt)
+			kore_connection_disconnect(link->data);
 	}
 
 	Client *client = g_new0(Client, 1);
-	client->place.data = connection;
-	g_queue_push_tail_link(&clients, &client->place);
+	client->link.data = connection;
+	g_queue_push_tail_link(&clients, &client->link);
 	connection->hdlr_extra = client;
-	connection->disconnect = leave;
+	connection->disconnect = remove_client;
 }
 
 static void
-free_memory(const struct connection *newcomer)
+drop_clients_over_memory_limit(const struct connection *current)
 {
-	for (GList *place = clients.head, *next; place != NULL && held_bytes > MOST_HELD_BYTES; place = next) {
-		const Client *client = limits_client(place->data);
+	for (GList *link = clients.head, *next; link != NULL && held_bytes > MOST_HELD_BYTES; link = next) {
+		const Client *client = limits_client(link->data);
 
-		next = place->next;
-		if (place->data != newcomer && (client->download != NULL || client->form_size > USUAL_FORM_SIZE))
-			kore_connection_disconnect(place->data);
+		next = link->next;
+		if (link->data != current && (client->download != NULL || client->form_size > USUAL_FORM_SIZE))
+			kore_connection_disconnect(link->data);
 	}
 }
 
@@ -109,19 +110,19 @@ limits_note_request(struct connection *connection, size_t form_size)
 {
 	Client *client = limits_client(connection);
 
-	g_queue_unlink(&clients, &client->place);
-	g_queue_push_tail_link(&clients, &client->place);
+	g_queue_unlink(&clients, &client->link);
+	g_queue_push_tail_link(&clients, &client->link);
 	limits_release(connection);
 	client->form_size = form_size;
 	held_bytes += form_size;
-	free_memory(connection);
+	drop_clients_over_memory_limit(connection);
 }
 
 void
 limits_exempt(struct connection *connection)
 {
 	if (limits_client(connection) != NULL)
-		limits_client(connection)->is_kept = true;
+		limits_client(connection)->is_exempt = true;
 }
 
 GBytes *
@@ -135,7 +136,7 @@ limits_share_download(struct connection *connection, GBytes *download)
 	if (client != NULL) {
 		client->download = g_bytes_ref(shared);
 		count_readers(shared, 1);
-		free_memory(connection);
+		drop_clients_over_memory_limit(connection);
 	}
 	return g_bytes_ref(shared);
 }

@@ -1,6 +1,6 @@
 /*
  * Bounds what slow and silent clients can hold. When connections or memory run short, the client whose last
- * request is the oldest is dropped, so that there is always room for a newcomer.
+ * request is the oldest is dropped, so that a new client can always connect.
  */
 #pragma once
 
@@ -10,17 +10,17 @@
 #include <stdbool.h>
 
 typedef enum {
-	CLIENT_SPEAKING,
+	CLIENT_ACTIVE,
 	CLIENT_ANNOUNCED_UPLOAD,
 	CLIENT_AWAITING_CONTINUE, /* to send that upload */
 	CLIENT_REFUSED,
 } ClientState;
 
 typedef struct {
-	GList place;
+	GList link; /* in the list of clients, oldest request first */
 	ClientState state;
 	bool expects_continue;
-	bool is_kept;
+	bool is_exempt;
 	size_t form_size;
 	GBytes *download;
 } Client;
@@ -33,10 +33,10 @@ Client *limits_client(const struct connection *connection);
 /* A request has arrived, whose body Kore will keep in memory. */
 void limits_note_request(struct connection *connection, size_t form_size);
 
-/* Spares a researcher's upload or download, which is old by nature, until limits_release(). */
+/* Until limits_release(), this client is not dropped. For a researcher's long upload or download. */
 void limits_exempt(struct connection *connection);
 
-/* Returns a reference to the same bytes, in the one copy that all their readers share until limits_release().
+/* Clients that download equal bytes share one copy, until limits_release(). Returns a reference to it.
  */
 GBytes *limits_share_download(struct connection *connection, GBytes *download);
 

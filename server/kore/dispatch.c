@@ -1,8 +1,7 @@
 #include "server/kore/dispatch.h"
 
-#include "server/kore/connection.h"
+#include "server/error_response.h"
 #include "server/kore/connection_limits.h"
-#include "server/pages/pages.h"
 #include "server/queues.h"
 
 #include <arpa/inet.h>
@@ -10,6 +9,8 @@
 enum {
 	LARGEST_COPIED_BODY = 16384
 };
+
+static UploadDecided *on_upload_decided;
 
 static Method
 method_of(const struct http_request *http)
@@ -125,8 +126,8 @@ decide_upload(struct http_request *http, Request *request)
 {
 	http->hdlr_extra = NULL;
 	if (http->owner != NULL)
-		connection_decide_upload(
-		    http->owner, request->response->status == HTTP_STATUS_CONTINUE ? NULL : request->response);
+		on_upload_decided(http->owner,
+		                  request->response->status == HTTP_STATUS_CONTINUE ? NULL : request->response);
 	request_free(request);
 }
 
@@ -137,7 +138,7 @@ wake_client(Request *request)
 
 	if (http == NULL)
 		request_free(request);
-	else if (request->announced > 0)
+	else if (request->upload_size > 0)
 		decide_upload(http, request);
 	else
 		http_request_wakeup(http);
@@ -178,7 +179,7 @@ dispatch_ask_about_upload(struct http_request *http)
 	Request *request = copy_head(http);
 
 	unlink(http->http_body_path); /* so that a killed worker leaves nothing on the disk */
-	request->announced = http->http_body_length;
+	request->upload_size = http->http_body_length;
 	if (dispatch(request))
 		await_queue(http, request);
 	else
@@ -205,17 +206,18 @@ flinch_handle(struct http_request *http)
 }
 
 static void
-on_doorbell(G_GNUC_UNUSED void *event, G_GNUC_UNUSED int error)
+on_requests_answered(G_GNUC_UNUSED void *event, G_GNUC_UNUSED int error)
 {
 	queues_collect(wake_client);
 }
 
 void
-dispatch_start(void)
+dispatch_start(UploadDecided *upload_decided)
 {
-	static struct kore_event doorbell = { .handle = on_doorbell };
+	static struct kore_event answered_event = { .handle = on_requests_answered };
 
-	kore_platform_event_level_read(queues_start(), &doorbell);
+	on_upload_decided = upload_decided;
+	kore_platform_event_level_read(queues_start(), &answered_event);
 }
 
 void

@@ -2,9 +2,13 @@
 #pragma once
 
 #include "server/kore/kore.h"
+#include "server/response.h"
 
-void dispatch_start(void);
+/* `refusal` is NULL if the upload may be read. */
+typedef void UploadDecided(struct connection *connection, const Response *refusal);
+
+void dispatch_start(UploadDecided *upload_decided);
 void dispatch_stop(void);
 
-/* Finds out from its head whether an upload would be let in, and tells connection_decide_upload(). */
+/* Checks an upload's rights and size before its body is read. The result goes to `upload_decided`. */
 void dispatch_ask_about_upload(struct http_request *http);

@@ -1,4 +1,5 @@
 /* Kore's calls at the start and end of its processes. */
+#include "server/kore/connection.h"
 #include "server/kore/dialect.h"
 #include "server/kore/dispatch.h"
 #include "server/kore/kore.h"
@@ -78,7 +79,7 @@ kore_worker_configure(void)
 
 	/* Kore's loop looks at signals and time-outs only when something wakes it. */
 	kore_timer_add(do_nothing, 100, NULL, 0);
-	dispatch_start();
+	dispatch_start(connection_decide_upload);
 	report_ready();
 }
 
@@ -88,7 +89,8 @@ check_for_leaks(void)
 {
 #ifdef __SANITIZE_ADDRESS__
 	prctl(PR_SET_DUMPABLE, 1);
-	/* The route's compiled pattern hangs on one of Kore's pools, where the sanitizer does not look. */
+	/* The route's compiled pattern is referenced only from one of Kore's pools, where the sanitizer does not
+	 * look. */
 	const struct kore_domain *domain = TAILQ_FIRST(&LIST_FIRST(&kore_servers)->domains);
 	__lsan_register_root_region(KORE_FIRST_ROUTE(domain), sizeof *KORE_FIRST_ROUTE(domain));
 	__lsan_do_leak_check();

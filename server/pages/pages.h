@@ -1,33 +1,24 @@
-/* The handlers that routes.c lists, by file. */
+/* The handlers of the public pages, by file, in the order in which a participant meets them. */
 #pragma once
 
-#include "server/routes.h"
+#include "server/handler.h"
 
-/* welcome.c */
+/* home.c */
+Handler home_get, health_get;
+
+/* welcome.c: consent, panel ids and resuming */
 Handler welcome_get, consent_post, declined_get, pilot_get;
 
-/* start.c */
+/* start.c: instructions, the choice of reward and background questions */
 Handler start_post;
 
-/* finish.c */
-Handler withdraw_get, withdraw_post, withdrawn_get;
-
-/* step.c */
+/* trial.c: trials, answers, screenshots and feedback on practice. finish.c has the page after the last trial.
+ */
 Handler step_get, instructions_get, unpaid_post, feedback_get, screenshot_get, answer_post;
 BatchHandler answers_commit;
 
-/* survey.c */
+/* withdraw.c */
+Handler withdraw_get, withdraw_post, withdrawn_get;
+
+/* survey.c: the developer survey */
 Handler survey_get, survey_post, survey_thanks_get;
-
-/* assets.c */
-Handler asset_get;
-
-/* The address that static/ is served under. It changes with the files, so browsers may keep them for good. */
-const char *assets_address(void);
-
-/* site.c */
-Handler home_get, health_get;
-
-/* error.c */
-int error_status(const GError *error);
-Response *error_response(const Request *request, const GError *error);

@@ -1,5 +1,6 @@
 #include "server/pages/participant.h"
 
+#include "server/assets.h"
 #include "study/rewards/reward.h"
 
 static void *
@@ -21,6 +22,7 @@ participant_context(const Study *study)
 	cJSON_AddStringToObject(context, "language", settings->language);
 	cJSON_AddStringToObject(context, "direction", settings_direction(settings));
 	cJSON_AddFalseToObject(context, "pilot");
+	cJSON_AddFalseToObject(context, "is_survey");
 	cJSON_AddBoolToObject(context, "simulated", study != NULL && study->simulation != NULL);
 	cJSON_AddStringToObject(context, "static", assets_address());
 	cJSON_AddItemToObject(context, "minimum_width",

@@ -10,11 +10,12 @@ cJSON *participant_context(const Study *study);
 /* The same, for the pages at a rater's own address. */
 cJSON *rater_context(const Rater *rater, const char *token);
 
-/* A page of a heading and a text, given as keys of the wording. */
+/* The context of notice.html: a heading and a text, given as keys of the wording. */
 cJSON *notice_context(const Study *study, const char *heading, const char *text);
 void notice_add(cJSON *context, const char *heading, const char *text);
 
-/* Such a page for someone who ends without a code. It tells a panel's participant what to do there. */
+/* A notice for someone who leaves without a completion code. It tells a panel's participant what to do there.
+ */
 Response *no_code_response(const Study *study, const char *heading, const char *text, int status);
 
 /* Tells a newcomer why they cannot start. NULL for ADMISSION_FAILED, whose error is set already. */
@@ -29,9 +30,3 @@ Rater *request_rater(const Request *request, GError **error);
 
 /* Adds `offers`: null, or which of { payment, prize, accuracy_prize } a newcomer can have now. */
 bool offers_add(cJSON *context, Db *db, const Study *study, GError **error);
-
-/* start.c */
-Response *start_page(const Request *request, const Rater *rater, GError **error);
-
-/* finish.c. Without a token, the page gives only what it takes to get a panel's credit. */
-Response *finished_page(const Request *request, const Rater *rater, const char *token, GError **error);

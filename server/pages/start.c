@@ -1,4 +1,5 @@
-/* The page before the first trial: the instructions, the choice of reward, and the background questions. */
+#include "server/pages/start.h"
+
 #include "base/email.h"
 #include "base/token.h"
 #include "server/pages/participant.h"
@@ -31,7 +32,7 @@ typed_text(const Request *request, const char *name)
 	return g_strstrip(g_strdup(text != NULL ? text : ""));
 }
 
-/* Sets the flag under which the page says what is wrong. */
+/* Sets the template's flag for one error message, and the form's status if the error applies. */
 static void
 refuse_if(StartForm *form, cJSON *object, const char *flag, bool is_wrong, int status)
 {
@@ -152,8 +153,8 @@ start_post(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(GRand) random = unpredictable_random();
-	g_autoptr(GString) neighbours = rate_limit_note_start(request, rater->id);
-	Start start = { rater, &form.enrolment, request_field(request, "stamp"), random, neighbours->str };
+	g_autoptr(GString) same_address = rate_limit_note_start(request, rater->id);
+	Start start = { rater, &form.enrolment, request_field(request, "stamp"), random, same_address->str };
 	Admission admission = admission_start(request->db, &start, error);
 
 	if (admission == ADMISSION_OUTDATED)

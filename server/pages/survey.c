@@ -33,18 +33,19 @@ survey_context(const Request *request, const Study *study)
 {
 	cJSON *context = participant_context(study);
 
+	json_set(context, "is_survey", cJSON_CreateTrue());
 	json_set(context, "pilot", cJSON_CreateBool(is_pilot(request)));
 	return context;
 }
 
 /* A copy of the study's text, or NULL without a key. */
 static cJSON *
-say(const cJSON *context, const char *key)
+copy_text(const cJSON *context, const char *key)
 {
 	return key != NULL ? cJSON_Duplicate(json_get(json_get(context, "say"), key), false) : NULL;
 }
 
-/* { name, label, typed, problem }, as participant/survey-input.html takes it. */
+/* { name, label, typed, problem }, for participant/survey.html and its partials. */
 static cJSON *
 add_field(cJSON *context, const Request *request, const cJSON *problems, const char *name)
 {
@@ -52,9 +53,9 @@ add_field(cJSON *context, const Request *request, const cJSON *problems, const c
 	cJSON *field = cJSON_AddObjectToObject(context, name);
 
 	json_set_text(field, "name", name);
-	json_set(field, "label", say(context, label));
+	json_set(field, "label", copy_text(context, label));
 	json_set_text(field, "typed", request->method == METHOD_POST ? request_field(request, name) : NULL);
-	json_set(field, "problem", say(context, json_text(problems, name)));
+	json_set(field, "problem", copy_text(context, json_text(problems, name)));
 	if (json_get(problems, name) != NULL)
 		cJSON_AddItemReferenceToArray(json_get(context, "faulty"), field);
 	return field;
@@ -91,14 +92,14 @@ form_page(const Request *request, const Study *study, const SurveyForm *form, in
 	add_fields(context, request, status == 422 ? form->problems : NULL);
 	json_set_text(context, "path", request->path);
 	json_set_text(context, "token", token);
-	json_set(context, "notice", say(context, notice));
+	json_set(context, "notice", copy_text(context, notice));
 	json_set(context, "total", isnan(form->total) ? NULL : cJSON_CreateNumber(form->total));
 	cJSON_AddBoolToObject(context, "is_percent", form->is_percent);
 	cJSON_AddBoolToObject(context, "chose_percent",
 	                      g_strcmp0(request_field(request, "unit"), "percent") == 0);
 	cJSON_AddBoolToObject(context, "asks_email", study->settings->survey_email == SURVEY_EMAIL_ASK);
 
-	/* Back then brings up this very form, whose token tells that it was sent before. */
+	/* So the Back button shows this same form, whose token prevents a second submission. */
 	Response *response = response_page(status, "participant/survey.html", context);
 	if (request->method == METHOD_GET)
 		response_set_header(response, "cache-control", "private, no-cache");

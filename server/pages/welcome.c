@@ -1,5 +1,6 @@
-/* From the public link to consent. */
+/* A study's public link: resuming, the panel id, and consent. */
 #include "base/token.h"
+#include "server/pages/finish.h"
 #include "server/pages/participant.h"
 #include "server/rate_limit.h"
 #include "study/raters/identity.h"
@@ -8,7 +9,7 @@
 #define RESUME_COOKIE "flinch_resume"
 #define RESUME_DAYS 30
 
-/* Whom this browser was last used for in this study. */
+/* The rater whose token is in this browser's cookie, or NULL. */
 static Rater *
 remembered_rater(Request *request, const Study *study, char **token)
 {
@@ -31,7 +32,7 @@ with_cookie(Response *response, const Study *study, const char *token, int days)
 }
 
 static Response *
-go_to_own_address(const Study *study, const char *token)
+redirect_with_cookie(const Study *study, const char *token)
 {
 	g_autofree char *address = rater_address(study, token);
 
@@ -49,9 +50,9 @@ resume_page(const Rater *rater, const char *token)
 
 /* The page also says what this study's settings add to the consent text. */
 static Response *
-consent_page(const Request *request, const Study *study, cJSON *taken, int status, GError **error)
+consent_page(const Request *request, const Study *study, cJSON *owned_context, int status, GError **error)
 {
-	g_autoptr(cJSON) context = taken;
+	g_autoptr(cJSON) context = owned_context;
 
 	cJSON_AddBoolToObject(context, "from_panel", study->settings->panel != PANEL_NONE);
 	cJSON_AddBoolToObject(context, "asks_background", study->questions->child != NULL);
@@ -85,11 +86,11 @@ ask_panel_id(const Study *study, const char *typed, int status)
 }
 
 /*
- * Where a panel id leads that has been here before; NULL without an error for a new one. Ids can be guessed,
+ * The response for a panel id that the study knows; NULL without an error for a new id. Ids can be guessed,
  * so a finished rater's does not lead to the address at which their answers can be erased.
  */
 static Response *
-greet_known_id(Request *request, const Study *study, const char *panel_id, GError **error)
+respond_to_known_id(Request *request, const Study *study, const char *panel_id, GError **error)
 {
 	g_auto(Arrival) arrival = { 0 };
 
@@ -106,11 +107,11 @@ greet_known_id(Request *request, const Study *study, const char *panel_id, GErro
 		return NULL;
 	if (rater->code != NULL && !secrets_equal(remembered, arrival.token))
 		return finished_page(request, rater, NULL, error);
-	return go_to_own_address(study, arrival.token);
+	return redirect_with_cookie(study, arrival.token);
 }
 
 static Response *
-greet_newcomer(Request *request, const Study *study, const char *panel_id, GError **error)
+respond_to_newcomer(Request *request, const Study *study, const char *panel_id, GError **error)
 {
 	Admission admission = admission_check(request->db, study, error);
 
@@ -121,7 +122,7 @@ greet_newcomer(Request *request, const Study *study, const char *panel_id, GErro
 	return ask_consent(request, study, panel_id, 200, error);
 }
 
-/* GET /s/:study. A panel id counts for more than a cookie, because people share computers. */
+/* GET /s/:study. A panel id takes precedence over a cookie, because people share computers. */
 Response *
 welcome_get(Request *request, GError **error)
 {
@@ -138,8 +139,9 @@ welcome_get(Request *request, GError **error)
 	if (rater != NULL)
 		return resume_page(rater, token);
 
-	Response *response = panel_id != NULL ? greet_known_id(request, study, panel_id, error) : NULL;
-	return response != NULL || *error != NULL ? response : greet_newcomer(request, study, panel_id, error);
+	Response *response = panel_id != NULL ? respond_to_known_id(request, study, panel_id, error) : NULL;
+	return response != NULL || *error != NULL ? response
+	                                          : respond_to_newcomer(request, study, panel_id, error);
 }
 
 /* "Nothing was stored" would be untrue for someone who agreed on this very page before. */
@@ -148,7 +150,7 @@ decline(Request *request, const Study *study, const char *token)
 {
 	g_autoptr(Rater) rater = token != NULL ? rater_find(request->db, token, NULL) : NULL;
 
-	return rater != NULL ? go_to_own_address(rater->study, token)
+	return rater != NULL ? redirect_with_cookie(rater->study, token)
 	                     : response_redirect("/s/%s/declined", study->name);
 }
 
@@ -168,12 +170,12 @@ take_consent(Request *request, const Study *study, const char *panel_id, GError 
 	if (!rate_limit_take(request, RATE_LIMIT_CONSENT, error))
 		return NULL;
 	if (panel_id == NULL)
-		return rater_consent(request->db, study, token, error) ? go_to_own_address(study, token) : NULL;
+		return rater_consent(request->db, study, token, error) ? redirect_with_cookie(study, token) : NULL;
 	if (!identity_consent(request->db, study, token, panel_id, error))
 		return NULL;
 
 	/* The id stays unknown only if the token was someone else's. */
-	Response *response = greet_known_id(request, study, panel_id, error);
+	Response *response = respond_to_known_id(request, study, panel_id, error);
 	return response != NULL || *error != NULL ? response : ask_consent(request, study, panel_id, 422, error);
 }
 
@@ -185,7 +187,7 @@ take_panel_consent(Request *request, const Study *study, GError **error)
 	if (!panel_id_is_well_formed(panel_id))
 		return ask_panel_id(study, NULL, 422);
 
-	Response *response = greet_known_id(request, study, panel_id, error);
+	Response *response = respond_to_known_id(request, study, panel_id, error);
 	return response != NULL || *error != NULL ? response : take_consent(request, study, panel_id, error);
 }
 
@@ -201,13 +203,13 @@ consent_post(Request *request, GError **error)
 	if (study->settings->panel != PANEL_NONE)
 		return take_panel_consent(request, study, error);
 
-	/* A second tab, or a page that Back brought up, must not make a second rater of one person. */
+	/* A second tab, or a page reached with the Back button, must not make a second rater of one person. */
 	g_autofree char *earlier_token = NULL;
 	g_autoptr(Rater) earlier = remembered_rater(request, study, &earlier_token);
 	if (earlier == NULL)
 		return take_consent(request, study, NULL, error);
 	return g_strcmp0(request_field(request, "token"), earlier_token) == 0
-	           ? go_to_own_address(study, earlier_token)
+	           ? redirect_with_cookie(study, earlier_token)
 	           : response_redirect("/s/%s", study->name);
 }
 

@@ -1,5 +1,6 @@
-/* The addresses that belong to no study. */
-#include "server/pages/participant.h"
+/* The home page and the health check, which belong to no study. */
+#include "server/assets.h"
+#include "server/pages/pages.h"
 
 /* GET / */
 Response *

@@ -1,5 +1,6 @@
-#include "server/console/frame.h"
+/* The Log page: who did what in a study. */
 #include "study/activity_log.h"
+#include "server/console/frame.h"
 
 #define PAGE_LENGTH 200
 

@@ -1,5 +1,6 @@
+#include "server/assets.h"
+
 #include "base/embedded.h"
-#include "server/pages/pages.h"
 
 #include <gio/gio.h>
 

@@ -1,23 +1,11 @@
-/* Turns an error into a status and a page. */
+#include "server/error_response.h"
+
 #include "server/access.h"
-#include "server/api/api.h"
+#include "server/api/error.h"
 #include "server/console/frame.h"
 #include "server/pages/participant.h"
 
 #include <stdio.h>
-
-int
-error_status(const GError *error)
-{
-	static const int statuses[] = {
-		[ERROR_USAGE] = 400,     [ERROR_INVALID] = 422,      [ERROR_TOO_LARGE] = 413,
-		[ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,     [ERROR_UNKNOWN_USER] = 401,
-		[ERROR_FORBIDDEN] = 403, [ERROR_RATE_LIMITED] = 429, [ERROR_UNAVAILABLE] = 503,
-		[ERROR_INTERNAL] = 500,  [ERROR_WRONG_METHOD] = 405,
-	};
-
-	return error->domain == FLINCH_ERROR ? statuses[error->code] : 500;
-}
 
 /* At most a line a second, since an outage fails every request. The path stays out: it can hold a token. */
 static void

@@ -14,8 +14,8 @@ typedef struct {
 	bool (*exclude)(Db *db, int study_id, int number, const char *reason, GError **error);
 	bool (*include)(Db *db, int study_id, int number, GError **error);
 	const char *excluded_notice, *included_notice;
-} Excludable;
+} ExclusionPage;
 
-Response *excludable_show(const Excludable *kind, Request *request, GError **error);
-Response *excludable_exclude(const Excludable *kind, Request *request, GError **error);
-Response *excludable_include(const Excludable *kind, Request *request, GError **error);
+Response *exclusion_page_show(const ExclusionPage *page, Request *request, GError **error);
+Response *exclusion_page_exclude(const ExclusionPage *page, Request *request, GError **error);
+Response *exclusion_page_include(const ExclusionPage *page, Request *request, GError **error);

@@ -27,7 +27,7 @@ function pause(milliseconds) {
  * @param {() => void} onDelay
  * @returns {Promise<HTMLElement>} the next step
  */
-export async function deliver(address, answer, onDelay) {
+export async function sendAnswer(address, answer, onDelay) {
   const slow = setTimeout(onDelay, SLOW_MS);
   for (let wait = FIRST_PAUSE_MS; ; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
     const step = await fetchElement(address, "main[data-step]", { method: "POST", body: answer });

@@ -1,5 +1,9 @@
-/* A rater's own address: each trial, and the way to whichever step they have reached. */
+/* Trials and answers. A rater's own address shows their current step: the start page, a trial or the last
+ * page. */
+#include "server/error_response.h"
+#include "server/pages/finish.h"
 #include "server/pages/participant.h"
+#include "server/pages/start.h"
 #include "study/raters/answer.h"
 #include "study/rewards/reward.h"
 #include "study/wording.h"
@@ -15,7 +19,8 @@ add_size(cJSON *context, const char *name, Size size)
 	cJSON_AddNumberToObject(object, "height", size.height);
 }
 
-/* Of the item, only the scenario and the screenshots' sizes reach the page. All else goes by position. */
+/* The page gets only the item's scenario and the screenshots' sizes, so that it cannot reveal which item it
+ * is. */
 static void
 add_trial(cJSON *context, const Rater *rater)
 {
@@ -39,7 +44,7 @@ add_trial(cJSON *context, const Rater *rater)
 	add_size(context, "next", rater->item->next);
 }
 
-/* Status 422 asks for a rating on the scale. */
+/* With status 422, the page says that no valid rating was chosen. */
 static Response *
 step_page(const Request *request, Rater *rater, int status, GError **error)
 {
@@ -170,7 +175,8 @@ is_valid(const Request *request)
 	return is_skip(request) || rating_of(request) != NOT_GIVEN;
 }
 
-/* Without a position, an answer stores nothing and still finds its rater. A senseless measure is left out. */
+/* An invalid answer gets no position, so nothing is stored but its rater is still found. A time or width that
+ * is out of range is left out. */
 static Answer
 read_answer(const Request *request)
 {

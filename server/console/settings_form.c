@@ -1,4 +1,4 @@
-#include "server/console/form.h"
+#include "server/console/settings_form.h"
 
 #include "base/embedded.h"
 #include "base/text.h"

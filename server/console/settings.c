@@ -1,7 +1,7 @@
 /* The Settings and Texts pages. */
-#include "study/configure.h"
-#include "server/console/form.h"
+#include "server/console/settings_form.h"
 #include "study/amendment.h"
+#include "study/configure.h"
 
 typedef struct {
 	const char *title;

@@ -1,0 +1,43 @@
+/* A participant withdraws, which erases their answers. */
+#include "server/pages/participant.h"
+#include "study/raters/withdrawal.h"
+
+/* GET /s/:study/r/:token/withdraw */
+Response *
+withdraw_get(Request *request, GError **error)
+{
+	g_autoptr(Rater) rater = request_rater(request, error);
+	if (rater == NULL)
+		return NULL;
+
+	g_autoptr(cJSON) context = rater_context(rater, request_param(request, "token"));
+	cJSON_AddBoolToObject(context, "finished", rater->code != NULL);
+	return response_page(200, "participant/withdraw.html", context);
+}
+
+/* POST /s/:study/r/:token/withdraw. Sent twice, it finds nothing left to erase, and says the same. */
+Response *
+withdraw_post(Request *request, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Rater) rater = request_rater(request, &cause);
+	g_autofree char *study = g_uri_escape_string(request_param(request, "study"), NULL, false);
+
+	if (cause != NULL && !g_error_matches(cause, FLINCH_ERROR, ERROR_NOT_FOUND)) {
+		g_propagate_error(error, g_steal_pointer(&cause));
+		return NULL;
+	}
+	db_set_actor(request->db, "Flinch");
+	if (rater != NULL && !withdrawal_commit(request->db, rater->study->id, rater->id, error))
+		return NULL;
+	return response_redirect("/s/%s/withdrawn", study);
+}
+
+/* GET /s/:study/withdrawn */
+Response *
+withdrawn_get(Request *request, GError **error)
+{
+	g_autoptr(Study) study = study_find(request->db, request_param(request, "study"), error);
+
+	return study != NULL ? no_code_response(study, "withdrawn_heading", "withdrawn", 200) : NULL;
+}
