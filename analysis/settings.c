@@ -1,123 +1,164 @@
 #include "analysis/settings.h"
 
 #include "base/origin.h"
+#include "base/settings/setting_types.h"
 #include "base/text.h"
 
 #include <math.h>
 
 #define MOST_SETTINGS_BYTES (1 << 20)
 
+static void
+note_margin_chosen(const SettingsReader *reader, G_GNUC_UNUSED const Setting *setting)
+{
+	((AnalysisSettings *)reader->values)->mean_margin_chosen = true;
+}
+
+static void
+read_reference(const SettingsReader *reader, const Setting *setting, const cJSON *value)
+{
+	AnalysisSettings *settings = reader->values;
+	const char *name = cJSON_GetStringValue(value);
+	Origin known;
+
+	if (name == NULL || *name == '\0' || !g_utf8_validate(name, -1, NULL) ||
+	    g_ascii_strcasecmp(name, origin_name(ORIGIN_NONE)) == 0) {
+		setting_refuse(reader, value, "%s", setting->requirement);
+		return;
+	}
+	g_free(settings->reference);
+	settings->reference = g_strdup(origin_parse(name, &known) ? origin_name(known) : name);
+}
+
+static void
+read_levels(const SettingsReader *reader, const Setting *setting, const cJSON *value)
+{
+	AnalysisSettings *settings = reader->values;
+	bool is_valid = cJSON_IsArray(value) && cJSON_GetArraySize(value) == LEVELS;
+	double levels[LEVELS] = { 0 };
+
+	for (int level = 0; is_valid && level < LEVELS; level++) {
+		levels[level] = cJSON_GetNumberValue(cJSON_GetArrayItem(value, level));
+		is_valid = isfinite(levels[level]) && (level == 0 || levels[level] > levels[level - 1]);
+	}
+	if (!is_valid && !cJSON_IsNull(value)) {
+		setting_refuse(reader, value, "%s", setting->requirement);
+		return;
+	}
+	settings->levels_named = is_valid;
+	memcpy(settings->levels, levels, sizeof levels);
+}
+
+static cJSON *
+write_levels(G_GNUC_UNUSED const Setting *setting, const void *values)
+{
+	const AnalysisSettings *settings = values;
+
+	return settings->levels_named ? cJSON_CreateDoubleArray(settings->levels, LEVELS) : cJSON_CreateNull();
+}
+
+static const SettingType REFERENCE = { FIELD_CHOICE, setting_default_string, read_reference,
+	                                   setting_write_string, setting_free_string };
+static const SettingType LEVEL_LIST = { .read = read_levels, .write = write_levels };
+static const SettingType IGNORED = { 0 };
+
+/* The form offers these, but a reference may be any name. */
+static const SettingChoice REFERENCES[] = {
+	{ "real", "real" },
+	{ "manual", "manual" },
+	{ "mutant", "mutant" },
+	{ NULL },
+};
+static const SettingChoice TOP_LEVELS[] = {
+	{ "false", "Keep apart" },
+	{ "true", "Count 4 as 3" },
+	{ NULL },
+};
+static const SettingChoice UNFINISHED[] = {
+	{ "false", "Count them" },
+	{ "true", "Leave them out" },
+	{ NULL },
+};
+
+static const SettingGroup ANALYSIS = {
+	"settings", 8, "Analysis",
+	"Choose these before you see any rating. They are dated when the study opens, and the report "
+	"states each later change."
+};
+
+#define MEMBER(name, type) SETTING_MEMBER(AnalysisSettings, name, type)
+
+static const Setting ROWS[] = {
+	{ MEMBER(mean_margin, SETTING_POSITIVE), .initial = USUAL_MEAN_MARGIN, .most = INFINITY,
+	  .requirement = "a number above 0", .after_read = note_margin_chosen, .group = &ANALYSIS,
+	  .label = "Margin for mean severity",
+	  .hint = "The largest difference between two origins' means that counts as none, in points of the "
+	          "scale." },
+	{ MEMBER(share_margin, SETTING_POSITIVE), .initial = 0.05, .most = 1,
+	  .requirement = "between 0 and 1, such as 0.05", .group = &ANALYSIS,
+	  .label = "Margin for the share of severe ratings",
+	  .hint = "The same for the share of ratings 3 and 4. 0.05 is five percentage points." },
+	{ MEMBER(target_icc, SETTING_POSITIVE), .initial = 0.9, .most = 1,
+	  .requirement = "between 0 and 1, such as 0.9", .group = &ANALYSIS, .label = "Target reliability",
+	  .hint = "The ICC(A,k) of the items' means that the study aims at." },
+	{ MEMBER(merge_top_levels, SETTING_FLAG), .choices = TOP_LEVELS, .group = &ANALYSIS, .position = 1,
+	  .label = "Levels 3 and 4" },
+	{ MEMBER(exclude_unfinished, SETTING_FLAG), .choices = UNFINISHED, .group = &ANALYSIS, .position = 1,
+	  .label = "Raters who did not finish" },
+	{ MEMBER(reference, REFERENCE), .initial_text = "real", .choices = REFERENCES,
+	  .requirement = "the name of an origin with faults, such as \"real\"", .group = &ANALYSIS,
+	  .label = "Origin that the others are compared with" },
+	{ MEMBER(levels, LEVEL_LIST),
+	  .requirement = "five rising numbers, the lowest rating of each level, such as [1, 2, 3, 4, 5]" },
+	{ "note", &IGNORED }, /* for people who read the file */
+	{ NULL },
+};
+
+static char *
+explain_unknown(const char *key)
+{
+	g_auto(GStrv) keys = settings_table_keys(&ANALYSIS_SETTINGS_TABLE);
+	g_autofree char *last = g_steal_pointer(&keys[g_strv_length(keys) - 1]);
+	g_autofree char *others = g_strjoinv(", ", keys);
+
+	return g_strdup_printf("\"%s\" is not a setting. The settings are %s and %s.", key, others, last);
+}
+
+const SettingsTable ANALYSIS_SETTINGS_TABLE = {
+	.rows = ROWS,
+	.size = sizeof(AnalysisSettings),
+	.not_an_object = "the settings must be a JSON object, such as {\"target_icc\": 0.9}.",
+	.explain_unknown = explain_unknown,
+	.quotes_value = true,
+	.stops_at_first_problem = true,
+};
+
 AnalysisSettings *
 analysis_settings_new(void)
 {
-	AnalysisSettings *settings = g_new(AnalysisSettings, 1);
-
-	*settings = (AnalysisSettings){ .mean_margin = USUAL_MEAN_MARGIN,
-		                            .share_margin = 0.05,
-		                            .target_icc = 0.9,
-		                            .reference = g_strdup(origin_name(ORIGIN_REAL)) };
-	return settings;
+	return settings_table_new_values(&ANALYSIS_SETTINGS_TABLE);
 }
 
 void
 analysis_settings_free(AnalysisSettings *settings)
 {
-	g_free(settings->reference);
-	g_free(settings);
+	settings_table_free_values(&ANALYSIS_SETTINGS_TABLE, settings);
 }
 
-static bool
-refuse(const cJSON *member, const char *wanted, GError **error)
+cJSON *
+analysis_settings_to_json(const AnalysisSettings *settings)
 {
-	g_autofree char *given = cJSON_PrintUnformatted(member);
-
-	return error_set(error, ERROR_INVALID, "\"%s\" must be %s, not %s.", member->string, wanted, given);
-}
-
-static bool
-read_positive(const cJSON *member, double below, double *value, const char *wanted, GError **error)
-{
-	*value = cJSON_GetNumberValue(member);
-	return (*value > 0 && *value < below) || refuse(member, wanted, error);
-}
-
-static bool
-read_flag(const cJSON *member, bool *value, GError **error)
-{
-	*value = cJSON_IsTrue(member);
-	return cJSON_IsBool(member) || refuse(member, "true or false", error);
-}
-
-static bool
-read_levels(const cJSON *member, AnalysisSettings *settings, GError **error)
-{
-	bool valid = cJSON_IsArray(member) && cJSON_GetArraySize(member) == LEVELS;
-
-	settings->levels_named = !cJSON_IsNull(member);
-	for (int level = 0; valid && level < LEVELS; level++) {
-		double lowest = settings->levels[level] = cJSON_GetNumberValue(cJSON_GetArrayItem(member, level));
-
-		valid = isfinite(lowest) && (level == 0 || lowest > settings->levels[level - 1]);
-	}
-	return valid || !settings->levels_named ||
-	       refuse(member, "five rising numbers, the lowest rating of each level, such as [1, 2, 3, 4, 5]",
-	              error);
-}
-
-/* Leaves `reference` pointing into the member. */
-static bool
-read_member(const cJSON *member, AnalysisSettings *settings, GError **error)
-{
-	const char *key = member->string;
-
-	if (g_str_equal(key, "note")) /* for people who read the file */
-		return true;
-	if (g_str_equal(key, "mean_margin")) {
-		settings->mean_margin_chosen = true;
-		return read_positive(member, INFINITY, &settings->mean_margin, "a number above 0", error);
-	}
-	if (g_str_equal(key, "share_margin"))
-		return read_positive(member, 1, &settings->share_margin, "between 0 and 1, such as 0.05", error);
-	if (g_str_equal(key, "target_icc"))
-		return read_positive(member, 1, &settings->target_icc, "between 0 and 1, such as 0.9", error);
-	if (g_str_equal(key, "levels"))
-		return read_levels(member, settings, error);
-	if (g_str_equal(key, "merge_top_levels"))
-		return read_flag(member, &settings->merge_top_levels, error);
-	if (g_str_equal(key, "exclude_unfinished"))
-		return read_flag(member, &settings->exclude_unfinished, error);
-	if (g_str_equal(key, "reference")) {
-		const char *name = settings->reference = cJSON_GetStringValue(member);
-
-		return (name != NULL && *name != '\0' && g_utf8_validate(name, -1, NULL) &&
-		        g_ascii_strcasecmp(name, origin_name(ORIGIN_NONE)) != 0) ||
-		       refuse(member, "the name of an origin with faults, such as \"real\"", error);
-	}
-	return error_set(error, ERROR_INVALID,
-	                 "\"%s\" is not a setting. The settings are mean_margin, share_margin, target_icc, "
-	                 "merge_top_levels, exclude_unfinished, reference and levels.",
-	                 key);
+	return settings_table_write(&ANALYSIS_SETTINGS_TABLE, settings);
 }
 
 bool
 analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GError **error)
 {
-	AnalysisSettings changed = *settings;
-	const cJSON *member;
-	Origin known;
+	g_autoptr(Problems) problems = problems_new();
 
-	if (!cJSON_IsObject(object))
-		return error_set(error, ERROR_INVALID,
-		                 "the settings must be a JSON object, such as {\"target_icc\": 0.9}.");
-	cJSON_ArrayForEach(member, object) {
-		if (!read_member(member, &changed, error))
-			return false;
-	}
-	changed.reference =
-	    g_strdup(origin_parse(changed.reference, &known) ? origin_name(known) : changed.reference);
-	g_free(settings->reference);
-	*settings = changed;
-	return true;
+	settings_table_read(&(SettingsReader){ &ANALYSIS_SETTINGS_TABLE, settings, "", "", problems }, object);
+	return problems->count == 0 ||
+	       error_set(error, ERROR_INVALID, "%s", ((Problem *)problems->listed->pdata[0])->message);
 }
 
 bool
@@ -129,23 +170,6 @@ analysis_settings_parse(AnalysisSettings *settings, const char *text, GError **e
 	if (object != NULL)
 		return analysis_settings_apply(settings, object, error);
 	return error_set(error, ERROR_INVALID, "line %u is not valid JSON. Check its commas and quotes.", line);
-}
-
-cJSON *
-analysis_settings_to_json(const AnalysisSettings *settings)
-{
-	cJSON *object = cJSON_CreateObject();
-
-	cJSON_AddNumberToObject(object, "mean_margin", settings->mean_margin);
-	cJSON_AddNumberToObject(object, "share_margin", settings->share_margin);
-	cJSON_AddNumberToObject(object, "target_icc", settings->target_icc);
-	cJSON_AddBoolToObject(object, "merge_top_levels", settings->merge_top_levels);
-	cJSON_AddBoolToObject(object, "exclude_unfinished", settings->exclude_unfinished);
-	cJSON_AddStringToObject(object, "reference", settings->reference);
-	cJSON_AddItemToObject(object, "levels",
-	                      settings->levels_named ? cJSON_CreateDoubleArray(settings->levels, LEVELS)
-	                                             : cJSON_CreateNull());
-	return object;
 }
 
 bool

@@ -1,9 +1,7 @@
-/* The researcher's choices for an analysis, as analysis.json holds them. Most fields are named as its keys.
- */
+/* The researcher's choices for an analysis, as analysis.json holds them. */
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
+#include "base/settings/settings_table.h"
 
 #define LEVELS 5
 #define SEVERE_LEVEL 3         /* and those above it */
@@ -21,6 +19,9 @@ typedef struct {
 	bool mean_margin_chosen; /* otherwise an analysis fits it to the scale */
 } AnalysisSettings;
 
+/* To add a setting, add a member above and a row in settings.c. */
+extern const SettingsTable ANALYSIS_SETTINGS_TABLE;
+
 /* The defaults. */
 AnalysisSettings *analysis_settings_new(void);
 void analysis_settings_free(AnalysisSettings *settings);
@@ -28,7 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AnalysisSettings, analysis_settings_free)
 
 /*
  * Sets what the object names and keeps the rest, so options can be laid over a file.
- * An unknown key or a bad value fails and changes nothing; the caller adds the file's name to the message.
+ * It stops at the first unknown key or bad value; the caller adds the file's name to the message.
  */
 bool analysis_settings_apply(AnalysisSettings *settings, const cJSON *object, GError **error);
 

@@ -9,6 +9,7 @@ problem_free(void *data)
 
 	g_free(problem->file);
 	g_free(problem->message);
+	g_free(problem->requirement);
 	g_free(problem);
 }
 
@@ -41,6 +42,14 @@ problems_add(Problems *problems, const char *file, guint row, const char *format
 	*problem = (Problem){ g_strdup(file), row, g_strdup_vprintf(format, arguments) };
 	va_end(arguments);
 	g_ptr_array_add(problems->listed, problem);
+}
+
+void
+problems_add_requirement(Problems *problems, const char *file, const char *subject, const char *requirement)
+{
+	problems_add(problems, file, 0, "%s must be %s.", subject, requirement);
+	if (problems->count <= MOST_LISTED)
+		((Problem *)problems->listed->pdata[problems->count - 1])->requirement = g_strdup(requirement);
 }
 
 static int

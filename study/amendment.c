@@ -83,7 +83,7 @@ add_opening_note(Db *db, const Study *study, GStrvBuilder *notes, GError **error
 	return true;
 }
 
-/* What changed before the first rater is simply what all of them saw. The analysis was dated earlier. */
+/* Changes before the first rater are left out, except to analysis settings: those count from the opening. */
 bool
 amendment_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
 {
@@ -120,13 +120,4 @@ study_ask_frozen(Db *db, const Study *study, bool *is_frozen, GError **error)
 
 	*is_frozen = rows != NULL && rows_bool(rows, 0, 0);
 	return rows != NULL;
-}
-
-cJSON *
-study_frozen_settings(Db *db, const Study *study, GError **error)
-{
-	return rows_into_json(db_query(
-	    db, error,
-	    "SELECT coalesce(json_object_agg(path, true), '{}') FROM frozen_setting WHERE raters_started($1) > 0",
-	    db_int(study->id)));
 }

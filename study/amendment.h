@@ -1,4 +1,4 @@
-/* What changed in a study after it opened. Nothing changes the meaning of its answers without a trace here.
+/* What changed in a study after it opened. The report lists these amendments.
  */
 #pragma once
 
@@ -9,7 +9,7 @@ typedef enum {
 	AMENDED_SETTING,
 	AMENDED_TEXT,
 	AMENDED_CONSENT, /* the subject is the new version's number */
-	AMENDED_ITEM,    /* it is "retired" or "restored" afterwards */
+	AMENDED_ITEM,    /* `after` is "retired" or "restored" */
 } AmendmentKind;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 	const char *after;
 } Amendment;
 
-/* In the caller's transaction, which holds the study's lock. A draft keeps no history. */
+/* In the caller's transaction, which holds the study's lock. A draft's changes are not recorded. */
 bool amendment_add(Db *db, const Study *study, const Amendment *amendment, GError **error);
 
 /* Sentences for the report: when the analysis settings were fixed, and each change that bears on the results.
@@ -31,9 +31,6 @@ cJSON *amendment_earlier_texts(Db *db, const Study *study, GError **error);
 
 /* Whether a rater has started, which freezes the items, the design and the scale. Pilots do not count. */
 bool study_ask_frozen(Db *db, const Study *study, bool *is_frozen, GError **error);
-
-/* The settings that are frozen now, as an object whose keys are paths such as "wording.level0". */
-cJSON *study_frozen_settings(Db *db, const Study *study, GError **error);
 
 /* "from 5 to 8", for the log and the report. */
 char *amendment_describe(const char *before, const char *after);

@@ -10,12 +10,13 @@
 #include "study/rewards/reward.h"
 #include "study/wording.h"
 
+/* For comparing the configuration before and after, and recording each change. */
 typedef struct {
 	Db *db;
 	const Study *study;
-	const cJSON *frozen;
-	GString *changed; /* the names, for the log */
-} Review;
+	bool is_frozen;
+	GString *changed; /* the keys, for the activity log */
+} ChangeLog;
 
 cJSON *
 configuration_new(const Settings *settings, const char *consent, const char *instructions)
@@ -33,7 +34,7 @@ study_configuration(const Study *study)
 	return configuration_new(study->settings, study->consent, study->instructions);
 }
 
-/* Takes a text out of the changes, which leaves what study.json may hold. */
+/* Removes the consent or the instructions from the changes, since study.json cannot hold them. */
 static char *
 take_text(cJSON *changes, const char *key, const char *present, Problems *problems)
 {
@@ -41,7 +42,7 @@ take_text(cJSON *changes, const char *key, const char *present, Problems *proble
 	const char *text = cJSON_GetStringValue(given);
 
 	if (given != NULL && (text == NULL || text_is_blank(text)))
-		problems_add(problems, key, 0, "this must be a text that is not empty.");
+		problems_add_requirement(problems, key, "this", "a text that is not empty");
 	else if (given != NULL)
 		markdown_check(text, key, problems);
 	return g_strdup(text != NULL ? text : present);
@@ -86,7 +87,7 @@ study_check_changes(const Study *study, const cJSON *changes, Problems *problems
 }
 
 static char *
-spell(const cJSON *value)
+value_text(const cJSON *value)
 {
 	return cJSON_IsString(value) ? g_strdup(value->valuestring) : cJSON_PrintUnformatted(value);
 }
@@ -102,32 +103,35 @@ kind_of(const char *path)
 }
 
 static bool
-review_change(Review *review, const char *path, const cJSON *old, const cJSON *new, GError **error)
+record_change(ChangeLog *log, const char *path, const cJSON *old, const cJSON *new, GError **error)
 {
-	if (json_get(review->frozen, path) != NULL)
+	const Setting *setting =
+	    settings_table_find(&STUDY_SETTINGS_TABLE, path); /* NULL for consent and instructions */
+
+	if (setting != NULL && setting->freezes && log->is_frozen)
 		return error_set(error, ERROR_CONFLICT,
 		                 "\"%s\" is frozen, because raters have started. To change it, copy the study.",
 		                 new->string);
 
-	g_autofree char *before = spell(old);
-	g_autofree char *after = spell(new);
-	g_autofree char *version = g_strdup_printf("%d", review->study->consent_version + 1);
+	g_autofree char *before = value_text(old);
+	g_autofree char *after = value_text(new);
+	g_autofree char *version = g_strdup_printf("%d", log->study->consent_version + 1);
 	AmendmentKind kind = kind_of(path);
 	Amendment amendment = { kind, kind == AMENDED_CONSENT ? version : new->string, before, after };
 
-	g_string_append_printf(review->changed, "%s%s", review->changed->len > 0 ? ", " : "", new->string);
-	if (g_str_equal(path, "return_url"))
-		return true; /* it bears on no result, and the report is public */
+	g_string_append_printf(log->changed, "%s%s", log->changed->len > 0 ? ", " : "", new->string);
+	if (setting != NULL && setting->is_private)
+		return true; /* amendments appear in the report, which is public */
 	if (kind == AMENDED_ANALYSIS || kind == AMENDED_SETTING) {
 		g_autofree char *change = amendment_describe(before, after);
 
-		g_string_append_printf(review->changed, " %s", change);
+		g_string_append_printf(log->changed, " %s", change);
 	}
-	return amendment_add(review->db, review->study, &amendment, error);
+	return amendment_add(log->db, log->study, &amendment, error);
 }
 
 static bool
-review_members(Review *review, const cJSON *before, const cJSON *after, GError **error)
+record_changes(ChangeLog *log, const cJSON *before, const cJSON *after, GError **error)
 {
 	for (const cJSON *new = after->child; new != NULL; new = new->next) {
 		const cJSON *old = json_get(before, new->string);
@@ -136,15 +140,15 @@ review_members(Review *review, const cJSON *before, const cJSON *after, GError *
 
 		if (cJSON_Compare(old, new, true))
 			continue;
-		if (cJSON_IsObject(new) ? !review_members(review, old, new, error)
-		                        : !review_change(review, path, old, new, error))
+		if (cJSON_IsObject(new) ? !record_changes(log, old, new, error)
+		                        : !record_change(log, path, old, new, error))
 			return false;
 	}
 	return true;
 }
 
 static bool
-keeps_disclosures(const Study *study, const Settings *settings, GError **error)
+check_contact_and_ethics_kept(const Study *study, const Settings *settings, GError **error)
 {
 	if (study_is_draft(study) || (study_has_contact(settings) >= study_has_contact(study->settings) &&
 	                              study_has_ethics(settings) >= study_has_ethics(study->settings)))
@@ -182,14 +186,15 @@ bool
 study_configure(Db *db, int study_id, const cJSON *changes, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
-	g_autoptr(cJSON) frozen = study != NULL ? study_frozen_settings(db, study, error) : NULL;
-	if (frozen == NULL || !study_check_real(study, error))
+	bool is_frozen;
+
+	if (study == NULL || !study_ask_frozen(db, study, &is_frozen, error) || !study_check_real(study, error))
 		return false;
 
 	g_autoptr(Problems) problems = problems_new();
 	g_auto(Proposal) proposal = propose(study, changes, problems);
 
-	if (!problems_check(problems, error) || !keeps_disclosures(study, proposal.settings, error) ||
+	if (!problems_check(problems, error) || !check_contact_and_ethics_kept(study, proposal.settings, error) ||
 	    !reward_check_promises(db, study, proposal.settings, error))
 		return false;
 
@@ -197,7 +202,7 @@ study_configure(Db *db, int study_id, const cJSON *changes, GError **error)
 	g_autoptr(cJSON) after = configuration_new(proposal.settings, proposal.consent, proposal.instructions);
 	g_autoptr(GString) changed = g_string_new(NULL);
 
-	if (!review_members(&(Review){ db, study, frozen, changed }, before, after, error))
+	if (!record_changes(&(ChangeLog){ db, study, is_frozen, changed }, before, after, error))
 		return false;
 	return changed->len == 0 || (store_consent(db, study, proposal.consent, error) &&
 	                             store_settings(db, study, proposal.settings, proposal.instructions, error) &&

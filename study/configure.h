@@ -11,7 +11,8 @@ cJSON *configuration_new(const Settings *settings, const char *consent, const ch
 void study_check_changes(const Study *study, const cJSON *changes, Problems *problems);
 
 /*
- * Sets what `changes` names, in the shape of study_configuration(), inside the caller's transaction. What is
- * frozen is refused, and all else is put on record. A consent text past the draft becomes a new version.
+ * Sets what `changes` names, in the shape of study_configuration(), inside the caller's transaction. A change
+ * to a frozen setting is refused. Others are logged, and recorded as amendments. Once the study has opened, a
+ * changed consent text becomes a new version.
  */
 bool study_configure(Db *db, int study_id, const cJSON *changes, GError **error);

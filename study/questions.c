@@ -47,16 +47,15 @@ questions_parse(const char *source, GError **error)
 		if (*line == '\0' ||
 		    (is_choice ? add_choice(questions, g_strchug(line + 1)) : add_question(questions, line)))
 			continue;
-		error_set(
-		    error, ERROR_INVALID,
-		    "must be questions, each with a name of its own (\"age: How old are you?\") and any choices "
-		    "below it (\"- Under 30\"). Line %d is neither",
-		    i + 1);
+		error_set(error, ERROR_INVALID,
+		          "questions, each with a name of its own (\"age: How old are you?\") and any choices "
+		          "below it (\"- Under 30\"). Line %d is neither",
+		          i + 1);
 		return NULL;
 	}
 	if (cJSON_GetArraySize(questions) <= MOST_QUESTIONS)
 		return g_steal_pointer(&questions);
-	error_set(error, ERROR_INVALID, "must be at most %d questions", MOST_QUESTIONS);
+	error_set(error, ERROR_INVALID, "at most %d questions", MOST_QUESTIONS);
 	return NULL;
 }
 

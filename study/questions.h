@@ -1,6 +1,6 @@
 /*
- * A study's background questions, as the setting "questions" spells them. One with choices takes a single
- * choice, and one without a short text.
+ * A study's background questions, as written in the setting "questions". A question with choices is answered
+ * by one of them, and any other by a short text.
  *
  *   age: How old are you?
  *   - Under 30
@@ -14,7 +14,7 @@
 
 #define LONGEST_BACKGROUND_ANSWER 200
 
-/* [{ name, text, choices: [text] }]. The error completes a sentence that begins with the setting's name. */
+/* [{ name, text, choices: [text] }]. The error says what the text must be: "at most 30 questions". */
 cJSON *questions_parse(const char *source, GError **error);
 
 bool question_accepts(const cJSON *question, const char *answer);

@@ -1,123 +1,196 @@
 #include "study/settings.h"
 
-#include "base/embedded.h"
-#include "base/render/markdown.h"
-#include "base/suggest.h"
-#include "base/text.h"
+#include "base/settings/setting_types.h"
 #include "study/questions.h"
-
-#include <math.h>
+#include "study/wording_table.h"
 
 #define FILE_NAME "study.json"
-#define LONGEST_TEXT 20000
 #define MOST_VALUES 2000
 
-static const char *const DESIGNS[] = { "balanced", "blocks", NULL };
-static const char *const SURVEY_OPENINGS[] = { "with_study", "always", "off", NULL };
-static const char *const SURVEY_EMAILS[] = { "ask", "omit", NULL };
-static const char *const DIRECTIONS[] = { "ltr", "rtl", NULL };
-static const char *const PANELS[] = { "none", "prolific", "sona", "connect", "custom", NULL };
+static void
+read_questions(const SettingsReader *reader, const Setting *setting, const cJSON *value)
+{
+	g_autoptr(GError) error = NULL;
 
-typedef struct Field Field;
-typedef void Apply(Settings *settings, const Field *field, const cJSON *value, Problems *problems);
+	if (cJSON_IsString(value) && strlen(value->valuestring) > LONGEST_TEXT)
+		error_set(&error, ERROR_INVALID, "at most %d bytes long", LONGEST_TEXT);
+	else if (cJSON_IsString(value))
+		cJSON_Delete(questions_parse(value->valuestring, &error));
+	if (error != NULL)
+		setting_refuse(reader, value, "%s", error->message);
+	else
+		setting_read_string(reader, setting, value);
+}
 
-static Apply apply_number, apply_money, apply_word, apply_string, apply_questions;
+static const SettingType QUESTIONS = { FIELD_TEXT, setting_default_string, read_questions,
+	                                   setting_write_string, setting_free_string };
 
-struct Field {
-	const char *key;
-	size_t offset;
-	Apply *apply;
-	int initial, least, most; /* of a number */
-	const char *const *words; /* of a word, which is kept as its index */
-	const char *text;         /* a string's default */
-	const char *pattern;
-	const char *shape; /* the pattern in words */
+static void
+check_levels(const SettingsReader *reader, const Setting *setting)
+{
+	const AnalysisSettings *analysis = ((const Settings *)reader->values)->analysis;
+	bool fits_scale = true;
+
+	for (int level = 0; analysis->levels_named && level < LEVELS; level++)
+		fits_scale &= analysis->levels[level] == level;
+	if (!fits_scale)
+		problems_add(
+		    reader->problems, reader->file, 0,
+		    "%s\"levels\" must be [0, 1, 2, 3, 4] or left out, because a study's ratings run from 0 to 4.",
+		    setting->prefix);
+}
+
+static const SettingChoice DESIGNS[] = {
+	[DESIGN_BALANCED] = { "balanced", "Balanced" },
+	[DESIGN_BLOCKS] = { "blocks", "Fixed blocks" },
+	{ NULL },
+};
+static const SettingChoice DIRECTIONS[] = {
+	{ "ltr", "Left to right" },
+	{ "rtl", "Right to left" },
+	{ NULL },
+};
+static const SettingChoice SURVEY_OPENINGS[] = {
+	[SURVEY_WITH_STUDY] = { "with_study", "While the study is open" },
+	[SURVEY_ALWAYS] = { "always", "Also when it is paused or closed" },
+	[SURVEY_OFF] = { "off", "Never" },
+	{ NULL },
+};
+static const SettingChoice SURVEY_EMAILS[] = {
+	[SURVEY_EMAIL_ASK] = { "ask", "Ask for one" },
+	[SURVEY_EMAIL_OMIT] = { "omit", "Do not ask" },
+	{ NULL },
+};
+static const SettingChoice PANELS[] = {
+	[PANEL_NONE] = { "none", "None" },        [PANEL_PROLIFIC] = { "prolific", "Prolific" },
+	[PANEL_SONA] = { "sona", "SONA" },        [PANEL_CONNECT] = { "connect", "CloudResearch Connect" },
+	[PANEL_CUSTOM] = { "custom", "Another" }, { NULL },
 };
 
-#define FIELD(name, kind) #name, offsetof(Settings, name), apply_##kind
-#define PRIZE .text = "", .pattern = "^.{0,200}\\z", .shape = "one line of up to 200 characters"
+static const SettingGroup DESIGN = {
+	"settings", 1, "Design",
+	"Who sees which items. The design and the number of pairs freeze when the first rater starts."
+};
+static const SettingGroup CLOSING = { "settings", 2, "Closing by itself",
+	                                  "Those under way may still finish." };
+static const SettingGroup PAGES = { "settings", 3, "Participants' pages" };
+static const SettingGroup SURVEY = { "settings", 4, "Developer survey" };
+static const SettingGroup REWARDS = {
+	"settings", 5, "Rewards",
+	"All are optional. With both a payment and a prize, each participant chooses one."
+};
+static const SettingGroup PANEL = {
+	"settings", 6, "Panel",
+	"With a panel, each participant needs an id, takes part once, and can resume on any device. "
+	"The overview shows the link to give the panel."
+};
+static const SettingGroup SCREENING = {
+	"settings", 7, "Screening", "To add practice trials or attention checks, open an item and change its use."
+};
 
-static const Field FIELDS[] = {
-	{ FIELD(trials, number), .initial = 50, .least = 1, .most = 1000 },
-	{ FIELD(design, word), .words = DESIGNS },
-	{ FIELD(target_ratings, number), .most = 100000 },
-	{ FIELD(close_at_raters, number), .most = 100000 },
-	{ FIELD(close_at_ratings, number), .most = 100000 },
-	{ FIELD(idle_minutes, number), .initial = 30, .least = 1, .most = 7 * 24 * 60 },
-	{ FIELD(minimum_width, number), .most = 4000 },
-	{ FIELD(direction, word), .words = DIRECTIONS },
-	{ FIELD(survey, word), .words = SURVEY_OPENINGS },
-	{ FIELD(survey_email, word), .words = SURVEY_EMAILS },
-	{ FIELD(language, string), .text = "en", .pattern = "^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,4}\\z",
-	  .shape = "a language tag such as \"de\" or \"pt-BR\"" },
-	{ FIELD(questions, questions), .text = "",
-	  .shape = "one text, with a line for each question and choice" },
-	{ FIELD(payment, money), .most = 1000000 },
-	{ FIELD(budget, money), .most = 20000000 },
-	{ FIELD(currency, string), .text = "USD", .pattern = "^\\S.{0,19}\\z",
-	  .shape = "a short name such as \"EUR\"" },
-	{ FIELD(prize, string), PRIZE },
-	{ FIELD(accuracy_prize, string), PRIZE },
-	{ FIELD(panel, word), .words = PANELS },
-	{ FIELD(panel_parameter, string), .text = "", .pattern = "^[a-zA-Z0-9_.-]{0,60}\\z",
-	  .shape = "a parameter's name, such as \"workerId\", or empty" },
-	{ FIELD(return_url, string), .text = "",
+#define MEMBER(name, type) SETTING_MEMBER(Settings, name, type)
+#define ONE_LINE .pattern = "^.{0,200}\\z", .requirement = "one line of up to 200 characters"
+
+static const Setting ROWS[] = {
+	{ MEMBER(trials, SETTING_WHOLE), .initial = 50, .least = 1, .most = 1000, .freezes = true,
+	  .group = &DESIGN, .label = "Pairs per rater",
+	  .hint = "All items, if there are fewer. Blocks that the set names keep their own size." },
+	{ MEMBER(design, SETTING_CHOICE), .choices = DESIGNS, .freezes = true, .group = &DESIGN, .position = -1,
+	  .label = "Design",
+	  .hint = "Balanced gives each newcomer the items with the fewest ratings. Fixed blocks come from the "
+	          "set's block column, or are dealt evenly by origin." },
+	{ MEMBER(target_ratings, SETTING_WHOLE), .most = 100000, .group = &DESIGN,
+	  .label = "Target of ratings per item",
+	  .hint = "Newcomers are turned away while ratings, given or under way, cover this target. 0 for no "
+	          "target." },
+	{ MEMBER(close_at_raters, SETTING_WHOLE), .most = 100000, .group = &CLOSING,
+	  .label = "Finished raters to close at", .hint = "0 for never." },
+	{ MEMBER(close_at_ratings, SETTING_WHOLE), .most = 100000, .group = &CLOSING,
+	  .label = "Ratings of every item to close at", .hint = "0 for never." },
+	{ MEMBER(idle_minutes, SETTING_WHOLE), .initial = 30, .least = 1, .most = 7 * 24 * 60, .group = &DESIGN,
+	  .label = "Minutes until a rater counts as gone",
+	  .hint = "Their remaining items then go to others. They can still come back and finish." },
+	{ MEMBER(minimum_width, SETTING_WHOLE), .most = 4000, .group = &PAGES, .label = "Minimum window width",
+	  .hint = "In pixels. 1000 keeps phones out, and 0 admits any screen." },
+	{ MEMBER(direction, SETTING_CHOICE), .choices = DIRECTIONS, .group = &PAGES, .position = 1,
+	  .label = "Direction of writing" },
+	{ MEMBER(survey, SETTING_CHOICE), .choices = SURVEY_OPENINGS, .group = &SURVEY,
+	  .label = "The survey takes responses" },
+	{ MEMBER(survey_email, SETTING_CHOICE), .choices = SURVEY_EMAILS, .group = &SURVEY,
+	  .label = "An e-mail address for a draw" },
+	{ MEMBER(language, SETTING_WORD), .initial_text = "en",
+	  .pattern = "^[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,4}\\z",
+	  .requirement = "a language tag such as \"de\" or \"pt-BR\"", .group = &PAGES, .label = "Language",
+	  .hint = "A tag such as en, de or pt-BR, for screen readers. The words themselves are under Texts." },
+	{ MEMBER(questions, QUESTIONS), .requirement = "one text, with a line for each question and choice",
+	  .freezes = true, .group = &SCREENING, .label = "Background questions",
+	  .hint = "A line for each, with a short name first: “age: How old are you?”. Put any choices below "
+	          "it, each on a line that starts with “- ”; without them it takes a short text. They freeze "
+	          "when the first rater starts." },
+	{ MEMBER(payment, SETTING_MONEY), .most = 1000000, .group = &REWARDS, .label = "Payment",
+	  .hint = "For each participant who finishes. 0 for none. You make the payments; Flinch keeps the "
+	          "count." },
+	{ MEMBER(budget, SETTING_MONEY), .most = 20000000, .group = &REWARDS, .label = "Budget",
+	  .hint = "For all payments together. The payment is offered while it lasts." },
+	{ MEMBER(currency, SETTING_WORD), .initial_text = "USD", .pattern = "^\\S.{0,19}\\z",
+	  .requirement = "a short name such as \"EUR\"", .group = &REWARDS, .label = "Currency",
+	  .hint = "As participants read it after the amount." },
+	{ MEMBER(prize, SETTING_LINE), ONE_LINE, .group = &REWARDS, .label = "Prize of the draw",
+	  .hint = "It completes “a draw for …”, as in: a 100 USD book token. Empty for no draw." },
+	{ MEMBER(accuracy_prize, SETTING_LINE), ONE_LINE, .group = &REWARDS,
+	  .label = "Prize for noticing every fault",
+	  .hint = "A further draw, among those who rate every faulty item in their list above 0. Empty for "
+	          "none." },
+	{ MEMBER(panel, SETTING_CHOICE), .choices = PANELS, .group = &PANEL, .label = "Panel" },
+	{ MEMBER(panel_parameter, SETTING_WORD), .pattern = "^[a-zA-Z0-9_.-]{0,60}\\z",
+	  .requirement = "a parameter's name, such as \"workerId\", or empty", .group = &PANEL,
+	  .label = "Parameter that carries the id",
+	  .hint = "Empty for the panel's usual one: PROLIFIC_PID, participantId on Connect, and otherwise id." },
+	/* Private, because anyone who has it can collect a panel's reward. */
+	{ MEMBER(return_url, SETTING_LINE), .is_private = true,
 	  .pattern = "^(https?://(?=.{1,2000}\\z)[^\\s/{}]+([^\\s{}]|\\{id\\}|\\{code\\})*)?\\z",
-	  .shape = "an address that starts with https://, whose only placeholders are {id} and {code}" },
+	  .requirement = "an address that starts with https://, whose only placeholders are {id} and {code}",
+	  .group = &PANEL, .label = "Return address",
+	  .hint = "Paste the panel's completion link. {id} stands for the participant's id, and {code} for "
+	          "their completion code. It is left out of exports." },
+	{ MEMBER(analysis, SETTING_SECTION), .section = &ANALYSIS_SETTINGS_TABLE,
+	  .prefix = "in \"analysis\": ", .after_read = check_levels },
+	{ MEMBER(wording, SETTING_SECTION), .section = &WORDING_TABLE },
+	{ NULL },
 };
 
-#define FIELD_VALUE(settings, field) G_STRUCT_MEMBER(int, settings, (field)->offset)
-#define FIELD_TEXT(settings, field) G_STRUCT_MEMBER(char *, settings, (field)->offset)
-#define END_OF_FIELDS (FIELDS + G_N_ELEMENTS(FIELDS))
+static char *
+explain_unknown(const char *key)
+{
+	if (settings_table_find(&WORDING_TABLE, key) == NULL)
+		return settings_table_explain_unknown(&STUDY_SETTINGS_TABLE, "setting", key);
+	return g_strdup_printf("\"%s\" belongs inside \"wording\": {\"wording\": {\"%s\": ...}}.", key, key);
+}
+
+const SettingsTable STUDY_SETTINGS_TABLE = {
+	.rows = ROWS,
+	.size = sizeof(Settings),
+	.not_an_object = "this must be an object, as in {\"trials\": 30}.",
+	.explain_unknown = explain_unknown,
+	.refuses_repeats = true,
+};
 
 Settings *
 settings_new(void)
 {
-	Settings *settings = g_new0(Settings, 1);
-
-	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++) {
-		if (field->text != NULL)
-			FIELD_TEXT(settings, field) = g_strdup(field->text);
-		else
-			FIELD_VALUE(settings, field) = field->initial;
-	}
-	settings->wording = cJSON_Parse(embedded_text("templates/defaults/wording.json"));
-	settings->analysis = analysis_settings_new();
-	return settings;
+	return settings_table_new_values(&STUDY_SETTINGS_TABLE);
 }
 
 void
 settings_free(Settings *settings)
 {
-	analysis_settings_free(settings->analysis);
-	cJSON_Delete(settings->wording);
-	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++) {
-		if (field->text != NULL)
-			g_free(FIELD_TEXT(settings, field));
-	}
-	g_free(settings);
-}
-
-static cJSON *
-field_to_json(const Settings *settings, const Field *field)
-{
-	if (field->text != NULL)
-		return cJSON_CreateString(FIELD_TEXT(settings, field));
-	if (field->words != NULL)
-		return cJSON_CreateString(field->words[FIELD_VALUE(settings, field)]);
-	return cJSON_CreateNumber(FIELD_VALUE(settings, field) / (field->apply == apply_money ? 100.0 : 1));
+	settings_table_free_values(&STUDY_SETTINGS_TABLE, settings);
 }
 
 cJSON *
 settings_to_json(const Settings *settings)
 {
-	cJSON *object = cJSON_CreateObject();
-
-	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++)
-		cJSON_AddItemToObject(object, field->key, field_to_json(settings, field));
-	cJSON_AddItemToObject(object, "analysis", analysis_settings_to_json(settings->analysis));
-	cJSON_AddItemToObject(object, "wording", cJSON_Duplicate(settings->wording, true));
-	return object;
+	return settings_table_write(&STUDY_SETTINGS_TABLE, settings);
 }
 
 Settings *
@@ -142,170 +215,20 @@ settings_print(const Settings *settings)
 char *
 settings_print_public(const Settings *settings)
 {
-	Settings public = *settings;
+	g_autoptr(Settings) defaults = settings_new();
+	g_autoptr(cJSON) object = settings_to_json(settings);
 
-	public.return_url = "";
-	return settings_print(&public);
+	for (const Setting *row = ROWS; row->key != NULL; row++) {
+		if (row->is_private)
+			cJSON_ReplaceItemInObjectCaseSensitive(object, row->key, row->type->write(row, defaults));
+	}
+	return cJSON_Print(object);
 }
 
 const char *
 settings_direction(const Settings *settings)
 {
-	return DIRECTIONS[settings->direction];
-}
-
-static void
-report_unknown(const char *key, const char *kind, const cJSON *known, Problems *problems)
-{
-	g_autoptr(GPtrArray) keys = g_ptr_array_new();
-
-	for (const cJSON *member = known->child; member != NULL; member = member->next)
-		g_ptr_array_add(keys, member->string);
-	g_ptr_array_add(keys, NULL);
-
-	const char *closest = suggest_closest(key, (const char *const *)keys->pdata);
-	if (closest != NULL)
-		problems_add(problems, FILE_NAME, 0, "there is no %s \"%s\". Did you mean \"%s\"?", kind, key,
-		             closest);
-	else
-		problems_add(problems, FILE_NAME, 0, "there is no %s \"%s\".", kind, key);
-}
-
-static void
-apply_number(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
-{
-	double number = cJSON_GetNumberValue(value); /* NaN if it is none */
-
-	if (number >= field->least && number <= field->most && number == floor(number))
-		FIELD_VALUE(settings, field) = number;
-	else
-		problems_add(problems, FILE_NAME, 0, "\"%s\" must be a whole number from %d to %d%s.", field->key,
-		             field->least, field->most, cJSON_IsString(value) ? ", without quotes" : "");
-}
-
-static void
-apply_word(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
-{
-	for (int i = 0; cJSON_IsString(value) && field->words[i] != NULL; i++) {
-		if (g_ascii_strcasecmp(value->valuestring, field->words[i]) == 0) {
-			FIELD_VALUE(settings, field) = i;
-			return;
-		}
-	}
-
-	g_autofree char *words = g_strjoinv("\" or \"", (char **)field->words);
-	problems_add(problems, FILE_NAME, 0, "\"%s\" must be \"%s\".", field->key, words);
-}
-
-static void
-apply_money(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
-{
-	double amount = cJSON_GetNumberValue(value);
-
-	if (amount >= 0 && amount <= field->most && fabs(amount * 100 - round(amount * 100)) < 1e-6)
-		FIELD_VALUE(settings, field) = round(amount * 100);
-	else
-		problems_add(problems, FILE_NAME, 0,
-		             "\"%s\" must be a number from 0 to %d, with at most two decimals.", field->key,
-		             field->most);
-}
-
-static void
-apply_string(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
-{
-	if (!cJSON_IsString(value) ||
-	    (field->pattern != NULL && !g_regex_match_simple(field->pattern, value->valuestring, 0, 0))) {
-		problems_add(problems, FILE_NAME, 0, "\"%s\" must be %s.", field->key, field->shape);
-		return;
-	}
-	g_free(FIELD_TEXT(settings, field));
-	FIELD_TEXT(settings, field) = g_strdup(value->valuestring);
-}
-
-static void
-apply_questions(Settings *settings, const Field *field, const cJSON *value, Problems *problems)
-{
-	g_autoptr(GError) error = NULL;
-
-	if (cJSON_IsString(value) && strlen(value->valuestring) > LONGEST_TEXT)
-		error_set(&error, ERROR_INVALID, "must be at most %d bytes long", LONGEST_TEXT);
-	else if (cJSON_IsString(value))
-		cJSON_Delete(questions_parse(value->valuestring, &error));
-	if (error != NULL)
-		problems_add(problems, FILE_NAME, 0, "\"%s\" %s.", field->key, error->message);
-	else
-		apply_string(settings, field, value, problems);
-}
-
-static void
-apply_text(Settings *settings, const cJSON *value, Problems *problems)
-{
-	const char *text = cJSON_GetStringValue(value);
-	bool may_be_empty = g_str_equal(value->string, "ethics"); /* it has no sensible default */
-
-	if (json_get(settings->wording, value->string) == NULL)
-		report_unknown(value->string, "wording", settings->wording, problems);
-	else if (text == NULL || (text_is_blank(text) && !may_be_empty) || strlen(text) > LONGEST_TEXT)
-		problems_add(problems, FILE_NAME, 0, "the wording \"%s\" must be a text of 1 to %d bytes.",
-		             value->string, LONGEST_TEXT);
-	else
-		cJSON_ReplaceItemInObjectCaseSensitive(settings->wording, value->string, cJSON_CreateString(text));
-	if (text != NULL)
-		markdown_check(text, FILE_NAME, problems);
-}
-
-static void
-apply_wording(Settings *settings, const cJSON *object, Problems *problems)
-{
-	if (!cJSON_IsObject(object)) {
-		problems_add(problems, FILE_NAME, 0, "\"wording\" must be an object, as in {\"start\": \"Begin\"}.");
-		return;
-	}
-	for (const cJSON *value = object->child; value != NULL; value = value->next)
-		apply_text(settings, value, problems);
-}
-
-static void
-apply_analysis(AnalysisSettings *analysis, const cJSON *object, Problems *problems)
-{
-	g_autoptr(GError) error = NULL;
-	bool fits_scale = true;
-
-	if (!analysis_settings_apply(analysis, object, &error)) {
-		problems_add(problems, FILE_NAME, 0, "in \"analysis\": %s", error->message);
-		return;
-	}
-	for (int level = 0; analysis->levels_named && level < LEVELS; level++)
-		fits_scale &= analysis->levels[level] == level;
-	if (!fits_scale)
-		problems_add(problems, FILE_NAME, 0,
-		             "in \"analysis\": \"levels\" must be [0, 1, 2, 3, 4] or left out, because a study's "
-		             "ratings run from 0 to 4.");
-}
-
-static void
-apply_member(Settings *settings, const cJSON *value, Problems *problems)
-{
-	const char *key = value->string;
-
-	for (const Field *field = FIELDS; field < END_OF_FIELDS; field++) {
-		if (g_str_equal(key, field->key)) {
-			field->apply(settings, field, value, problems);
-			return;
-		}
-	}
-	if (g_str_equal(key, "wording")) {
-		apply_wording(settings, value, problems);
-	} else if (g_str_equal(key, "analysis")) {
-		apply_analysis(settings->analysis, value, problems);
-	} else if (json_get(settings->wording, key) != NULL) {
-		problems_add(problems, FILE_NAME, 0,
-		             "\"%s\" belongs inside \"wording\": {\"wording\": {\"%s\": ...}}.", key, key);
-	} else {
-		g_autoptr(cJSON) known = settings_to_json(settings);
-
-		report_unknown(key, "setting", known, problems);
-	}
+	return DIRECTIONS[settings->direction].word;
 }
 
 static guint
@@ -321,20 +244,11 @@ count_values(const cJSON *json)
 void
 settings_apply(Settings *settings, const cJSON *object, Problems *problems)
 {
-	if (!cJSON_IsObject(object)) {
-		problems_add(problems, FILE_NAME, 0, "this must be an object, as in {\"trials\": 30}.");
-		return;
-	}
-	if (count_values(object) > MOST_VALUES) {
+	if (cJSON_IsObject(object) && count_values(object) > MOST_VALUES)
 		problems_add(problems, FILE_NAME, 0, "there are more values than the limit of %d.", MOST_VALUES);
-		return;
-	}
-	for (const cJSON *value = object->child; value != NULL; value = value->next) {
-		if (json_get(object, value->string) != value)
-			problems_add(problems, FILE_NAME, 0, "\"%s\" is given twice.", value->string);
-		else
-			apply_member(settings, value, problems);
-	}
+	else
+		settings_table_read(&(SettingsReader){ &STUDY_SETTINGS_TABLE, settings, FILE_NAME, "", problems },
+		                    object);
 }
 
 void

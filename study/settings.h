@@ -36,9 +36,9 @@ typedef struct {
 	int close_at_ratings; /* of every item; 0 for never */
 	int idle_minutes;
 	int minimum_width; /* 0 for none */
-	int direction;
-	int survey;       /* a SurveyOpening */
-	int survey_email; /* a SurveyEmail */
+	int direction;     /* 0 for left to right, 1 for right to left */
+	int survey;        /* a SurveyOpening */
+	int survey_email;  /* a SurveyEmail */
 	char *language;
 	char *questions;
 	int payment; /* in cents, as is the budget; 0 for none */
@@ -53,13 +53,16 @@ typedef struct {
 	AnalysisSettings *analysis;
 } Settings;
 
+/* Describes each member of Settings. To add a setting, add a member above and a row in settings.c. */
+extern const SettingsTable STUDY_SETTINGS_TABLE;
+
 /* The defaults. */
 Settings *settings_new(void);
 Settings *settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
-/* Sets what the object names and keeps the rest. What is wrong goes to `problems`, as study.json's. */
+/* Sets what the object names and keeps the rest. Problems are reported under the name study.json. */
 void settings_apply(Settings *settings, const cJSON *object, Problems *problems);
 void settings_parse(Settings *settings, const char *text, Problems *problems);
 
@@ -67,7 +70,7 @@ void settings_parse(Settings *settings, const char *text, Problems *problems);
 cJSON *settings_to_json(const Settings *settings);
 char *settings_print(const Settings *settings);
 
-/* The same for a file that is passed on. It lacks the return address, which earns anyone a panel's reward. */
+/* The same for a file that is passed on. Private settings are replaced by their defaults. */
 char *settings_print_public(const Settings *settings);
 
 /* "ltr" or "rtl". */

@@ -2,12 +2,9 @@
 
 #include "base/render/escape.h"
 #include "base/render/markdown.h"
+#include "study/wording_table.h"
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
-
-static const char *const MARKDOWN_KEYS[] = { "about",        "contact",         "ethics",
-	                                         "closing",      "consent",         "instructions",
-	                                         "survey_about", "survey_guidance", NULL };
 
 void
 wording_fill(GString *text, const char *placeholder, int number)
@@ -18,9 +15,11 @@ wording_fill(GString *text, const char *placeholder, int number)
 }
 
 static bool
-wording_is_markdown(const char *key)
+is_markdown(const char *key)
 {
-	return g_strv_contains(MARKDOWN_KEYS, key);
+	const Setting *text = settings_table_find(&WORDING_TABLE, key);
+
+	return (text != NULL ? text : settings_table_find(&DOCUMENTS_TABLE, key))->type->field == FIELD_MARKDOWN;
 }
 
 void
@@ -28,9 +27,9 @@ wording_check_consent(const char *consent, const char *place, Problems *problems
 {
 	if (g_regex_match_simple("\\{(trials|minutes|width|idle_minutes|payment|prize|accuracy_prize)\\}",
 	                         consent, 0, 0))
-		problems_add(problems, place, 0,
-		             "this must be free of {trials} and other placeholders, so that all who agree to one "
-		             "version agree to the same words. Write the number itself.");
+		problems_add_requirement(problems, place, "this",
+		                         "free of {trials} and other placeholders, so that all who agree to one "
+		                         "version agree to the same words. Write the number itself");
 }
 
 cJSON *
@@ -49,7 +48,7 @@ wording_render(const char *key, const char *source, const Settings *settings, in
 		g_string_replace(text, "{prize}", settings->prize, 0);
 		g_string_replace(text, "{accuracy_prize}", settings->accuracy_prize, 0);
 	}
-	if (wording_is_markdown(key)) {
+	if (is_markdown(key)) {
 		g_autofree char *rendered = markdown_to_html(text->str);
 
 		g_string_append(html, rendered);

@@ -6,10 +6,11 @@
 /* Replaces each `placeholder`, such as "{total}", by the number. */
 void wording_fill(GString *text, const char *placeholder, int number);
 
-/* Placeholders are not filled in the consent text, where one version must stand for one text. */
+/* Placeholders are not filled in the consent text, because everyone who agrees to a version must see the same
+ * words. */
 void wording_check_consent(const char *consent, const char *place, Problems *problems);
 
-/* A digest of the instructions, the scale, the example and the offers in a wording_new(). */
+/* A digest of the instructions, scale, example and offers in a wording_new(), to notice when they change. */
 char *wording_guide_stamp(const cJSON *wording);
 
 /* One text as trusted HTML, with its placeholders filled. */

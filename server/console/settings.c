@@ -6,21 +6,16 @@
 typedef struct {
 	const char *title;
 	const char *tab;
-	const char *description;
 } Page;
 
-static const Page SETTINGS = { "Settings", "settings", "templates/console/settings-form.json" };
-static const Page TEXTS = { "Texts", "texts", "templates/console/texts-form.json" };
+static const Page SETTINGS = { "Settings", "settings" };
+static const Page TEXTS = { "Texts", "texts" };
 
 static cJSON *
 page_context(Request *request, const Page *page, const Form *form, const char *stamp)
 {
-	/* What a group or a field may leave out. */
-	static const char *const optional[] = { "about", "is_folded", "hint", "problem" };
 	cJSON *context = console_context(request, page->title, page->tab);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)
-		cJSON_AddNullToObject(context, optional[i]);
 	cJSON_AddItemReferenceToObject(context, "groups", form->groups);
 	cJSON_AddItemReferenceToObject(context, "faulty", form->faulty);
 	cJSON_AddStringToObject(context, "stamp", stamp);
@@ -32,7 +27,7 @@ page_context(Request *request, const Page *page, const Form *form, const char *s
 static Response *
 show(Request *request, const Page *page, GError **error)
 {
-	g_autoptr(Form) form = form_read(request, page->description, error);
+	g_autoptr(Form) form = form_read(request, page->tab, error);
 	if (form == NULL)
 		return NULL;
 
@@ -77,7 +72,7 @@ commit_form(Request *request, const Form *form, GError **error)
 static Response *
 save(Request *request, const Page *page, GError **error)
 {
-	g_autoptr(Form) form = form_read(request, page->description, error);
+	g_autoptr(Form) form = form_read(request, page->tab, error);
 	g_autofree char *path = g_strconcat("/", page->tab, NULL);
 
 	if (form == NULL)

@@ -1,104 +1,144 @@
 #include "server/console/settings_form.h"
 
-#include "base/embedded.h"
+#include "base/json_path.h"
+#include "base/settings/setting_types.h"
 #include "base/text.h"
 #include "study/amendment.h"
 #include "study/assignment/screening.h"
 #include "study/configure.h"
 #include "study/wording.h"
+#include "study/wording_table.h"
 
 #include <math.h>
+
+/* As the template and the style sheet name them. */
+static const char *const FIELD_KINDS[] = {
+	[FIELD_WHOLE] = "whole",       [FIELD_DECIMAL] = "decimal", [FIELD_CHOICE] = "choice",
+	[FIELD_WORD] = "word",         [FIELD_LINE] = "line",       [FIELD_TEXT] = "text",
+	[FIELD_MARKDOWN] = "markdown",
+};
+
+typedef struct {
+	const Setting *setting;
+	char *path; /* such as "trials" or "analysis.target_icc"; also the input's name */
+} Field;
 
 typedef struct {
 	const Request *request;
 	cJSON *configuration;
-	const cJSON *frozen;
+	bool is_frozen;
 	GChecksum *stamp;
 	Form *form;
 } Reader;
 
-/* A path is a key, or a section and a key with a dot between them. */
-static const char *
-key_of(const char *path)
+static void
+clear_field(void *field)
+{
+	g_free(((Field *)field)->path);
+}
+
+static void
+collect_fields(GArray *fields, const SettingsTable *table, const char *prefix, const char *page)
+{
+	for (const Setting *row = table->rows; row->key != NULL; row++) {
+		if (row->section != NULL) {
+			g_autofree char *inner = g_strconcat(prefix, row->key, ".", NULL);
+
+			collect_fields(fields, row->section, inner, page);
+		} else if (row->group != NULL && g_str_equal(row->group->page, page)) {
+			Field field = { row, g_strconcat(prefix, row->key, NULL) };
+
+			g_array_append_val(fields, field);
+		}
+	}
+}
+
+static int
+compare_positions(const void *left, const void *right)
+{
+	const Setting *a = ((const Field *)left)->setting;
+	const Setting *b = ((const Field *)right)->setting;
+
+	return a->group != b->group ? a->group->position - b->group->position : a->position - b->position;
+}
+
+/* The page's fields, from top to bottom. */
+static GArray *
+list_fields(const char *page)
+{
+	GArray *fields = g_array_new(false, false, sizeof(Field));
+
+	g_array_set_clear_func(fields, clear_field);
+	collect_fields(fields, &STUDY_SETTINGS_TABLE, "", page);
+	collect_fields(fields, &DOCUMENTS_TABLE, "", page);
+	g_array_sort(fields, compare_positions); /* a stable sort */
+	return fields;
+}
+
+/* The object that holds the path's last key. Missing objects on the way are added. */
+static cJSON *
+parent_of(cJSON *root, const char *path)
 {
 	const char *dot = strchr(path, '.');
-
-	return dot != NULL ? dot + 1 : path;
-}
-
-/* The object that holds the path's key. It is made if it is missing. */
-static cJSON *
-section_of(cJSON *root, const char *path)
-{
-	if (key_of(path) == path)
+	if (dot == NULL)
 		return root;
 
-	g_autofree char *name = g_strndup(path, strcspn(path, "."));
-	cJSON *section = json_get(root, name);
-	return section != NULL ? section : cJSON_AddObjectToObject(root, name);
+	g_autofree char *key = g_strndup(path, dot - path);
+	cJSON *section = json_get(root, key);
+	return parent_of(section != NULL ? section : cJSON_AddObjectToObject(root, key), dot + 1);
 }
 
-static bool
-has_type(const cJSON *field, const char *type)
-{
-	return g_str_equal(json_text(field, "type"), type);
-}
-
-/* As a browser would send it back, so that saving an untouched form changes nothing. */
+/* The value as a browser would send it back, so that saving an untouched form changes nothing. */
 static char *
-spell(const cJSON *value)
+format_value(const cJSON *value)
 {
 	return cJSON_IsString(value) ? text_tidy_lines(value->valuestring) : cJSON_PrintUnformatted(value);
 }
 
-/* What is no value of the stored type is handed on as something that the settings will refuse. */
+/* Text that does not fit the type gives a value that the settings refuse, with their own explanation. */
 static cJSON *
-parse(const cJSON *field, const cJSON *stored, const char *typed)
+parse_value(const Setting *setting, const char *typed)
 {
-	if (has_type(field, "whole"))
+	if (setting->type->field == FIELD_WHOLE)
 		return cJSON_CreateNumber(*typed != '\0' ? whole_number(typed, G_MAXINT) : 0);
-	if (has_type(field, "decimal")) {
+	if (setting->type->field == FIELD_DECIMAL) {
 		g_autofree char *digits = g_strdelimit(g_strdup(typed), ",", '.');
 		double number = text_to_number(digits);
 
 		if (!isnan(number))
 			return cJSON_CreateNumber(number);
 	}
-	if (cJSON_IsBool(stored) && (g_str_equal(typed, "true") || g_str_equal(typed, "false")))
+	if (setting->type == &SETTING_FLAG && (g_str_equal(typed, "true") || g_str_equal(typed, "false")))
 		return cJSON_Parse(typed);
 	return cJSON_CreateString(typed);
 }
 
-/* The settings name a value by its key; the form says the same of its label. */
+/* NULL if the value is valid. The message names the field by its label, not by its key. */
 static char *
-find_problem(const Study *study, const cJSON *field, const cJSON *value)
+find_problem(const Study *study, const Field *field, const cJSON *value)
 {
-	const char *path = json_text(field, "path");
 	g_autoptr(cJSON) change = cJSON_CreateObject();
 	g_autoptr(Problems) problems = problems_new();
 
-	cJSON_AddItemToObject(section_of(change, path), key_of(path), cJSON_Duplicate(value, true));
+	cJSON_AddItemToObject(parent_of(change, field->path), field->setting->key, cJSON_Duplicate(value, true));
 	study_check_changes(study, change, problems);
 	if (problems->count == 0)
 		return NULL;
 
-	const char *message = ((Problem *)problems->listed->pdata[0])->message;
-	const char *demand = strstr(message, "must be ");
-	return demand != NULL ? g_strdup_printf("“%s” %s", json_text(field, "label"), demand) : g_strdup(message);
+	const Problem *problem = problems->listed->pdata[0];
+	return problem->requirement != NULL
+	           ? g_strdup_printf("“%s” must be %s.", field->setting->label, problem->requirement)
+	           : g_strdup(problem->message);
 }
 
-static void
-take_change(Reader *reader, cJSON *field, const cJSON *stored, const char *typed)
+/* Returns the value's problem, or NULL. */
+static char *
+add_change(const Reader *reader, const Field *field, const char *typed)
 {
-	const char *path = json_text(field, "path");
-	cJSON *value = parse(field, stored, typed);
-	g_autofree char *problem = find_problem(reader->request->study, field, value);
+	cJSON *value = parse_value(field->setting, typed);
 
-	cJSON_AddItemToObject(section_of(reader->form->changes, path), key_of(path), value);
-	if (problem != NULL) {
-		cJSON_AddStringToObject(field, "problem", problem);
-		cJSON_AddItemReferenceToArray(reader->form->faulty, field);
-	}
+	cJSON_AddItemToObject(parent_of(reader->form->changes, field->path), field->setting->key, value);
+	return find_problem(reader->request->study, field, value);
 }
 
 static void
@@ -111,17 +151,19 @@ add_option(cJSON *options, const char *value, const char *label, bool is_chosen)
 	cJSON_AddBoolToObject(option, "is_chosen", is_chosen);
 }
 
-/* A value from study.json that the form does not offer must survive it. */
+/* A value from study.json that the form does not offer is added, so that saving keeps it. */
 static void
-add_choices(cJSON *field, const char *chosen)
+add_choices(cJSON *view, const Setting *setting, const char *chosen)
 {
-	const cJSON *labels = json_get(field, "options");
-	cJSON *choices = cJSON_AddArrayToObject(field, "choices");
+	cJSON *options = cJSON_AddArrayToObject(view, "choices");
+	bool is_offered = false;
 
-	for (const cJSON *label = labels->child; label != NULL; label = label->next)
-		add_option(choices, label->string, label->valuestring, g_str_equal(label->string, chosen));
-	if (json_get(labels, chosen) == NULL)
-		add_option(choices, chosen, chosen, true);
+	for (const SettingChoice *choice = setting->choices; choice->word != NULL; choice++) {
+		add_option(options, choice->word, choice->label, g_str_equal(choice->word, chosen));
+		is_offered |= g_str_equal(choice->word, chosen);
+	}
+	if (!is_offered)
+		add_option(options, chosen, chosen, true);
 }
 
 static int
@@ -136,63 +178,89 @@ count_rows(const char *text)
 }
 
 static void
-add_control(cJSON *field, const char *value, const Study *study)
+add_control(cJSON *view, const Setting *setting, const char *value, const Study *study)
 {
+	FieldKind kind = setting->type->field;
 	/* An input would drop the line breaks of a text that came from study.json. */
-	bool is_long = has_type(field, "markdown") || has_type(field, "text") || strchr(value, '\n') != NULL;
+	bool is_long = kind == FIELD_MARKDOWN || kind == FIELD_TEXT || strchr(value, '\n') != NULL;
 
-	cJSON_AddStringToObject(field, "value", value);
-	cJSON_AddStringToObject(field, "control",
-	                        has_type(field, "choice") ? "select"
-	                        : is_long                 ? "textarea"
-	                                                  : "input");
-	cJSON_AddNumberToObject(field, "rows", count_rows(value));
-	if (has_type(field, "choice"))
-		add_choices(field, value);
-	if (has_type(field, "markdown"))
-		cJSON_AddItemToObject(field, "preview",
-		                      wording_render(key_of(json_text(field, "path")), value, study->settings,
-		                                     screening_pairs_shown(study)));
+	cJSON_AddStringToObject(view, "type", FIELD_KINDS[kind]);
+	cJSON_AddStringToObject(view, "value", value);
+	cJSON_AddStringToObject(view, "control",
+	                        kind == FIELD_CHOICE ? "select"
+	                        : is_long            ? "textarea"
+	                                             : "input");
+	cJSON_AddNumberToObject(view, "rows", count_rows(value));
+	if (kind == FIELD_CHOICE)
+		add_choices(view, setting, value);
+	if (kind == FIELD_MARKDOWN)
+		cJSON_AddItemToObject(
+		    view, "preview",
+		    wording_render(setting->key, value, study->settings, screening_pairs_shown(study)));
 }
 
 static void
-read_field(Reader *reader, cJSON *field)
+add_field(const Reader *reader, const Field *field, cJSON *group)
 {
 	const Request *request = reader->request;
-	const char *path = json_text(field, "path");
-	const cJSON *stored = json_get(section_of(reader->configuration, path), key_of(path));
-	bool is_given = request->method == METHOD_POST && request_field(request, path) != NULL;
-	bool is_frozen = json_get(reader->frozen, path) != NULL;
-	g_autofree char *present = spell(stored);
-	g_autofree char *typed = is_given ? text_tidy_lines(request_field(request, path)) : g_strdup(present);
+	const Setting *setting = field->setting;
+	const char *given = request->method == METHOD_POST ? request_field(request, field->path) : NULL;
+	bool is_frozen = reader->is_frozen && setting->freezes;
+	g_autofree char *stored =
+	    format_value(json_get(parent_of(reader->configuration, field->path), setting->key));
+	g_autofree char *typed = given != NULL ? text_tidy_lines(given) : g_strdup(stored);
+	g_autofree char *problem = g_str_equal(typed, stored) ? NULL : add_change(reader, field, typed);
+	cJSON *view = json_append_object(json_get(group, "fields"));
 
-	g_checksum_update(reader->stamp, (const guchar *)present, strlen(present) + 1);
-	cJSON_AddBoolToObject(field, "is_frozen", is_frozen);
-	cJSON_AddBoolToObject(field, "is_locked", is_frozen || request->role != ROLE_OWNER);
-	add_control(field, is_frozen ? present : typed, request->study);
-	if (!g_str_equal(typed, present))
-		take_change(reader, field, stored, typed);
+	g_checksum_update(reader->stamp, (const guchar *)stored, strlen(stored) + 1);
+	json_set_text(view, "path", field->path);
+	json_set_text(view, "label", setting->label);
+	json_set_text(view, "hint", setting->hint);
+	json_set_text(view, "problem", problem);
+	cJSON_AddBoolToObject(view, "is_frozen", is_frozen);
+	cJSON_AddBoolToObject(view, "is_locked", is_frozen || request->role != ROLE_OWNER);
+	add_control(view, setting, is_frozen ? stored : typed, request->study);
+	if (problem != NULL) {
+		cJSON_AddItemReferenceToArray(reader->form->faulty, view);
+		json_set(group, "is_faulty", cJSON_CreateTrue());
+	}
+}
+
+static cJSON *
+add_group(Form *form, const SettingGroup *group)
+{
+	cJSON *view = json_append_object(form->groups);
+
+	json_set_text(view, "heading", group->heading);
+	json_set_text(view, "about", group->about);
+	cJSON_AddBoolToObject(view, "is_folded", group->is_folded);
+	cJSON_AddFalseToObject(view, "is_faulty");
+	cJSON_AddArrayToObject(view, "fields");
+	return view;
 }
 
 Form *
-form_read(const Request *request, const char *description, GError **error)
+form_read(const Request *request, const char *page, GError **error)
 {
-	g_autoptr(cJSON) frozen = study_frozen_settings(request->db, request->study, error);
-	if (frozen == NULL)
+	bool is_frozen;
+
+	if (!study_ask_frozen(request->db, request->study, &is_frozen, error))
 		return NULL;
 
+	g_autoptr(GArray) fields = list_fields(page);
 	g_autoptr(cJSON) configuration = study_configuration(request->study);
 	g_autoptr(GChecksum) stamp = g_checksum_new(G_CHECKSUM_SHA256);
 	Form *form = g_new(Form, 1);
-	Reader reader = { request, configuration, frozen, stamp, form };
+	Reader reader = { request, configuration, is_frozen, stamp, form };
+	cJSON *group = NULL;
 
-	*form = (Form){ cJSON_Parse(embedded_text(description)), cJSON_CreateArray(), cJSON_CreateObject() };
-	for (cJSON *group = form->groups->child; group != NULL; group = group->next) {
-		int faulty_before = cJSON_GetArraySize(form->faulty);
+	*form = (Form){ cJSON_CreateArray(), cJSON_CreateArray(), cJSON_CreateObject() };
+	for (guint i = 0; i < fields->len; i++) {
+		const Field *field = &g_array_index(fields, Field, i);
 
-		for (cJSON *field = json_get(group, "fields")->child; field != NULL; field = field->next)
-			read_field(&reader, field);
-		cJSON_AddBoolToObject(group, "is_faulty", cJSON_GetArraySize(form->faulty) > faulty_before);
+		if (i == 0 || field->setting->group != field[-1].setting->group)
+			group = add_group(form, field->setting->group);
+		add_field(&reader, field, group);
 	}
 	form->stamp = g_strdup(g_checksum_get_string(stamp));
 	return form;

@@ -1,7 +1,4 @@
-/*
- * The forms that edit a study's configuration. Each is described by a JSON file in templates/console/: groups
- * of fields, each with a `path` into study_configuration() and a `type`.
- */
+/* The forms of the Settings and Texts pages. They are made from the rows of the settings tables. */
 #pragma once
 
 #include "server/console/frame.h"
@@ -10,10 +7,10 @@ typedef struct {
 	cJSON *groups;  /* for form.html: each field has its value, as stored or as typed, and its problem */
 	cJSON *faulty;  /* the fields that have a problem */
 	cJSON *changes; /* for study_configure() */
-	char *stamp;    /* stands for the stored values, so that an outdated form is noticed */
+	char *stamp;    /* a digest of the stored values, to notice an outdated form */
 } Form;
 
-/* A field that the request does not name stays as it is. */
-Form *form_read(const Request *request, const char *description, GError **error);
+/* `page` is "settings" or "texts". A field that the request does not name keeps its stored value. */
+Form *form_read(const Request *request, const char *page, GError **error);
 void form_free(Form *form);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Form, form_free)

@@ -169,6 +169,17 @@ describe("editing a study", () => {
     }
   });
 
+  test("the database freezes the same settings as the forms", async () => {
+    const study = await draft({ real: 2 });
+    await act(study, "open");
+    await new Visitor().start(study.link);
+    const forms = (await owner.get(`${study.address}/settings`)).text + (await owner.get(`${study.address}/texts`)).text;
+    const marked = [...forms.matchAll(/<label for="([^"]+)">[^<]*<span class="badge">frozen/g)].map((match) => match[1]);
+    const guarded = (await server.rows("SELECT path FROM frozen_setting")).map((row) => row.path);
+    assert.ok(marked.includes("trials"));
+    assert.deepEqual(marked.sort(), guarded.sort());
+  });
+
   test("later changes are on record, and each rater keeps their version of the consent", async () => {
     const study = await draft({ real: 2 });
     await act(study, "texts", { consent: "First text." });

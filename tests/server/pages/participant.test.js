@@ -217,7 +217,8 @@ describe("a participant's way, over plain HTTP", () => {
   });
 
   test("a set can replace every word, and its text stays text", async () => {
-    const defaults = JSON.parse(fs.readFileSync(path.join(ROOT, "templates/defaults/wording.json")));
+    const { name } = await server.open(makeSet({ real: 1 }));
+    const [{ defaults }] = await server.rows(`SELECT settings -> 'wording' AS defaults FROM study WHERE name = '${name}'`);
     const wording = Object.fromEntries(Object.keys(defaults).map((key) => [key, 'ß<ß ß="ß">']));
     const study = await server.open(
       makeSet({ real: 2 }, {
