@@ -212,16 +212,24 @@ settings_print(const Settings *settings)
 	return cJSON_Print(object);
 }
 
-char *
-settings_print_public(const Settings *settings)
+cJSON *
+settings_to_public_json(const Settings *settings)
 {
 	g_autoptr(Settings) defaults = settings_new();
-	g_autoptr(cJSON) object = settings_to_json(settings);
+	cJSON *object = settings_to_json(settings);
 
 	for (const Setting *row = ROWS; row->key != NULL; row++) {
 		if (row->is_private)
 			cJSON_ReplaceItemInObjectCaseSensitive(object, row->key, row->type->write(row, defaults));
 	}
+	return object;
+}
+
+char *
+settings_print_public(const Settings *settings)
+{
+	g_autoptr(cJSON) object = settings_to_public_json(settings);
+
 	return cJSON_Print(object);
 }
 

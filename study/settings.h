@@ -71,6 +71,7 @@ cJSON *settings_to_json(const Settings *settings);
 char *settings_print(const Settings *settings);
 
 /* The same for a file that is passed on. Private settings are replaced by their defaults. */
+cJSON *settings_to_public_json(const Settings *settings);
 char *settings_print_public(const Settings *settings);
 
 /* "ltr" or "rtl". */

@@ -232,7 +232,7 @@ add_settings(Outputs *outputs, const Study *study)
 
 	if (simulation != NULL) {
 		cJSON_AddTrueToObject(simulation, "simulated");
-		cJSON_AddItemToObject(simulation, "settings", cJSON_Parse(settings));
+		cJSON_AddItemToObject(simulation, "settings", settings_to_public_json(study->settings));
 	}
 	add_text(outputs, "study.json", simulation == NULL ? g_steal_pointer(&settings) : NULL);
 	add_text(outputs, "simulation.json", simulation != NULL ? cJSON_Print(simulation) : NULL);
