@@ -105,8 +105,8 @@ kind_of(const char *path)
 static bool
 record_change(ChangeLog *log, const char *path, const cJSON *old, const cJSON *new, GError **error)
 {
-	const Setting *setting =
-	    settings_table_find(&STUDY_SETTINGS_TABLE, path); /* NULL for consent and instructions */
+	/* NULL for the consent and the instructions */
+	const Setting *setting = settings_table_find(&STUDY_SETTINGS_TABLE, path);
 
 	if (setting != NULL && setting->freezes && log->is_frozen)
 		return error_set(error, ERROR_CONFLICT,
@@ -131,17 +131,25 @@ record_change(ChangeLog *log, const char *path, const cJSON *old, const cJSON *n
 }
 
 static bool
-record_changes(ChangeLog *log, const cJSON *before, const cJSON *after, GError **error)
+is_section(const char *path)
+{
+	const Setting *setting = settings_table_find(&STUDY_SETTINGS_TABLE, path);
+
+	return setting != NULL && setting->section != NULL;
+}
+
+static bool
+record_changes(ChangeLog *log, const char *section, const cJSON *before, const cJSON *after, GError **error)
 {
 	for (const cJSON *new = after->child; new != NULL; new = new->next) {
 		const cJSON *old = json_get(before, new->string);
 		g_autofree char *path =
-		    after->string != NULL ? g_strjoin(".", after->string, new->string, NULL) : g_strdup(new->string);
+		    section != NULL ? g_strjoin(".", section, new->string, NULL) : g_strdup(new->string);
 
 		if (cJSON_Compare(old, new, true))
 			continue;
-		if (cJSON_IsObject(new) ? !record_changes(log, old, new, error)
-		                        : !record_change(log, path, old, new, error))
+		if (is_section(path) ? !record_changes(log, path, old, new, error)
+		                     : !record_change(log, path, old, new, error))
 			return false;
 	}
 	return true;
@@ -202,7 +210,7 @@ study_configure(Db *db, int study_id, const cJSON *changes, GError **error)
 	g_autoptr(cJSON) after = configuration_new(proposal.settings, proposal.consent, proposal.instructions);
 	g_autoptr(GString) changed = g_string_new(NULL);
 
-	if (!record_changes(&(ChangeLog){ db, study, is_frozen, changed }, before, after, error))
+	if (!record_changes(&(ChangeLog){ db, study, is_frozen, changed }, NULL, before, after, error))
 		return false;
 	return changed->len == 0 || (store_consent(db, study, proposal.consent, error) &&
 	                             store_settings(db, study, proposal.settings, proposal.instructions, error) &&

@@ -71,14 +71,14 @@ struct Setting {
 	/* Runs after a valid value was stored. May be NULL. */
 	void (*after_read)(const SettingsReader *reader, const Setting *setting);
 
+	const SettingGroup *group; /* NULL if no form shows it */
+	const char *label;
+	const char *hint; /* or NULL */
+	int position;     /* in its group; rows of equal position keep their order */
+
 	bool is_optional; /* a text that may be empty */
 	bool freezes;     /* when the first rater starts. List it in the database's view frozen_setting too. */
 	bool is_private;  /* left out of exports and of the report */
-
-	const SettingGroup *group; /* NULL if no form shows it */
-	int position;              /* in its group; rows of equal position keep their order */
-	const char *label;
-	const char *hint; /* or NULL */
 };
 
 struct SettingsTable {
