@@ -54,3 +54,11 @@ json_append_object(cJSON *array)
 	cJSON_AddItemToArray(array, object);
 	return object;
 }
+
+GBytes *
+json_to_bytes(const cJSON *json)
+{
+	g_autofree char *printed = cJSON_Print(json);
+
+	return g_string_free_to_bytes(g_string_append_c(g_string_new(printed), '\n'));
+}

@@ -39,3 +39,6 @@ void json_append_text(cJSON *array, const char *text);
 
 /* Returns the new, empty object. */
 cJSON *json_append_object(cJSON *array);
+
+/* Indented, with a final line break, as for a file. */
+GBytes *json_to_bytes(const cJSON *json);

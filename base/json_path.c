@@ -87,3 +87,11 @@ json_append_copy(cJSON *list, const cJSON *object)
 	cJSON_AddItemToArray(list, copy);
 	return copy;
 }
+
+void
+json_increase(cJSON *object, const char *name, double amount)
+{
+	cJSON *sum = json_get(object, name) ?: cJSON_AddNumberToObject(object, name, 0);
+
+	cJSON_SetNumberHelper(sum, sum->valuedouble + amount);
+}

@@ -26,3 +26,6 @@ void json_set_text(cJSON *object, const char *name, const char *text);
 
 /* Appends a copy of `object` to the list, or an empty object for NULL, and returns it. */
 cJSON *json_append_copy(cJSON *list, const cJSON *object);
+
+/* Adds to a member's number, which starts at 0. */
+void json_increase(cJSON *object, const char *name, double amount);

@@ -1,5 +1,6 @@
 /* flinch analyze: the statistics of any table of ratings. It needs no database. */
 #include "analysis/report/report.h"
+#include "base/file.h"
 #include "base/table/table.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -122,16 +123,16 @@ write_files(const Analysis *analysis, const char *table, GError **error)
 {
 	g_autoptr(Outputs) outputs = analysis_files(analysis);
 	g_autofree char *table_folder = g_path_get_dirname(table);
-	bool is_beside_table = outputs_is_same_file(table_folder, options.out);
+	bool is_beside_table = file_is_same(table_folder, options.out);
 
-	if (!outputs_spare(outputs, options.out, table, error) ||
-	    !outputs_spare(outputs, options.out, options.survey, error))
+	if (!outputs_protect_input(outputs, options.out, table, error) ||
+	    !outputs_protect_input(outputs, options.out, options.survey, error))
 		return false;
 	for (guint i = outputs->files->len; i-- > 0;) {
 		const OutputFile *file = outputs->files->pdata[i];
 		g_autofree char *path = g_build_filename(options.out, file->name, NULL);
 
-		if (outputs_is_same_file(options.settings, path) ||
+		if (file_is_same(options.settings, path) ||
 		    (is_beside_table && g_str_equal(file->name, SETTINGS_FILE)))
 			g_ptr_array_remove_index(outputs->files, i);
 	}

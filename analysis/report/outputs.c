@@ -1,7 +1,8 @@
 #include "analysis/report/outputs.h"
 
+#include "base/file.h"
+
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static void
@@ -54,16 +55,7 @@ outputs_find(const Outputs *outputs, const char *name)
 }
 
 bool
-outputs_is_same_file(const char *a, const char *b)
-{
-	struct stat first, second;
-
-	return a != NULL && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
-bool
-outputs_spare(const Outputs *outputs, const char *folder, const char *input, GError **error)
+outputs_protect_input(const Outputs *outputs, const char *folder, const char *input, GError **error)
 {
 	guint written = outputs->files->len;
 
@@ -72,38 +64,11 @@ outputs_spare(const Outputs *outputs, const char *folder, const char *input, GEr
 		                               : outputs->absent->pdata[i - written];
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 
-		if (outputs_is_same_file(input, path))
+		if (file_is_same(input, path))
 			return error_set(error, ERROR_CONFLICT,
 			                 "The results would replace %s, which is being read. Choose another folder.",
 			                 path);
 	}
-	return true;
-}
-
-bool
-outputs_spare_file(const char *path, const char *input, GError **error)
-{
-	return path == NULL || !outputs_is_same_file(input, path) ||
-	       error_set(error, ERROR_CONFLICT,
-	                 "That would replace %s, which is being read. Choose another file.", path);
-}
-
-bool
-outputs_save(const char *path, GBytes *bytes, GError **error)
-{
-	if (path == NULL)
-		return true;
-
-	g_autofree char *parent = g_path_get_dirname(path);
-	g_autoptr(GError) cause = NULL;
-	size_t size = 0;
-	const char *content = g_bytes_get_data(bytes, &size);
-
-	if (g_mkdir_with_parents(parent, 0777) != 0)
-		return error_set(error, ERROR_INVALID, "The folder %s cannot be made: %s.", parent,
-		                 g_strerror(errno));
-	if (!g_file_set_contents(path, content, size, &cause))
-		return error_set(error, ERROR_INVALID, "%s cannot be written. %s.", path, cause->message);
 	return true;
 }
 
@@ -116,7 +81,7 @@ outputs_write(const Outputs *outputs, const char *folder, GError **error)
 		const OutputFile *file = outputs->files->pdata[i];
 		g_autofree char *path = g_build_filename(folder, file->name, NULL);
 
-		if (!outputs_save(path, file->content, error))
+		if (!file_save(path, file->content, error))
 			return false;
 	}
 	for (guint i = 0; i < outputs->absent->len; i++) {

@@ -23,18 +23,11 @@ void outputs_add(Outputs *outputs, const char *name, GBytes *content);
 /* NULL if there is no such file. */
 GBytes *outputs_find(const Outputs *outputs, const char *name);
 
-/* Whether both paths lead to one file. `a` may be NULL. */
-bool outputs_is_same_file(const char *a, const char *b);
-
 /* Fails if writing into the folder would replace or remove the file `input`, which may be NULL. */
-bool outputs_spare(const Outputs *outputs, const char *folder, const char *input, GError **error);
+bool outputs_protect_input(const Outputs *outputs, const char *folder, const char *input, GError **error);
 
 /*
  * Creates the folder if need be. Each file replaces its namesake whole or not at all. Absent files are
  * removed, so that no chart of an earlier run lies among the new ones. Nothing else in the folder is touched.
  */
 bool outputs_write(const Outputs *outputs, const char *folder, GError **error);
-
-/* As outputs_spare and outputs_write, for one file that an option names. A NULL path does nothing. */
-bool outputs_spare_file(const char *path, const char *input, GError **error);
-bool outputs_save(const char *path, GBytes *bytes, GError **error);

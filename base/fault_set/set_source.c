@@ -1,7 +1,7 @@
 #include "base/fault_set/set_source.h"
 
-#include "base/fault_set/fault_set.h"
 #include "base/fault_set/set_source_zip.h"
+#include "base/folder.h"
 #include "base/suggest.h"
 #include "base/table/table.h"
 #include "base/text.h"
@@ -93,36 +93,29 @@ add_entry(SetSource *source, SetEntry entry, GError **error)
 	return true;
 }
 
-static bool
-list_folder(SetSource *source, const char *folder, GError **error)
+static WalkStep
+add_folder_entry(const FolderEntry *found, void *data, GError **error)
 {
-	g_autofree char *full_folder = g_build_filename(source->path, folder, NULL);
-	g_autoptr(GDir) names = g_dir_open(full_folder, 0, NULL);
+	SetSource *source = data;
+	mode_t mode = found->status.st_mode;
 
-	if (names == NULL) /* what lies in an inner folder is missed only if an item names it */
-		return *folder != '\0' || error_set(error, ERROR_INVALID, "cannot be read: %s.", g_strerror(errno));
-	for (const char *name; (name = g_dir_read_name(names)) != NULL;) {
-		g_autofree char *path = g_build_filename(folder, name, NULL);
-		g_autofree char *full_path = g_build_filename(source->path, path, NULL);
-		struct stat status;
-
-		if (g_str_equal(name, ".git") || lstat(full_path, &status) != 0)
-			continue;
-
-		SetEntry entry = { .position = source->entries->len, .size = status.st_size };
-		if (S_ISDIR(status.st_mode)) {
-			if (!list_folder(source, path, error))
-				return false;
-			continue;
-		}
-		entry.stored_path = g_steal_pointer(&path);
-		entry.kind = S_ISREG(status.st_mode)   ? ENTRY_FILE
-		             : S_ISLNK(status.st_mode) ? ENTRY_LINK
-		                                       : ENTRY_SPECIAL;
-		if (!add_entry(source, entry, error))
-			return false;
+	/* An unreadable inner folder matters only if an item names a file in it. */
+	if (found->depth == 0 && found->open_error != 0) {
+		error_set(error, ERROR_INVALID, "cannot be read: %s.", g_strerror(found->open_error));
+		return WALK_FAIL;
 	}
-	return true;
+	if (mode == 0 || g_str_equal(found->name, ".git"))
+		return WALK_SKIP;
+	if (S_ISDIR(mode))
+		return WALK_CONTINUE;
+
+	SetEntry entry = { .stored_path = g_strdup(found->relative),
+		               .position = source->entries->len,
+		               .size = found->status.st_size,
+		               .kind = S_ISREG(mode)   ? ENTRY_FILE
+		                       : S_ISLNK(mode) ? ENTRY_LINK
+		                                       : ENTRY_SPECIAL };
+	return add_entry(source, entry, error) ? WALK_CONTINUE : WALK_FAIL;
 }
 
 static bool
@@ -149,7 +142,7 @@ list_entries(SetSource *source, GError **error)
 		return error_set(error, errno == ENOENT ? ERROR_NOT_FOUND : ERROR_INVALID, "cannot be read: %s.",
 		                 g_strerror(errno));
 	if (S_ISDIR(status.st_mode))
-		return list_folder(source, "", error);
+		return folder_walk(source->path, 0, add_folder_entry, source, error);
 	source->packed_size = status.st_size;
 	return list_zip(source, error);
 }

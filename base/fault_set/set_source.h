@@ -4,25 +4,10 @@
  */
 #pragma once
 
-#include "base/error.h"
+#include "base/fault_set/set_entry.h"
 
 #define SET_MOST_ENTRIES 200000
 #define SET_LONGEST_PATH 1000 /* bytes */
-
-typedef enum {
-	ENTRY_FILE,
-	ENTRY_LINK,
-	ENTRY_SPECIAL,
-	ENTRY_AMBIGUOUS, /* another has the same name */
-} EntryKind;
-
-typedef struct SetEntry {
-	char *path;        /* from the folder of items.csv: NFC, with / between its parts */
-	char *stored_path; /* as the folder or the zip has it */
-	guint position;    /* reading in this order takes one pass over a zip */
-	guint64 size;
-	EntryKind kind;
-} SetEntry;
 
 typedef struct SetSource SetSource;
 

@@ -1,6 +1,5 @@
 #include "base/fault_set/set_source_zip.h"
 
-#include "base/fault_set/fault_set.h"
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Reads a zip's entries by their position. Going forward skips content; going back starts again. */
 #pragma once
 
-#include "base/fault_set/set_source.h"
+#include "base/fault_set/set_entry.h"
 
 typedef struct ZipReader ZipReader;
 

@@ -2,8 +2,8 @@
 #include "base/table/table.h"
 
 #include "base/suggest.h"
+#include "base/table/decimal_mark.h"
 #include "base/table/table_grid.h"
-#include "base/table/table_value.h"
 #include "base/text.h"
 
 #define HEADER_SEARCH_ROWS 50
@@ -205,6 +205,24 @@ keep_fitting_rows(Table *table, Problems *problems)
 	}
 }
 
+/* The mark of the first unambiguous number, such as 2,5; else the one that goes with the separator. */
+static char
+find_decimal_mark(const Table *table)
+{
+	if (table->grid->separator == ',')
+		return '.';
+	for (guint row = 0; row < table->rows; row++) {
+		for (guint column = 0; column < table->columns; column++) {
+			const char *cell = table_cell(table, row, column);
+			const char *mark = decimal_mark_find(cell);
+
+			if (mark != NULL && !decimal_mark_is_ambiguous(cell, mark))
+				return *mark;
+		}
+	}
+	return table->grid->separator == ';' ? ',' : '.';
+}
+
 static bool
 parse(Table *table, GBytes *content, const char *const *expected, GError **error)
 {
@@ -244,7 +262,7 @@ table_read(const char *name, GBytes *content, const char *const *expected, Probl
 	if (!parse(table, text, expected, error))
 		return NULL;
 	keep_fitting_rows(table, problems);
-	table->decimal_mark = table_find_decimal_mark(table);
+	table->decimal_mark = find_decimal_mark(table);
 	return g_steal_pointer(&table);
 }
 

@@ -6,12 +6,7 @@
 #pragma once
 
 #include "base/problems.h"
-
-#define TABLE_MOST_BYTES (256 << 20)
-#define TABLE_MOST_ROWS 2000000
-#define TABLE_MOST_COLUMNS 20000
-#define TABLE_MOST_CELLS 50000000
-#define TABLE_MOST_CELL_BYTES 65536
+#include "base/table/table_limits.h"
 
 #define NO_COLUMN (-1)
 

@@ -1,7 +1,7 @@
 #include "base/table/table_grid.h"
 
 #include "base/table/csv.h"
-#include "base/table/table.h"
+#include "base/table/table_limits.h"
 #include "base/text.h"
 
 #include <csv.h>

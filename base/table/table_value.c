@@ -1,7 +1,6 @@
-/* Reads a table's cells as numbers and flags. */
-#include "base/table/table_value.h"
-
-#include "base/table/table_grid.h"
+/* The part of table.h that reads cells as numbers and flags. */
+#include "base/table/decimal_mark.h"
+#include "base/table/table.h"
 
 #include <math.h>
 
@@ -26,44 +25,6 @@ table_value(const Table *table, guint row, int column)
 	bool may_be_nothing = *cell == 'N' || *cell == 'n' || *cell == '<' || *cell == '#';
 
 	return may_be_nothing && g_strv_contains(NOTHING, cell) ? "" : cell;
-}
-
-/* Where the point or comma stands in a number such as -12,5; NULL in anything else. */
-static const char *
-find_mark(const char *cell)
-{
-	const char *digits = cell + (*cell == '-' || *cell == '+');
-	const char *mark = digits + strspn(digits, DIGITS);
-
-	if ((*mark != '.' && *mark != ',') || mark[1] == '\0')
-		return NULL;
-	return mark[1 + strspn(mark + 1, DIGITS)] == '\0' ? mark : NULL;
-}
-
-/* Whether the mark could as well set off thousands, as in 1,250. */
-static bool
-may_group_thousands(const char *cell, const char *mark)
-{
-	const char *digits = cell + (*cell == '-' || *cell == '+');
-
-	return mark > digits && mark - digits <= 3 && *digits != '0' && strlen(mark + 1) == 3;
-}
-
-char
-table_find_decimal_mark(const Table *table)
-{
-	if (table->grid->separator == ',')
-		return '.';
-	for (guint row = 0; row < table->rows; row++) {
-		for (guint column = 0; column < table->columns; column++) {
-			const char *cell = table_cell(table, row, column);
-			const char *mark = find_mark(cell);
-
-			if (mark != NULL && !may_group_thousands(cell, mark))
-				return *mark;
-		}
-	}
-	return table->grid->separator == ';' ? ',' : '.';
 }
 
 static bool
@@ -109,8 +70,8 @@ table_number(const Table *table, guint row, int column, double *number, Problems
 		return true;
 	}
 
-	const char *mark = find_mark(cell);
-	bool is_ambiguous = mark != NULL && *mark != table->decimal_mark && may_group_thousands(cell, mark);
+	const char *mark = decimal_mark_find(cell);
+	bool is_ambiguous = mark != NULL && *mark != table->decimal_mark && decimal_mark_is_ambiguous(cell, mark);
 	if (!is_ambiguous && parse_number(cell, number))
 		return true;
 

@@ -1,5 +1,6 @@
 #include "lab/faults/build/build.h"
 #include "cli/lab/commands.h"
+#include "cli/lab/sampling_options.h"
 #include "cli/lab/subject_options.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "cli/lab/commands.h"
 #include "cli/lab/subject_options.h"
-#include "lab/faults/build/build.h"
+#include "lab/faults/build/real.h"
 
 bool
 capture_main(int argc, char **argv, GError **error)

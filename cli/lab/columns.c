@@ -1,4 +1,5 @@
 #include "base/fault_set/fault_set.h"
+#include "base/file.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
 #include "lab/severity/appearance/set_columns.h"
@@ -36,9 +37,9 @@ columns_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autofree char *items = g_build_filename(argv[1], SET_ITEMS_FILE, NULL);
-	if (!outputs_spare_file(options.csv, argv[1], error) ||
-	    !outputs_spare_file(options.profiles, argv[1], error) ||
-	    !outputs_spare_file(options.profiles, items, error))
+	if (!file_protect_input(options.csv, argv[1], error) ||
+	    !file_protect_input(options.profiles, argv[1], error) ||
+	    !file_protect_input(options.profiles, items, error))
 		return false;
 
 	g_autoptr(SetColumns) columns = set_columns_measure(argv[1], options.tree, options.cause, error);
@@ -48,6 +49,6 @@ columns_main(int argc, char **argv, GError **error)
 	g_autoptr(GBytes) table = set_columns_csv(columns), profiles = profiles_to_csv(columns->profiles);
 	g_autoptr(Result) result = set_columns_result(columns);
 	result_add_aside(result, "is_saved", cJSON_CreateBool(options.csv != NULL));
-	return outputs_save(options.csv, table, error) && outputs_save(options.profiles, profiles, error) &&
+	return file_save(options.csv, table, error) && file_save(options.profiles, profiles, error) &&
 	       output_give(result, error);
 }

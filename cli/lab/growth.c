@@ -2,12 +2,13 @@
 #include "analysis/settings.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
+#include "lab/suites/fault_severities.h"
 #include "lab/suites/growth/growth_result.h"
 
 #include <math.h>
 
 #define MOST_HOLDOUT 0.9
-#define SEVERE_FROM (SEVERE_LEVEL - 0.5) /* a mean rating counts as the level that it rounds to */
+
 #define MOST_TIME 1e30
 
 static struct {

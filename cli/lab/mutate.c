@@ -1,4 +1,5 @@
 #include "cli/lab/commands.h"
+#include "cli/lab/sampling_options.h"
 #include "cli/lab/subject_options.h"
 #include "lab/faults/mutate/campaign.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lab/result.h"
+#include "lab/result/result.h"
 
 /* For a CommandSyntax's shared_options: --json and --out, or --json alone where --out means something else.
  */

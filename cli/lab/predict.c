@@ -1,5 +1,6 @@
 #include "lab/severity/model/predict.h"
 #include "base/fault_set/fault_set.h"
+#include "base/file.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
 #include "lab/severity/appearance/set_columns.h"
@@ -43,8 +44,8 @@ predict_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autofree char *items = g_build_filename(argv[2], SET_ITEMS_FILE, NULL);
-	if (!outputs_spare_file(csv_path, argv[1], error) || !outputs_spare_file(csv_path, argv[2], error) ||
-	    !outputs_spare_file(csv_path, items, error))
+	if (!file_protect_input(csv_path, argv[1], error) || !file_protect_input(csv_path, argv[2], error) ||
+	    !file_protect_input(csv_path, items, error))
 		return false;
 
 	g_autoptr(SeverityModel) model = severity_model_load(argv[1], error);
@@ -55,5 +56,5 @@ predict_main(int argc, char **argv, GError **error)
 		return false;
 	result_spare(result, argv[1]);
 	result_spare(result, argv[2]);
-	return outputs_save(csv_path, csv, error) && output_give(result, error);
+	return file_save(csv_path, csv, error) && output_give(result, error);
 }

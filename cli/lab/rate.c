@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
 #include "lab/severity/model/rehearsal.h"
@@ -39,12 +40,12 @@ rate_main(int argc, char **argv, GError **error)
 		return error_set(error, ERROR_USAGE, "--raters must be at least 1.");
 
 	g_autoptr(ItemValues) values = item_values_new();
-	if (!outputs_spare_file(options.csv, argv[1], error) || !item_values_load(values, argv[1], NULL, error))
+	if (!file_protect_input(options.csv, argv[1], error) || !item_values_load(values, argv[1], NULL, error))
 		return false;
 
 	g_auto(GStrv) truth = g_strsplit(options.truth, ",", -1);
 	g_autoptr(GBytes) csv = NULL;
 	g_autoptr(Result) result =
 	    rehearsal_rate(values, &(Rehearsal){ truth, options.raters, options.seed }, &csv, error);
-	return result != NULL && outputs_save(options.csv, csv, error) && output_give(result, error);
+	return result != NULL && file_save(options.csv, csv, error) && output_give(result, error);
 }

@@ -1,6 +1,6 @@
-/* The options that say which mutants may be drawn. */
+#include "cli/lab/sampling_options.h"
+
 #include "base/suggest.h"
-#include "cli/lab/subject_options.h"
 
 static gint64 seed = 1;
 static guint operators = ALL_OPERATORS;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/lab/output.h"
-#include "lab/faults/mutate/mutant_sampler.h"
+#include "lab/faults/replay/replay.h"
 
 #define NOT_GIVEN G_MININT /* of an option that takes a whole number */
 
@@ -13,11 +13,6 @@ const GOptionEntry *subject_options(void);
 Subject *subject_from_options(const char *path, const char *out, GError **error);
 
 Replay *replay_from_options(const Subject *subject, GError **error);
-
-/* A copy of the options, followed by --seed, --operators, --coverage and --all-lines. */
-GOptionEntry *with_drawing_options(const GOptionEntry *options);
-
-Urn *urn_from_options(const Replay *replay, GError **error);
 
 bool check_count(const char *option, int count, int least, GError **error);
 

@@ -1,6 +1,7 @@
 /* flinch lab tests: tests that cover an event graph. */
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
+#include "lab/suites/graph/expand.h"
 #include "lab/suites/graph/suite_result.h"
 
 static struct {

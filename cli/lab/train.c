@@ -1,4 +1,5 @@
 #include "lab/severity/model/train.h"
+#include "base/file.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
 
@@ -40,8 +41,8 @@ train_main(int argc, char **argv, GError **error)
 	g_autofree char *ratings =
 	    g_build_filename(argv[1], g_file_test(argv[1], G_FILE_TEST_IS_DIR) ? "ratings.csv" : NULL, NULL);
 	g_auto(GStrv) columns = options.columns != NULL ? g_strsplit(options.columns, ",", -1) : NULL;
-	if (!outputs_spare_file(options.model, ratings, error) ||
-	    !outputs_spare_file(options.model, options.items, error))
+	if (!file_protect_input(options.model, ratings, error) ||
+	    !file_protect_input(options.model, options.items, error))
 		return false;
 
 	g_autoptr(Training) training = training_load(&(TrainingFiles){ ratings, options.items, columns }, error);

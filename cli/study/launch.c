@@ -1,5 +1,6 @@
 #include "cli/study/launch.h"
 
+#include "base/folder.h"
 #include "server/kore/config.h"
 #include "server/site.h"
 
@@ -94,9 +95,9 @@ open_spool(const Launch *launch)
 		return -1;
 
 	int spool = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	g_autoptr(GDir) leftovers = g_dir_open(folder, 0, NULL);
-	for (const char *name; leftovers != NULL && (name = g_dir_read_name(leftovers)) != NULL;)
-		unlinkat(spool, name, 0);
+	g_auto(GStrv) leftovers = folder_list(folder);
+	for (char **name = leftovers; *name != NULL; name++)
+		unlinkat(spool, *name, 0);
 	return spool;
 }
 

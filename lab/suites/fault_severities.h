@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#define SEVERE_FROM 2.5 /* a mean rating that rounds to level 3 or 4 */
 #define MOST_SEVERITY 1e15
 
 /*

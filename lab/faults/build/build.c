@@ -1,13 +1,12 @@
 #include "lab/faults/build/build.h"
 
 #include "base/fault_set/fault_set.h"
+#include "base/folder.h"
 #include "base/json_path.h"
 #include "base/render/template.h"
 #include "lab/faults/build/fault_search.h"
 #include "lab/faults/build/set_folder.h"
 #include "lab/faults/build/work.h"
-#include "lab/faults/mutate/campaign.h"
-#include "lab/folder.h"
 
 #include <stdio.h>
 

@@ -15,15 +15,3 @@ typedef struct {
 
 /* Tells of its progress on standard error. The result is also the set's build.json; see docs/lab/build.md. */
 cJSON *build_set(const BuildOptions *options, Replay *replay, Urn *urn, GError **error);
-
-typedef struct {
-	const char *set;
-	const char *name; /* these three may be NULL */
-	const char *scenario;
-	const char *source;
-	guint step; /* from 1; 0 for the last page */
-} CaptureOptions;
-
-/* Adds a step of the one chosen session to a set, as a real fault. Returns { item, session, step, scenario,
- * ... }. */
-cJSON *capture_real(const CaptureOptions *options, Replay *replay, GError **error);

@@ -1,9 +1,10 @@
 #include "lab/faults/build/fault_search.h"
 
+#include "base/folder.h"
 #include "base/json_path.h"
 #include "lab/faults/capture/pixels.h"
 #include "lab/faults/mutate/campaign.h"
-#include "lab/folder.h"
+#include "lab/oracles/page/view.h"
 
 /* The correct page after a step. */
 typedef struct {

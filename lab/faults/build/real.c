@@ -1,10 +1,10 @@
-/* Captures a real fault: a step on the unmodified application, shot as a seeded fault's would be. */
+#include "lab/faults/build/real.h"
+
 #include "base/fault_set/fault_set.h"
-#include "lab/faults/build/build.h"
+#include "base/folder.h"
 #include "lab/faults/build/set_folder.h"
 #include "lab/faults/build/work.h"
 #include "lab/faults/capture/item_capture.h"
-#include "lab/folder.h"
 
 static bool
 find_step(const CaptureOptions *options, Replay *replay, guint *step, GError **error)

@@ -1,13 +1,12 @@
 #include "lab/faults/build/set_folder.h"
 
 #include "base/fault_set/fault_set.h"
+#include "base/folder.h"
 #include "base/json_path.h"
 #include "base/table/csv.h"
 #include "base/table/table.h"
-#include "base/text.h"
 #include "lab/faults/capture/item_capture.h"
 #include "lab/faults/subject/mirror.h"
-#include "lab/folder.h"
 
 static const char *const COLUMNS[] = { "item",        "scenario", "current",  "next",      "origin",
 	                                   "application", "family",   "expected", "next_html", "expected_html",
@@ -38,8 +37,7 @@ static bool
 read_rows(SetFolder *set, const char *file, GError **error)
 {
 	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(GBytes) content = text_load(file, TABLE_MOST_BYTES, error);
-	g_autoptr(Table) table = content != NULL ? table_read(file, content, COLUMNS, problems, error) : NULL;
+	g_autoptr(Table) table = table_load(file, COLUMNS, problems, error);
 	if (table == NULL)
 		return false;
 

@@ -1,11 +1,10 @@
 #include "lab/faults/build/work.h"
 
 #include "base/fault_set/fault_set.h"
+#include "base/folder.h"
 #include "base/json_path.h"
 #include "base/table/csv.h"
 #include "base/text.h"
-#include "lab/faults/mutate/campaign.h"
-#include "lab/folder.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -42,21 +41,19 @@ digest_text(GChecksum *digest, const char *text)
 	g_checksum_update(digest, (const guchar *)(text ?: ""), strlen(text ?: "") + 1);
 }
 
-static void
-digest_files(GChecksum *digest, const char *path)
+static WalkStep
+digest_entry(const FolderEntry *entry, void *digest, GError **error G_GNUC_UNUSED)
 {
-	g_auto(GStrv) names = folder_list(path);
-	g_autoptr(GMappedFile) file = *names == NULL ? g_mapped_file_new(path, false, NULL) : NULL;
+	if (entry->depth > 0)
+		digest_text(digest, entry->name);
+	if (g_str_equal(entry->name, ".git"))
+		return WALK_SKIP;
 
+	g_autoptr(GMappedFile) file =
+	    S_ISREG(entry->status.st_mode) ? g_mapped_file_new(entry->path, false, NULL) : NULL;
 	if (file != NULL && g_mapped_file_get_length(file) > 0)
 		g_checksum_update(digest, (guchar *)g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-	for (char **name = names; *name != NULL; name++) {
-		g_autofree char *inner = g_build_filename(path, *name, NULL);
-
-		digest_text(digest, *name);
-		if (!g_str_equal(*name, ".git"))
-			digest_files(digest, inner);
-	}
+	return WALK_CONTINUE;
 }
 
 /* Stands for all that a fault's outcome depends on, but for the fault. */
@@ -66,7 +63,7 @@ plan_of(const Replay *replay, guint32 seed)
 	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
 
 	digest_text(digest, replay->subject->address);
-	digest_files(digest, replay->app->copy);
+	folder_walk(replay->app->copy, WALK_FOLLOW_LINKS, digest_entry, digest, NULL);
 	for (guint nth = 0; nth < replay->chosen->len; nth++) {
 		const Session *session = replay_chosen(replay, nth);
 

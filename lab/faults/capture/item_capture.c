@@ -1,8 +1,9 @@
 #include "lab/faults/capture/item_capture.h"
 
+#include "base/folder.h"
 #include "lab/faults/capture/scenario.h"
 #include "lab/faults/capture/secrets.h"
-#include "lab/folder.h"
+#include "lab/oracles/page/view.h"
 
 struct Studio {
 	Replay *replay;

@@ -211,11 +211,17 @@ expose(Camera *camera, GError **error)
 		return NULL;
 
 	int height = CLAMP(json_number_at(layout, "cssContentSize.height"), SHOT_LEAST_HEIGHT, SHOT_MOST_HEIGHT);
-	g_autofree char *params = g_strdup_printf(
-	    "{\"captureBeyondViewport\": %s, \"clip\": {\"x\": 0, \"y\": 0, \"width\": %d, \"height\": %d, \"scale\": 1}}",
-	    height > SHOT_LEAST_HEIGHT ? "true" : "false", SHOT_WIDTH, height);
-	g_autoptr(cJSON) shot =
-	    devtools_call(camera->tools, "Page.captureScreenshot", cJSON_Parse(params), error);
+	cJSON *params = cJSON_CreateObject();
+	cJSON *clip = cJSON_AddObjectToObject(params, "clip");
+
+	cJSON_AddBoolToObject(params, "captureBeyondViewport", height > SHOT_LEAST_HEIGHT);
+	cJSON_AddNumberToObject(clip, "x", 0);
+	cJSON_AddNumberToObject(clip, "y", 0);
+	cJSON_AddNumberToObject(clip, "width", SHOT_WIDTH);
+	cJSON_AddNumberToObject(clip, "height", height);
+	cJSON_AddNumberToObject(clip, "scale", 1);
+
+	g_autoptr(cJSON) shot = devtools_call(camera->tools, "Page.captureScreenshot", params, error);
 	if (shot == NULL)
 		return NULL;
 

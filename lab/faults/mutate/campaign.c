@@ -1,8 +1,8 @@
 #include "lab/faults/mutate/campaign.h"
 
+#include "base/folder.h"
 #include "base/json_path.h"
 #include "base/table/csv.h"
-#include "lab/folder.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -35,43 +35,6 @@ run_clear(Run *run)
 		g_string_free(run->exposures, true);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
-
-bool
-fault_seed(const Fault *fault, Replay *replay, GError **error)
-{
-	if (replay_set_fault(replay, fault->patch, error))
-		return true;
-	if (process_go_on(NULL))
-		g_prefix_error(error, "Seeding \"%s\": ", fault->name);
-	return false;
-}
-
-bool
-faults_check(const GPtrArray *faults, Replay *replay, GError **error)
-{
-	for (guint i = 0; i < faults->len; i++) {
-		const Fault *fault = faults->pdata[i];
-
-		if (fault->origin == ORIGIN_MANUAL && !fault_seed(fault, replay, error))
-			return false;
-	}
-	return true;
-}
-
-void
-fault_add_headings(GString *csv)
-{
-	csv_add_texts(csv,
-	              (const char *[]){ "fault", "operator", "file", "line", "origin", "before", "after", NULL });
-}
-
-void
-fault_add_cells(GString *csv, const Fault *fault)
-{
-	csv_add_texts(csv, (const char *[]){ fault->name, fault->kind, fault->file, NULL });
-	csv_add_number(csv, fault->first_line > 0 ? (double)fault->first_line : NAN);
-	csv_add_texts(csv, (const char *[]){ origin_name(fault->origin), fault->before, fault->after, NULL });
-}
 
 static bool
 overlaps_any(const GPtrArray *faults, const Fault *fault)

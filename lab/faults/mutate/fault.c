@@ -1,7 +1,11 @@
 #include "lab/faults/mutate/fault.h"
 
+#include "base/table/csv.h"
 #include "base/text.h"
+#include "lab/faults/subject/process.h"
 #include "lab/faults/subject/subject.h"
+
+#include <math.h>
 
 enum {
 	NAME_DIGITS = 10
@@ -149,4 +153,41 @@ coverage_reaches(const Coverage *coverage, const char *file, guint first_line, g
 			return true;
 	}
 	return false;
+}
+
+bool
+fault_seed(const Fault *fault, Replay *replay, GError **error)
+{
+	if (replay_set_fault(replay, fault->patch, error))
+		return true;
+	if (process_go_on(NULL))
+		g_prefix_error(error, "Seeding \"%s\": ", fault->name);
+	return false;
+}
+
+bool
+faults_check(const GPtrArray *faults, Replay *replay, GError **error)
+{
+	for (guint i = 0; i < faults->len; i++) {
+		const Fault *fault = faults->pdata[i];
+
+		if (fault->origin == ORIGIN_MANUAL && !fault_seed(fault, replay, error))
+			return false;
+	}
+	return true;
+}
+
+void
+fault_add_headings(GString *csv)
+{
+	csv_add_texts(csv,
+	              (const char *[]){ "fault", "operator", "file", "line", "origin", "before", "after", NULL });
+}
+
+void
+fault_add_cells(GString *csv, const Fault *fault)
+{
+	csv_add_texts(csv, (const char *[]){ fault->name, fault->kind, fault->file, NULL });
+	csv_add_number(csv, fault->first_line > 0 ? (double)fault->first_line : NAN);
+	csv_add_texts(csv, (const char *[]){ origin_name(fault->origin), fault->before, fault->after, NULL });
 }

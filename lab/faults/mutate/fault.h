@@ -3,7 +3,10 @@
 
 #include "base/origin.h"
 #include "lab/faults/mutate/language.h"
+#include "lab/faults/replay/replay.h"
 #include "lab/suites/coverage/lcov.h"
+
+#define MUTANTS_FILE "mutants.csv"
 
 typedef struct {
 	char *name; /* a mutant has the same one whatever the seed */
@@ -34,3 +37,13 @@ bool faults_overlap(const Fault *a, const Fault *b);
 
 /* Whether any of those lines ran. */
 bool coverage_reaches(const Coverage *coverage, const char *file, guint first_line, guint last_line);
+
+/* Seeds the fault. If its patch does not fit, the error names it. */
+bool fault_seed(const Fault *fault, Replay *replay, GError **error);
+
+/* Tries each manual fault's patch, so that one that does not fit shows before hours of work. */
+bool faults_check(const GPtrArray *faults, Replay *replay, GError **error);
+
+/* The headings and cells that tell a fault in a table: fault, origin, operator, file, line, before, after. */
+void fault_add_headings(GString *csv);
+void fault_add_cells(GString *csv, const Fault *fault);

@@ -1,8 +1,8 @@
 #include "lab/faults/mutate/mutant_sampler.h"
 
+#include "base/folder.h"
 #include "base/shuffle.h"
 #include "base/text.h"
-#include "lab/folder.h"
 
 static GRand *
 random_new(guint32 seed, const char *purpose)
@@ -36,28 +36,30 @@ is_in_language(const Language *language, const char *path)
 	return ending != NULL && g_strv_contains(language->endings, ending) && strpbrk(path, "\t\n") == NULL;
 }
 
-static void
-gather_files(Urn *urn, const Replay *replay, const Coverage *executed, const char *path)
+typedef struct {
+	Urn *urn;
+	const Subject *subject;
+	const Coverage *executed; /* NULL for all files */
+} SourceWalk;
+
+static WalkStep
+add_source_file(const FolderEntry *entry, void *data, GError **error G_GNUC_UNUSED)
 {
-	g_autofree char *whole = g_build_filename(replay->app->copy, path, NULL);
-	g_auto(GStrv) names = folder_list(whole);
+	const SourceWalk *walk = data;
+	const char *path = entry->relative;
 
-	for (char **name = names; *name != NULL; name++) {
-		g_autofree char *inner = g_build_filename(path, *name, NULL);
+	if (!is_in_language(walk->urn->language, path) || !subject_may_mutate(walk->subject, path) ||
+	    (walk->executed != NULL && coverage_file(walk->executed, path) == NULL))
+		return WALK_CONTINUE;
 
-		gather_files(urn, replay, executed, inner);
-	}
-	if (!is_in_language(urn->language, path) || !subject_may_mutate(replay->subject, path) ||
-	    (executed != NULL && coverage_file(executed, path) == NULL))
-		return;
-
-	g_autoptr(GBytes) content = text_load(whole, LANGUAGE_MOST_FILE_BYTES, NULL);
+	g_autoptr(GBytes) content = text_load(entry->path, LANGUAGE_MOST_FILE_BYTES, NULL);
 	g_autofree char *text = content != NULL ? text_from_bytes(content) : NULL;
 	if (text != NULL && strlen(text) == g_bytes_get_size(content)) {
 		const SourceFile file = { g_strdup(path), g_steal_pointer(&text) };
 
-		g_ptr_array_add(urn->files, g_memdup2(&file, sizeof file));
+		g_ptr_array_add(walk->urn->files, g_memdup2(&file, sizeof file));
 	}
+	return WALK_CONTINUE;
 }
 
 static const Coverage *
@@ -80,26 +82,6 @@ urn_session_reaches(const Urn *urn, const Session *session, const Fault *fault)
 	return coverage == NULL || coverage_reaches(coverage, fault->file, fault->first_line, fault->last_line);
 }
 
-static int
-compare_paths(const void *a, const void *b)
-{
-	return strcmp((*(CoveredFile *const *)a)->path, (*(CoveredFile *const *)b)->path);
-}
-
-/* Coverage from elsewhere names files by their whole paths. */
-static void
-shorten_paths(Coverage *coverage, const char *source)
-{
-	for (guint i = 0; i < coverage->files->len; i++) {
-		CoveredFile *file = coverage->files->pdata[i];
-		g_autofree char *whole = g_canonicalize_filename(file->path, source);
-
-		if (g_str_has_prefix(whole, source) && whole[strlen(source)] == '/')
-			file->path = g_intern_string(whole + strlen(source) + 1);
-	}
-	g_ptr_array_sort(coverage->files, compare_paths);
-}
-
 /* What the chosen sessions executed or, if the coverage does not name them all, what anything did. */
 static Coverage *
 read_coverage(Urn *urn, const Replay *replay, GError **error)
@@ -109,7 +91,7 @@ read_coverage(Urn *urn, const Replay *replay, GError **error)
 	if ((urn->coverages = lcov_read(urn->options.coverage, error)) == NULL)
 		return NULL;
 	for (guint i = 0; i < urn->coverages->len; i++)
-		shorten_paths(urn->coverages->pdata[i], replay->subject->source);
+		coverage_make_relative(urn->coverages->pdata[i], replay->subject->source);
 	for (guint nth = 0; nth < replay->chosen->len; nth++) {
 		const Coverage *own = session_coverage(urn, replay_chosen(replay, nth));
 
@@ -174,7 +156,8 @@ find_mutations(Urn *urn, const Replay *replay, GError **error)
 	if ((urn->options.coverage != NULL && executed == NULL) ||
 	    (urn->language = language_find(replay->subject->language, error)) == NULL)
 		return false;
-	gather_files(urn, replay, executed, "");
+	folder_walk(replay->app->copy, WALK_FOLLOW_LINKS, add_source_file,
+	            &(SourceWalk){ urn, replay->subject, executed }, NULL);
 	if (!urn->language->find_mutations(urn->files, all, error))
 		return false;
 	fill(urn, all, executed);

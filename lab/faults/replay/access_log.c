@@ -1,6 +1,6 @@
-/* Reads sessions from an access log in the common or combined format of Apache and nginx. */
+#include "lab/faults/replay/access_log.h"
+
 #include "base/text.h"
-#include "lab/faults/replay/session.h"
 
 #include <time.h>
 

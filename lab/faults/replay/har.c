@@ -1,8 +1,9 @@
-/* Reads a session from a HAR file, as Chrome, Firefox and Safari export it. */
+#include "lab/faults/replay/har.h"
+
+#include "base/folder.h"
 #include "base/json_path.h"
 #include "base/text.h"
 #include "lab/faults/replay/client.h"
-#include "lab/folder.h"
 
 typedef enum {
 	ENTRY_PAGE,

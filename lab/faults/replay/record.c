@@ -1,7 +1,9 @@
 #include "lab/faults/replay/record.h"
 
+#include "base/folder.h"
+#include "base/json_path.h"
 #include "base/table/csv.h"
-#include "lab/folder.h"
+#include "lab/oracles/oracle/runs.h"
 #include "lab/suites/coverage/lcov.h"
 
 static const char *const ENDINGS[][2] = {
@@ -79,14 +81,6 @@ write_coverage(App *app, const Session *session, const char *folder, GError **er
 }
 
 static void
-add_to(cJSON *object, const char *name, double number)
-{
-	cJSON *sum = json_get(object, name) ?: cJSON_AddNumberToObject(object, name, 0);
-
-	cJSON_SetNumberHelper(sum, sum->valuedouble + number);
-}
-
-static void
 count(cJSON *counts, const Visit *visit)
 {
 	guint errors = 0;
@@ -98,11 +92,11 @@ count(cJSON *counts, const Visit *visit)
 		errors += reply->status >= 400;
 		answered += reply->status != 0;
 	}
-	add_to(counts, "steps", visit->session->steps->len);
-	add_to(counts, "errors", errors);
-	add_to(counts, "unanswered", visit->session->steps->len - answered);
-	add_to(counts, "foreign", visit->session->foreign);
-	add_to(counts, "seconds", visit->seconds);
+	json_increase(counts, "steps", visit->session->steps->len);
+	json_increase(counts, "errors", errors);
+	json_increase(counts, "unanswered", visit->session->steps->len - answered);
+	json_increase(counts, "foreign", visit->session->foreign);
+	json_increase(counts, "seconds", visit->seconds);
 }
 
 /* Pages of an earlier replay would pass for this one's. */

@@ -4,8 +4,6 @@
 #include "base/json.h"
 #include "lab/faults/replay/replay.h"
 
-#define RESPONSES_FILE "responses.csv"
-
 /* "SESSION/NNN.html", or another ending for a reply that is no page. */
 char *record_file_name(const Visit *visit, guint step);
 

@@ -1,6 +1,7 @@
 #include "lab/faults/replay/replay.h"
 
 #include "lab/faults/replay/action.h"
+#include "lab/faults/replay/session_files.h"
 
 const char *const STATE_NAMES[] = { "original", "initial", "carried", NULL };
 

@@ -150,6 +150,12 @@ session_free(void *data)
 	g_free(session);
 }
 
+GPtrArray *
+sessions_new(void)
+{
+	return g_ptr_array_new_with_free_func(session_free);
+}
+
 Session *
 sessions_add(GPtrArray *sessions, const char *name)
 {
@@ -202,52 +208,6 @@ session_split_url(const char *url, char **host)
 	for (; *rest != '\0' && *rest != '#'; rest++)
 		g_string_append_printf(target, g_ascii_isgraph(*rest) ? "%c" : "%%%02X", (guchar)*rest);
 	return g_string_free(target, false);
-}
-
-static bool
-read_file(const char *path, GPtrArray *sessions, GError **error)
-{
-	g_autofree char *name = g_filename_display_basename(path);
-	char *ending = strrchr(name, '.');
-	bool is_har = ending != NULL &&
-	              (g_ascii_strcasecmp(ending, ".har") == 0 || g_ascii_strcasecmp(ending, ".json") == 0);
-
-	/* The name becomes a folder's, and access.log.1 must differ from access.log.2. */
-	if (ending != NULL && ending > name + strspn(name, ".") && !g_ascii_isdigit(ending[1]))
-		*ending = '\0';
-	return (is_har ? har_read : access_log_read)(path, name, sessions, error);
-}
-
-GPtrArray *
-sessions_read(char **files, GError **error)
-{
-	g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func(session_free);
-	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-
-	for (char **file = files; *file != NULL; file++) {
-		guint first = sessions->len;
-
-		if (!read_file(*file, sessions, error))
-			return NULL;
-		for (guint i = first; i < sessions->len; i++) {
-			const Session *session = sessions->pdata[i];
-
-			if (session->steps->len > SESSION_MOST_STEPS) {
-				error_set(error, ERROR_TOO_LARGE, "%s: the session \"%s\" has more than %d steps. Split it.",
-				          *file, session->name, SESSION_MOST_STEPS);
-				return NULL;
-			}
-			if (!g_hash_table_add(names, session->name)) {
-				error_set(error, ERROR_INVALID, "%s: another session is named \"%s\" too. Rename the file.",
-				          *file, session->name);
-				return NULL;
-			}
-		}
-	}
-	if (sessions->len > 0)
-		return g_steal_pointer(&sessions);
-	error_set(error, ERROR_INVALID, "The subject has no session. Name a HAR file or an access log.");
-	return NULL;
 }
 
 bool

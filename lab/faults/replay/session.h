@@ -42,9 +42,6 @@ Step *step_copy(const Step *step);
 void step_free(Step *step);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
 
-/* The Session of each HAR file and those of each access log, in order. */
-GPtrArray *sessions_read(char **files, GError **error);
-
 /* The position of the session of that name. */
 bool sessions_find(const GPtrArray *sessions, const char *name, guint *index, GError **error);
 
@@ -55,6 +52,7 @@ Field *fields_add(GPtrArray *fields, const char *name, const char *value);
 Field *fields_find(const GPtrArray *fields, const char *name);
 
 /* For the readers. */
+GPtrArray *sessions_new(void);
 Session *sessions_add(GPtrArray *sessions, const char *name);
 Step *session_add_step(Session *session, const char *method, const char *target);
 bool session_is_method(const char *word);
@@ -63,6 +61,3 @@ bool session_is_asset(const char *target);
 /* The path and query of a URL, fit for a request line. `host` gets the host and port, or "". NULL if the URL
  * is no web address. */
 char *session_split_url(const char *url, char **host);
-
-bool har_read(const char *path, const char *name, GPtrArray *sessions, GError **error);
-bool access_log_read(const char *path, const char *name, GPtrArray *sessions, GError **error);

@@ -1,7 +1,7 @@
 #include "lab/faults/subject/app.h"
 
+#include "base/folder.h"
 #include "lab/faults/subject/mirror.h"
-#include "lab/folder.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "lab/faults/subject/mirror.h"
 
+#include "base/folder.h"
 #include "base/text.h"
-#include "lab/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

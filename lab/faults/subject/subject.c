@@ -1,8 +1,8 @@
 #include "lab/faults/subject/subject.h"
 
+#include "base/folder.h"
 #include "base/problems.h"
 #include "base/suggest.h"
-#include "lab/folder.h"
 
 #include <glob.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/oracles/evaluation/pairs.h"
-#include "lab/result.h"
+#include "lab/result/result.h"
 
 /* Lists of paths or names end in NULL, and may be NULL. */
 typedef struct {

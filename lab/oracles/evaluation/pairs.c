@@ -11,7 +11,7 @@ static const char *const LABEL_WORDS[LABELS][6] = {
 	[LABEL_FAULT] = { "1", "fault", "yes", "true", "positive" },
 	[LABEL_OTHER] = { "", "other" },
 };
-static const char *const USUAL_KINDS[LABELS] = { "harmless", "fault", "other" };
+const char *const LABEL_NAMES[LABELS] = { "harmless", "fault", "other" };
 
 typedef struct {
 	const Table *table;
@@ -169,7 +169,7 @@ add_pair(Reader *reader, guint row, GArray *all)
 	g_autofree char *fault = key_of(reader, row, reader->application, reader->fault);
 
 	pair.fault = g_intern_string(*table_value(table, row, reader->fault) != '\0' ? fault : files);
-	pair.kind = g_intern_string(*kind != '\0' ? kind : USUAL_KINDS[pair.label]);
+	pair.kind = g_intern_string(*kind != '\0' ? kind : LABEL_NAMES[pair.label]);
 	pair.taught_mask = g_hash_table_contains(reader->taught, files);
 	pair.status_differs = *table_value(table, row, reader->actual) == '\0' ||
 	                      (*before != '\0' && *after != '\0' && !g_str_equal(before, after));

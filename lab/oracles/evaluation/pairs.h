@@ -13,6 +13,8 @@ typedef enum {
 	LABELS,
 } Label;
 
+extern const char *const LABEL_NAMES[LABELS];
+
 typedef struct {
 	Label label;
 	const char *fault; /* interned, like `kind`; each pair that names none has its own */

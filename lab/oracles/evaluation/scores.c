@@ -8,8 +8,6 @@ typedef struct {
 	double pairs[LABELS], alarms[LABELS];
 } Counts;
 
-static const char *const LABEL_NAMES[LABELS] = { "harmless", "fault", "other" };
-
 static void
 count_pair(Counts *counts, const Pair *pair, bool alarm)
 {
@@ -75,12 +73,6 @@ kind_row(cJSON *kinds, GHashTable *rows[LABELS], const Pair *pair)
 	return row;
 }
 
-static void
-increase(cJSON *row, const char *name, double step)
-{
-	cJSON_SetNumberHelper(json_get(row, name), json_get(row, name)->valuedouble + step);
-}
-
 static cJSON *
 alarms_by_kind(const Pairs *pairs, const bool *alarms)
 {
@@ -92,8 +84,8 @@ alarms_by_kind(const Pairs *pairs, const bool *alarms)
 	for (guint i = 0; i < pairs->all->len; i++) {
 		cJSON *row = kind_row(kinds, rows, pairs_at(pairs, i));
 
-		increase(row, "pairs", 1);
-		increase(row, "alarms", alarms[i]);
+		json_increase(row, "pairs", 1);
+		json_increase(row, "alarms", alarms[i]);
 	}
 	for (Label label = 0; label < LABELS; label++)
 		g_hash_table_unref(rows[label]);

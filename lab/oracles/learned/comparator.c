@@ -1,5 +1,6 @@
 #include "lab/oracles/learned/comparator.h"
 #include "analysis/math/distributions.h"
+#include "base/file.h"
 #include "base/json_path.h"
 #include "base/text.h"
 
@@ -95,7 +96,6 @@ comparator_save(const Comparator *comparator, const char *path, GError **error)
 {
 	g_autoptr(cJSON) replaced = read_file(path, NULL);
 	g_autoptr(cJSON) file = cJSON_CreateObject();
-	g_autoptr(GError) cause = NULL;
 
 	if (replaced == NULL && g_file_test(path, G_FILE_TEST_EXISTS))
 		return error_set(error, ERROR_CONFLICT,
@@ -109,9 +109,8 @@ comparator_save(const Comparator *comparator, const char *path, GError **error)
 	for (int i = 0; i < FEATURES; i++)
 		cJSON_AddNumberToObject(weights, FEATURE_NAMES[i], comparator->fit.weights[i]);
 
-	g_autofree char *printed = cJSON_Print(file), *text = g_strconcat(printed, "\n", NULL);
-	return g_file_set_contents(path, text, -1, &cause) ||
-	       error_set(error, ERROR_INVALID, "%s cannot be written. %s.", path, cause->message);
+	g_autoptr(GBytes) text = json_to_bytes(file);
+	return file_write(path, text, error);
 }
 
 static bool

@@ -1,11 +1,11 @@
 #include "lab/oracles/oracle/runs.h"
+#include "base/folder.h"
 #include "base/table/table.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
-#define RESPONSES "responses.csv"
 #define MOST_FOLDER_DEPTH 32
 
 typedef struct {
@@ -22,45 +22,39 @@ run_clear(Run *run)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
-static bool
-list_files(Run *run, const char *within, guint depth, GError **error)
+static WalkStep
+add_file(const FolderEntry *entry, void *data, GError **error)
 {
-	g_autofree char *path = g_build_filename(run->path, within, NULL);
-	g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+	Run *run = data;
 
-	if (folder == NULL)
-		return error_set(error, ERROR_INVALID, "%s cannot be read: %s.", path, g_strerror(errno));
-	if (depth > MOST_FOLDER_DEPTH)
-		return error_set(error, ERROR_TOO_LARGE, "%s lies deeper than the limit of %d folders.", path,
-		                 MOST_FOLDER_DEPTH);
-	for (const char *name; (name = g_dir_read_name(folder)) != NULL;) {
-		g_autofree char *file = g_build_filename(within, name, NULL),
-		                *whole = g_build_filename(path, name, NULL);
+	if (g_str_equal(entry->relative, RESPONSES_FILE))
+		return WALK_SKIP;
+	if (S_ISREG(entry->status.st_mode))
+		g_hash_table_insert(run->files, g_strdup(entry->relative), g_strdup(""));
 
-		if (*name == '.' || g_str_equal(file, RESPONSES))
-			continue;
-		if (g_file_test(whole, G_FILE_TEST_IS_REGULAR))
-			g_hash_table_insert(run->files, g_steal_pointer(&file), g_strdup(""));
-		else if (g_file_test(whole, G_FILE_TEST_IS_DIR) && !list_files(run, file, depth + 1, error))
-			return false;
-		if (g_hash_table_size(run->files) > RUN_MOST_FILES)
-			return error_set(error, ERROR_TOO_LARGE, "%s has more than the limit of %d files.", run->path,
-			                 RUN_MOST_FILES);
-	}
-	return true;
+	if (entry->open_error != 0)
+		error_set(error, ERROR_INVALID, "%s cannot be read: %s.", entry->path, g_strerror(entry->open_error));
+	else if (S_ISDIR(entry->status.st_mode) && entry->depth > MOST_FOLDER_DEPTH)
+		error_set(error, ERROR_TOO_LARGE, "%s lies deeper than the limit of %d folders.", entry->path,
+		          MOST_FOLDER_DEPTH);
+	else if (g_hash_table_size(run->files) > RUN_MOST_FILES)
+		error_set(error, ERROR_TOO_LARGE, "%s has more than the limit of %d files.", run->path,
+		          RUN_MOST_FILES);
+	else
+		return WALK_CONTINUE;
+	return WALK_FAIL;
 }
 
 static bool
 read_statuses(Run *run, GError **error)
 {
 	static const char *const COLUMNS[] = { "file", "status", NULL };
-	g_autofree char *path = g_build_filename(run->path, RESPONSES, NULL);
+	g_autofree char *path = g_build_filename(run->path, RESPONSES_FILE, NULL);
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
 		return true;
 
 	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(GBytes) content = text_load(path, TABLE_MOST_BYTES, error);
-	g_autoptr(Table) table = content != NULL ? table_read(path, content, COLUMNS, problems, error) : NULL;
+	g_autoptr(Table) table = table_load(path, COLUMNS, problems, error);
 	if (table == NULL)
 		return false;
 
@@ -75,14 +69,15 @@ read_statuses(Run *run, GError **error)
 static bool
 run_open(Run *run, const char *path, GError **error)
 {
-	struct stat facts;
+	struct stat status;
 
-	if (stat(path, &facts) != 0)
+	if (stat(path, &status) != 0)
 		return error_set(error, ERROR_NOT_FOUND, "%s cannot be read: %s.", path, g_strerror(errno));
-	*run =
-	    (Run){ path, S_ISDIR(facts.st_mode), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) };
+	*run = (Run){ path, S_ISDIR(status.st_mode),
+		          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) };
 	if (run->is_folder)
-		return list_files(run, "", 0, error) && read_statuses(run, error);
+		return folder_walk(path, WALK_FOLLOW_LINKS | WALK_SKIP_HIDDEN, add_file, run, error) &&
+		       read_statuses(run, error);
 	g_hash_table_insert(run->files, g_strdup(""), g_strdup(""));
 	return true;
 }

@@ -3,6 +3,7 @@
 
 #include "lab/oracles/oracle/oracle.h"
 
+#define RESPONSES_FILE "responses.csv" /* a replay folder's table of statuses */
 #define RUN_MOST_FILES 200000
 
 /* Learns from every file that both have. */

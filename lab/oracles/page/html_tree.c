@@ -3,7 +3,7 @@
  * jumps out of the parse when a limit is passed. All memory is in a few blocks, so the jump leaks nothing.
  */
 #include "lab/oracles/page/html_tree.h"
-#include "lab/oracles/page/page.h"
+#include "lab/oracles/page/page_node.h"
 
 #include <assert.h>
 #include <setjmp.h>

@@ -1,7 +1,6 @@
 #include "lab/oracles/page/page.h"
 #include "base/text.h"
 #include "lab/oracles/page/html_tree.h"
-#include "lab/oracles/page/traits.h"
 
 #include <stdlib.h>
 
@@ -222,13 +221,4 @@ page_free(Page *page)
 	g_string_chunk_free(page->strings);
 	g_bytes_unref(page->source);
 	g_free(page);
-}
-
-const char *
-page_attribute(const PageNode *node, const char *name)
-{
-	for (guint i = 0; i < node->attribute_count; i++)
-		if (g_str_equal(node->attributes[i].name, name))
-			return node->attributes[i].value;
-	return NULL;
 }

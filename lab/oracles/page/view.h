@@ -45,3 +45,6 @@ const char *view_part(const View *view, guint part, size_t *length);
 
 /* Whether KEEP_KEY_ATTRIBUTES keeps it. */
 bool view_is_key_attribute(const char *name);
+
+/* The text that is drawn, a line for each block, with white space collapsed. Style sheets are not read. */
+char *page_text(const Page *page);

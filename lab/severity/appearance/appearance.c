@@ -4,6 +4,7 @@
 #include "base/json_path.h"
 #include "lab/oracles/learned/features.h"
 #include "lab/oracles/page/hash.h"
+#include "lab/oracles/page/view.h"
 #include "lab/severity/model/terms.h"
 
 #define BUCKETS 64 /* that words are hashed into */

@@ -1,7 +1,7 @@
 /* Measures the pages of a whole fault set. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/severity/cluster/profiles.h"
 #include "lab/severity/model/item_values.h"
 

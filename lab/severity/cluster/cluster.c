@@ -105,12 +105,14 @@ select_failures(const Profiles *profiles, const ClusterRequest *request, cJSON *
 {
 	g_autofree bool *kept = g_new(bool, profiles->width);
 	bool has_passes = memchr(profiles->failed, false, profiles->count) != NULL;
-	const char *selection = !has_passes                           ? "no-passes"
-	                        : request->keeps_all_features         ? "off"
-	                        : selection_mark(profiles, kept) == 0 ? "none-found"
-	                                                              : "selected";
+	bool selects = has_passes && !request->keeps_all_features;
+	bool has_selected = selects && selection_mark(profiles, kept) > 0;
+	const char *selection = has_selected ? "selected"
+	                        : selects    ? "none-found"
+	                        : has_passes ? "off"
+	                                     : "no-passes";
 
-	if (!g_str_equal(selection, "selected"))
+	if (!has_selected)
 		memset(kept, true, profiles->width);
 
 	Profiles *failures = profiles_of_failures(profiles, kept);

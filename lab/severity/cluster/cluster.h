@@ -1,7 +1,7 @@
 /* Groups failures by their profiles, from the choice of features to the result. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/severity/cluster/causes.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "lab/severity/model/model.h"
 
-#include "analysis/report/outputs.h"
+#include "base/file.h"
 #include "base/json_path.h"
 #include "base/text.h"
 
@@ -80,9 +80,8 @@ severity_model_save(const SeverityModel *model, const char *path, GError **error
 		cJSON_AddNumberToObject(entry, "weight", model->parameters[THRESHOLDS + i]);
 	}
 
-	g_autofree char *printed = cJSON_Print(json);
-	g_autoptr(GBytes) text = g_string_free_to_bytes(g_string_append_c(g_string_new(printed), '\n'));
-	return outputs_save(path, text, error);
+	g_autoptr(GBytes) text = json_to_bytes(json);
+	return file_save(path, text, error);
 }
 
 /* These two return the member that is wrong, or NULL. */

@@ -1,7 +1,7 @@
 /* A model's predictions for items. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/severity/model/model.h"
 
 /* `csv` gets the table that `flinch lab prioritize` reads. */

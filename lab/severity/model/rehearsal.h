@@ -1,7 +1,7 @@
 /* Simulated raters who follow a truth that the user makes up, to try the model where its answer is known. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/severity/model/item_values.h"
 
 #define REHEARSAL_MOST_RATINGS 1000000

@@ -1,7 +1,7 @@
 /* The coverage of tests against that of real use, as `flinch lab coverage` gives it. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 
 #define MOST_VERSIONS 1000
 

@@ -1,5 +1,6 @@
 #include "lab/suites/coverage/lcov.h"
 
+#include "base/folder.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -149,6 +150,19 @@ coverage_sum(const GPtrArray *coverages)
 	return sum;
 }
 
+void
+coverage_make_relative(Coverage *coverage, const char *root)
+{
+	for (guint i = 0; i < coverage->files->len; i++) {
+		CoveredFile *file = coverage->files->pdata[i];
+		g_autofree char *whole = g_canonicalize_filename(file->path, root);
+
+		if (g_str_has_prefix(whole, root) && whole[strlen(root)] == '/')
+			file->path = g_intern_string(whole + strlen(root) + 1);
+	}
+	g_ptr_array_sort(coverage->files, compare_files);
+}
+
 const CoveredFile *
 coverage_file(const Coverage *coverage, const char *path)
 {
@@ -260,34 +274,25 @@ read_file(Reader *reader, const char *path, const char *name, GError **error)
 	return true;
 }
 
-/* Adds the paths of the lcov files in root/within, relative to root. */
-static bool
-list_folder(GPtrArray *names, const char *root, const char *within, int depth, GError **error)
+/* Adds an lcov file's relative path to the list. */
+static WalkStep
+add_name(const FolderEntry *entry, void *names, GError **error)
 {
-	g_autofree char *folder = g_build_filename(root, within, NULL);
-	g_autoptr(GError) cause = NULL;
-	g_autoptr(GDir) entries = g_dir_open(folder, 0, &cause);
+	g_autofree char *lower = g_ascii_strdown(entry->name, -1);
+	bool is_folder = S_ISDIR(entry->status.st_mode);
 
-	if (entries == NULL)
-		return error_set(error, ERROR_INVALID, "%s.", cause->message);
-	if (depth > MOST_FOLDER_DEPTH)
-		return error_set(error, ERROR_TOO_LARGE, "%s lies more than %d folders deep.", folder,
-		                 MOST_FOLDER_DEPTH);
-	for (const char *entry; (entry = g_dir_read_name(entries)) != NULL;) {
-		g_autofree char *name = g_build_filename(within, entry, NULL);
-		g_autofree char *path = g_build_filename(root, name, NULL);
-		g_autofree char *lower = g_ascii_strdown(entry, -1);
+	if (!is_folder && (g_str_has_suffix(lower, ".info") || g_str_has_suffix(lower, ".lcov")))
+		g_ptr_array_add(names, g_strdup(entry->relative));
 
-		if (*entry == '.')
-			continue;
-		if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-			if (!list_folder(names, root, name, depth + 1, error))
-				return false;
-		} else if (g_str_has_suffix(lower, ".info") || g_str_has_suffix(lower, ".lcov")) {
-			g_ptr_array_add(names, g_steal_pointer(&name));
-		}
-	}
-	return true;
+	if (entry->open_error != 0)
+		error_set(error, ERROR_INVALID, "Error opening directory “%s”: %s.", entry->path,
+		          g_strerror(entry->open_error));
+	else if (is_folder && entry->depth > MOST_FOLDER_DEPTH)
+		error_set(error, ERROR_TOO_LARGE, "%s lies more than %d folders deep.", entry->path,
+		          MOST_FOLDER_DEPTH);
+	else
+		return WALK_CONTINUE;
+	return WALK_FAIL;
 }
 
 static bool
@@ -295,7 +300,7 @@ read_folder(Reader *reader, const char *folder, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 
-	if (!list_folder(names, folder, "", 0, error))
+	if (!folder_walk(folder, WALK_FOLLOW_LINKS | WALK_SKIP_HIDDEN, add_name, names, error))
 		return false;
 	if (names->len == 0)
 		return error_set(error, ERROR_NOT_FOUND, "%s holds no file that ends in .info or .lcov.", folder);

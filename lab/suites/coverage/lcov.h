@@ -34,6 +34,9 @@ Coverage *coverage_sum(const GPtrArray *coverages);
 void coverage_free(Coverage *coverage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Coverage, coverage_free)
 
+/* Makes the paths that lie in the folder `root` relative to it. Other tools write absolute paths. */
+void coverage_make_relative(Coverage *coverage, const char *root);
+
 /* NULL if there is no file of exactly that path. */
 const CoveredFile *coverage_file(const Coverage *coverage, const char *path);
 

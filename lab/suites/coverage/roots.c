@@ -14,9 +14,9 @@ last_name(const char *path)
 	return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
 }
 
-/* What is left of two paths without the names that both end in, on two lines. */
-static char *
-beginnings(const char *a, const char *b)
+/* What is left of two paths without the names that both end in. */
+static Roots
+roots_of_pair(const char *a, const char *b)
 {
 	size_t i = strlen(a), k = strlen(b), kept_a = i, kept_b = k;
 
@@ -28,7 +28,7 @@ beginnings(const char *a, const char *b)
 			kept_b = k;
 		}
 	}
-	return g_strdup_printf("%.*s\n%.*s", (int)kept_a, a, (int)kept_b, b);
+	return (Roots){ g_strndup(a, kept_a), g_strndup(b, kept_b) };
 }
 
 /* Lists of paths, by the last name in them. */
@@ -48,12 +48,18 @@ index_by_name(const Coverage *coverage)
 	return index;
 }
 
+static size_t
+length_of(const Roots *roots)
+{
+	return strlen(roots->tests) + strlen(roots->use);
+}
+
 Roots
 roots_find(const Coverage *tests, const Coverage *use)
 {
 	g_autoptr(GHashTable) tested = index_by_name(tests);
 	g_autoptr(GHashTable) votes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autofree char *best = g_strdup("\n");
+	g_auto(Roots) best = { g_strdup(""), g_strdup("") };
 	guint most = 0, unchanged = 0;
 
 	for (guint i = 0; i < use->files->len; i++) {
@@ -62,20 +68,21 @@ roots_find(const Coverage *tests, const Coverage *use)
 
 		unchanged += coverage_file(tests, ((CoveredFile *)use->files->pdata[i])->path) != NULL;
 		for (guint k = 0; namesakes != NULL && k < MIN(namesakes->len, MOST_NAMESAKES); k++) {
-			char *pair = beginnings(namesakes->pdata[k], path);
-			guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, pair)) + 1;
+			g_auto(Roots) roots = roots_of_pair(namesakes->pdata[k], path);
+			char *key = g_strconcat(roots.tests, "\n", roots.use, NULL);
+			guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, key)) + 1;
 
-			if (count > most || (count == most && strlen(pair) < strlen(best))) {
+			if (count > most || (count == most && length_of(&roots) < length_of(&best))) {
 				most = count;
-				g_free(best);
-				best = g_strdup(pair);
+				roots_clear(&best);
+				best = (Roots){ g_steal_pointer(&roots.tests), g_steal_pointer(&roots.use) };
 			}
-			g_hash_table_replace(votes, pair, GUINT_TO_POINTER(count));
+			g_hash_table_replace(votes, key, GUINT_TO_POINTER(count));
 		}
 	}
 	if (unchanged >= most)
 		return (Roots){ g_strdup(""), g_strdup("") };
-	return (Roots){ g_strndup(best, strcspn(best, "\n")), g_strdup(best + strcspn(best, "\n") + 1) };
+	return (Roots){ g_steal_pointer(&best.tests), g_steal_pointer(&best.use) };
 }
 
 void

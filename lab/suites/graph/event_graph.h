@@ -58,9 +58,3 @@ guint *event_graph_ways_in(const EventGraph *graph);
 
 /* For each event, the one after it on a shortest way to ], or NO_EVENT. */
 guint *event_graph_ways_out(const EventGraph *graph);
-
-/*
- * Reads an arc list, and the graphs that its composite events name. The events of NAME.csv are described in
- * NAME-events.csv, if there is one; for the outermost graph, `events_path` may name another file.
- */
-EventGraph *event_graph_read(const char *path, const char *events_path, GError **error);

@@ -1,10 +1,12 @@
-/* Puts each composite event's graph in its place. Its marks first stay as junctions, and are then bridged. */
+#include "lab/suites/graph/expand.h"
+
 #include "lab/suites/graph/graph_file.h"
 
 #include <stdlib.h>
 
 #define MOST_BRIDGING_STEPS (50 * GRAPH_MOST_ARCS)
 
+/* An inner graph's [ and ] first stay as junctions. Afterwards, arcs that bypass them are added. */
 typedef struct {
 	EventGraph *joined;    /* with the junctions, whose names are empty */
 	GPtrArray *long_names; /* for each of its events, such as "sign-in/submit" */

@@ -2,8 +2,9 @@
  * The directed Chinese postman. A state is the last length - 1 events of a test, so each arc between states
  * is one sequence to cover. One more arc leads from the finish back to the start, and begins a new test.
  */
+#include "lab/suites/graph/postman.h"
+
 #include "lab/suites/graph/salesman.h"
-#include "lab/suites/graph/suite.h"
 
 /* Dearer than any number of tests, which therefore only break ties. */
 #define COST_OF_EVENT (SUITE_MOST_EVENTS + 1)

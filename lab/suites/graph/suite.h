@@ -23,9 +23,3 @@ bool suite_fits(guint64 sequences, guint64 events, GError **error);
 
 /* The event-flow way: for each sequence that can be reached, the shortest test that ends in it. */
 Suite *suite_by_event_flow(const EventGraph *graph, guint length, GError **error);
-
-/*
- * The event-sequence way: tests from [ to ] with the fewest events in all, and among those the fewest tests.
- * The marks count as events of a sequence. For length 1 and a large graph, a shorter suite may exist.
- */
-Suite *suite_by_event_sequence(const EventGraph *graph, guint length, GError **error);

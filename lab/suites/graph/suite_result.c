@@ -1,5 +1,6 @@
 #include "lab/suites/graph/suite_result.h"
 
+#include "lab/suites/graph/postman.h"
 #include "lab/suites/graph/suite_sessions.h"
 
 #define MOST_NAMES_SAID 40

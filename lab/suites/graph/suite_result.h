@@ -1,7 +1,7 @@
 /* A suite as `flinch lab tests` gives it. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/suites/graph/suite.h"
 
 #define METHOD_EVENT_SEQUENCE "event-sequence"

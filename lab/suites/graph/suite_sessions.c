@@ -1,5 +1,7 @@
 #include "lab/suites/graph/suite_sessions.h"
 
+#include "base/folder.h"
+
 #define FOLDER "sessions"
 #define ANY_HOST "http://localhost" /* HAR wants one; replay puts the subject's in its place */
 
@@ -44,13 +46,13 @@ static void
 remove_stale(Result *result, const char *folder, GHashTable *fresh)
 {
 	g_autofree char *path = g_build_filename(folder, FOLDER, NULL);
-	g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+	g_auto(GStrv) entries = folder_list(path);
 	g_autoptr(GRegex) ours = g_regex_new("^test-[0-9]{3,}\\.har$", 0, 0, NULL);
 
-	for (const char *entry; entries != NULL && (entry = g_dir_read_name(entries)) != NULL;) {
-		g_autofree char *name = g_build_filename(FOLDER, entry, NULL);
+	for (char **entry = entries; *entry != NULL; entry++) {
+		g_autofree char *name = g_build_filename(FOLDER, *entry, NULL);
 
-		if (g_regex_match(ours, entry, 0, NULL) && !g_hash_table_contains(fresh, name))
+		if (g_regex_match(ours, *entry, 0, NULL) && !g_hash_table_contains(fresh, name))
 			result_add_file(result, name, NULL);
 	}
 }

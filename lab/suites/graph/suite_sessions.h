@@ -1,7 +1,7 @@
 /* Tests as sessions to replay. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/suites/graph/suite.h"
 
 /*

@@ -1,7 +1,7 @@
-/* Reads failure times, intervals or counts per period from a table. */
+#include "lab/suites/growth/failure_log.h"
+
 #include "base/table/table.h"
 #include "lab/suites/fault_severities.h"
-#include "lab/suites/growth/failures.h"
 
 #include <math.h>
 

@@ -6,10 +6,10 @@ typedef struct {
 	guint words;
 	GHashTable *blocks; /* from a set of tests (GBytes) to its block */
 	GArray *sets, *sizes, *starts;
-} Blocks;
+} Builder;
 
 static void
-add_line(Blocks *blocks, const guint64 *set, CodeLine line)
+add_line(Builder *blocks, const guint64 *set, CodeLine line)
 {
 	g_autoptr(GBytes) key = g_bytes_new(set, blocks->words * sizeof *set);
 	void *block = GUINT_TO_POINTER(blocks->sizes->len);
@@ -26,7 +26,7 @@ add_line(Blocks *blocks, const guint64 *set, CodeLine line)
 
 /* `all` lists every line that any test's record of this file does. */
 static void
-add_file(Blocks *blocks, const CoveredFile *all, const GPtrArray *by_test)
+add_file(Builder *blocks, const CoveredFile *all, const GPtrArray *by_test)
 {
 	const LineHits *lines = (const LineHits *)all->lines->data;
 	g_autofree guint64 *sets = g_new0(guint64, (size_t)all->lines->len * blocks->words + 1);
@@ -64,7 +64,7 @@ executed_lines(const Coverage *coverage)
 }
 
 bool
-rated_suite_add_blocks(RatedSuite *suite, const GPtrArray *by_test, GError **error)
+code_blocks_find(CodeBlocks *found, const GPtrArray *by_test, GError **error)
 {
 	g_autoptr(Coverage) all = coverage_sum(by_test);
 	guint lines = executed_lines(all);
@@ -79,13 +79,22 @@ rated_suite_add_blocks(RatedSuite *suite, const GPtrArray *by_test, GError **err
 
 	g_autoptr(GHashTable) known =
 	    g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-	Blocks blocks = { set_words(by_test->len), known, g_array_new(false, false, sizeof(guint64)),
-		              g_array_new(false, true, sizeof(double)), g_array_new(false, false, sizeof(CodeLine)) };
+	Builder blocks = { set_words(by_test->len), known, g_array_new(false, false, sizeof(guint64)),
+		               g_array_new(false, true, sizeof(double)),
+		               g_array_new(false, false, sizeof(CodeLine)) };
 	for (guint i = 0; i < all->files->len; i++)
 		add_file(&blocks, all->files->pdata[i], by_test);
-	suite->executes =
+	found->executes =
 	    relation_new(by_test->len, blocks.sizes->len, (guint64 *)g_array_free(blocks.sets, false));
-	suite->block_sizes = (double *)g_array_free(blocks.sizes, false);
-	suite->block_starts = (CodeLine *)g_array_free(blocks.starts, false);
+	found->sizes = (double *)g_array_free(blocks.sizes, false);
+	found->starts = (CodeLine *)g_array_free(blocks.starts, false);
 	return true;
+}
+
+void
+code_blocks_clear(CodeBlocks *blocks)
+{
+	g_clear_pointer(&blocks->executes, relation_free);
+	g_clear_pointer(&blocks->sizes, g_free);
+	g_clear_pointer(&blocks->starts, g_free);
 }

@@ -1,7 +1,22 @@
-/* Turns the tests' line coverage into a suite's blocks. */
+/* Groups the lines that the same tests execute into blocks. */
 #pragma once
 
-#include "lab/suites/prioritize/rated_suite.h"
+#include "base/error.h"
+#include "lab/suites/prioritize/relation.h"
 
-/* `by_test` has a Coverage for each of the suite's tests. */
-bool rated_suite_add_blocks(RatedSuite *suite, const GPtrArray *by_test, GError **error);
+#define SUITE_MOST_LINES 500000 /* that some test executes */
+
+typedef struct {
+	const char *path;
+	guint line;
+} CodeLine;
+
+typedef struct {
+	Relation *executes; /* which tests execute which blocks */
+	double *sizes;      /* in lines */
+	CodeLine *starts;
+} CodeBlocks;
+
+/* `by_test` has a Coverage for each test. */
+bool code_blocks_find(CodeBlocks *found, const GPtrArray *by_test, GError **error);
+void code_blocks_clear(CodeBlocks *blocks);

@@ -15,9 +15,10 @@ goal_of(Method method, const Knowledge *knowledge)
 	if (method == METHOD_SEVERITY)
 		return (Goal){ suite->exposes, knowledge->severities, suite->costs };
 	if (method == METHOD_CODE)
-		return (Goal){ suite->executes, knowledge->code, suite->costs };
-	return suite->executes != NULL ? (Goal){ suite->executes, suite->block_sizes, suite->costs }
-	                               : (Goal){ suite->exposes, knowledge->known, suite->costs };
+		return (Goal){ suite->blocks.executes, knowledge->code, suite->costs };
+	return suite->blocks.executes != NULL
+	           ? (Goal){ suite->blocks.executes, suite->blocks.sizes, suite->costs }
+	           : (Goal){ suite->exposes, knowledge->known, suite->costs };
 }
 
 void

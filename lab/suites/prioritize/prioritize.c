@@ -2,6 +2,7 @@
 
 #include "analysis/math/numbers.h"
 #include "analysis/report/tables/column_macros.h"
+#include "lab/suites/fault_severities.h"
 #include "lab/suites/prioritize/suspicion.h"
 
 #define REDUCE_MILLISECONDS 5000
@@ -38,7 +39,7 @@ static const ResultTable TABLES[] = {
 static double
 code_severity(const Knowledge *knowledge, guint test)
 {
-	const IndexList *blocks = &knowledge->suite->executes->by_test[test];
+	const IndexList *blocks = &knowledge->suite->blocks.executes->by_test[test];
 	double sum = 0;
 
 	for (guint i = 0; i < blocks->count; i++)
@@ -100,21 +101,21 @@ apfd_of(const RatedSuite *suite, const Order *order)
 static void
 add_code(cJSON *json, const RatedSuite *suite, const double *code)
 {
-	guint blocks = suite->executes->targets;
+	guint blocks = suite->blocks.executes->targets;
 	g_autofree double *lightness = g_new(double, blocks);
 	cJSON *list = cJSON_AddArrayToObject(json, "code");
 
 	for (guint block = 0; block < blocks; block++)
-		lightness[block] = -code[block] / suite->block_sizes[block];
+		lightness[block] = -code[block] / suite->blocks.sizes[block];
 
 	g_autofree guint *order = order_of(lightness, blocks);
 	for (const guint *block = order; block < order + MIN(blocks, BLOCKS_LISTED) && code[*block] > 0;
 	     block++) {
 		cJSON *row = json_append_object(list);
 
-		cJSON_AddStringToObject(row, "file", suite->block_starts[*block].path);
-		cJSON_AddNumberToObject(row, "line", suite->block_starts[*block].line);
-		cJSON_AddNumberToObject(row, "lines", suite->block_sizes[*block]);
+		cJSON_AddStringToObject(row, "file", suite->blocks.starts[*block].path);
+		cJSON_AddNumberToObject(row, "line", suite->blocks.starts[*block].line);
+		cJSON_AddNumberToObject(row, "lines", suite->blocks.sizes[*block]);
 		cJSON_AddNumberToObject(row, "severity", code[*block]);
 	}
 }
@@ -122,7 +123,8 @@ add_code(cJSON *json, const RatedSuite *suite, const double *code)
 static void
 add_choice(cJSON *json, const RatedSuite *suite, const Plan *plan)
 {
-	g_autofree double *code = suite->executes != NULL ? g_new0(double, suite->executes->targets) : NULL;
+	g_autofree double *code =
+	    suite->blocks.executes != NULL ? g_new0(double, suite->blocks.executes->targets) : NULL;
 	g_autoptr(Order) order = order_new(suite->exposes->tests, NULL);
 	Knowledge knowledge = { suite, suite->severities, NULL, code };
 
@@ -196,7 +198,7 @@ add_trial(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan
 	cJSON_AddArrayToObject(held_out, "methods");
 	cJSON_AddArrayToObject(held_out, "reductions");
 	for (Method method = 0; method < METHODS; method++) {
-		if (method == METHOD_CODE && suite->executes == NULL)
+		if (method == METHOD_CODE && suite->blocks.executes == NULL)
 			continue;
 		add_score(held_out, method, &scores[method], plan->reduces);
 		lines[count++] =
@@ -219,7 +221,7 @@ prioritize_suite(const RatedSuite *suite, const Plan *plan)
 	cJSON_AddNumberToObject(json, "faults_without_severity", suite->faults_without_severity);
 	cJSON_AddNumberToObject(json, "costs_assumed", suite->costs_assumed);
 	cJSON_AddBoolToObject(json, "has_costs", suite->has_costs);
-	cJSON_AddBoolToObject(json, "has_coverage", suite->executes != NULL);
+	cJSON_AddBoolToObject(json, "has_coverage", suite->blocks.executes != NULL);
 	cJSON_AddStringToObject(json, "by", METHOD_NAMES[plan->method]);
 	cJSON_AddBoolToObject(json, "reduced", plan->reduces);
 	add_choice(json, suite, plan);

@@ -1,7 +1,7 @@
 /* Orders or reduces a suite, and compares the methods. */
 #pragma once
 
-#include "lab/result.h"
+#include "lab/result/result.h"
 #include "lab/suites/prioritize/trial.h"
 
 Result *prioritize_suite(const RatedSuite *suite, const Plan *plan);

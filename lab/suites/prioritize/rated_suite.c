@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "lab/suites/coverage/lcov.h"
 #include "lab/suites/fault_severities.h"
-#include "lab/suites/prioritize/blocks.h"
 
 /* What the files say, before names have numbers. */
 typedef struct {
@@ -207,7 +206,7 @@ add_coverage(const Sources *sources, RatedSuite *suite, GHashTable *tests, GErro
 			    "The coverage has nothing for the test \"%s\". Name each test after TN: or by its lcov file.",
 			    suite->tests[test]);
 	}
-	return rated_suite_add_blocks(suite, by_test, error);
+	return code_blocks_find(&suite->blocks, by_test, error);
 }
 
 /* One test under two spellings would silently count as two. */
@@ -263,8 +262,6 @@ rated_suite_free(RatedSuite *suite)
 	g_free(suite->is_tried);
 	g_free(suite->severities);
 	g_clear_pointer(&suite->exposes, relation_free);
-	g_clear_pointer(&suite->executes, relation_free);
-	g_free(suite->block_sizes);
-	g_free(suite->block_starts);
+	code_blocks_clear(&suite->blocks);
 	g_free(suite);
 }

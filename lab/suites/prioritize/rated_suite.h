@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/error.h"
+#include "lab/suites/prioritize/blocks.h"
 #include "lab/suites/prioritize/relation.h"
 
 #define SUITE_MOST_TESTS 10000
 #define SUITE_MOST_FAULTS 50000
-#define SUITE_MOST_LINES 500000 /* that some test executes */
+
 #define SUITE_LEAST_COST 1e-9
 #define SUITE_MOST_COST 1e15
 
@@ -14,11 +15,6 @@ typedef struct {
 	const char *exposures, *severities;
 	const char *costs, *coverage; /* may be NULL */
 } SuiteFiles;
-
-typedef struct {
-	const char *path;
-	guint line;
-} CodeLine;
 
 /* Tests and faults are sorted by name, so that the order of a file's rows changes nothing. */
 typedef struct {
@@ -33,10 +29,7 @@ typedef struct {
 	guint faults_without_severity;
 	bool has_costs, simulated;
 
-	/* Lines that the same tests execute make up one block. These are NULL without coverage. */
-	Relation *executes;
-	double *block_sizes;
-	CodeLine *block_starts;
+	CodeBlocks blocks; /* all NULL without coverage */
 } RatedSuite;
 
 RatedSuite *rated_suite_load(const SuiteFiles *files, GError **error);

@@ -21,7 +21,7 @@ typedef struct {
 static Colour *
 tarantula(const RatedSuite *suite, guint fault)
 {
-	const Relation *executes = suite->executes;
+	const Relation *executes = suite->blocks.executes;
 	const guint64 *failing = relation_set(suite->exposes, fault);
 	g_autofree guint64 *passing = g_new0(guint64, executes->words);
 	guint failures = suite->exposes->by_target[fault].count, tried = 0;
@@ -50,7 +50,7 @@ tarantula(const RatedSuite *suite, guint fault)
 static double
 blame_of(const RatedSuite *suite, const Colour *colours, guint block, double level)
 {
-	return suite->block_sizes[block] * colours[block].confidence *
+	return suite->blocks.sizes[block] * colours[block].confidence *
 	       MAX(colours[block].suspiciousness - level, 0);
 }
 
@@ -59,7 +59,7 @@ all_blame(const RatedSuite *suite, const Colour *colours, double level)
 {
 	double sum = 0;
 
-	for (guint block = 0; block < suite->executes->targets; block++)
+	for (guint block = 0; block < suite->blocks.executes->targets; block++)
 		sum += blame_of(suite, colours, block, level);
 	return sum;
 }
@@ -71,6 +71,6 @@ suspicion_add(const RatedSuite *suite, guint fault, double *weights)
 	double level = all_blame(suite, colours, NEUTRAL) > 0 ? NEUTRAL : 0;
 	double sum = all_blame(suite, colours, level);
 
-	for (guint block = 0; sum > 0 && block < suite->executes->targets; block++)
+	for (guint block = 0; sum > 0 && block < suite->blocks.executes->targets; block++)
 		weights[block] += suite->severities[fault] * blame_of(suite, colours, block, level) / sum;
 }

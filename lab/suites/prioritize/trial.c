@@ -1,6 +1,7 @@
 #include "lab/suites/prioritize/trial.h"
 
 #include "analysis/math/distributions.h"
+#include "lab/suites/fault_severities.h"
 #include "lab/suites/prioritize/suspicion.h"
 
 #define RANDOM_DRAWS 50 /* in each fold */
@@ -148,7 +149,7 @@ try_folds(Trial *trial)
 {
 	const RatedSuite *suite = trial->suite;
 	guint faults = suite->exposes->targets;
-	size_t blocks = suite->executes != NULL ? suite->executes->targets : 0;
+	size_t blocks = suite->blocks.executes != NULL ? suite->blocks.executes->targets : 0;
 	g_autofree double *code_by_fold = g_new0(double, trial->folds *blocks + 1);
 
 	for (guint fault = 0; blocks > 0 && fault < faults; fault++)

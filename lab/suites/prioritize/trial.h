@@ -5,7 +5,6 @@
 
 #define TRIAL_FOLDS 10
 #define CURVE_STEPS 200
-#define SEVERE_FROM 2.5 /* a mean rating that rounds to level 3 or 4 */
 
 typedef struct {
 	Method method;

@@ -1,5 +1,6 @@
 #include "lab/oracles/page/dates.h"
 #include "lab/oracles/page/matching.h"
+#include "lab/oracles/page/view.h"
 #include "tests/lab/oracles/pages.h"
 
 static void

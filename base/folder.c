@@ -1,11 +1,10 @@
-#include "lab/folder.h"
+#include "base/folder.h"
 
 #include "base/table/csv.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <sys/stat.h>
 
 bool
 folder_fail(const char *path, const char *deed, GError **error)
@@ -13,17 +12,63 @@ folder_fail(const char *path, const char *deed, GError **error)
 	return error_set(error, ERROR_INVALID, "%s could not be %s: %s.", path, deed, g_strerror(errno));
 }
 
-GStrv
-folder_list(const char *path)
+/* `folder` may be NULL. Closes it. */
+static GStrv
+read_names(GDir *folder)
 {
-	g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
 	GPtrArray *names = g_ptr_array_new();
 
 	for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
 		g_ptr_array_add(names, g_strdup(name));
+	g_clear_pointer(&folder, g_dir_close);
 	g_ptr_array_sort(names, compare_texts);
 	g_ptr_array_add(names, NULL);
 	return (GStrv)g_ptr_array_free(names, false);
+}
+
+GStrv
+folder_list(const char *path)
+{
+	return read_names(g_dir_open(path, 0, NULL));
+}
+
+typedef struct {
+	const char *root;
+	WalkFlags flags;
+	FolderVisitor *visit;
+	void *data;
+} Walk;
+
+static bool
+walk_entry(const Walk *walk, const char *parent, const char *name, guint depth, GError **error)
+{
+	g_autofree char *relative = g_build_filename(parent, name, NULL);
+	g_autofree char *path = g_build_filename(walk->root, relative, NULL);
+	FolderEntry entry = { path, relative, name, depth };
+	g_auto(GStrv) names = NULL;
+
+	if ((depth == 0 || walk->flags & WALK_FOLLOW_LINKS ? stat : lstat)(path, &entry.status) == 0 &&
+	    S_ISDIR(entry.status.st_mode)) {
+		GDir *folder = g_dir_open(path, 0, NULL);
+
+		entry.open_error = folder == NULL ? errno : 0;
+		names = read_names(folder);
+	}
+
+	WalkStep step = walk->visit(&entry, walk->data, error);
+	for (char **inner = names; step == WALK_CONTINUE && inner != NULL && *inner != NULL; inner++) {
+		bool is_skipped = walk->flags & WALK_SKIP_HIDDEN && **inner == '.';
+
+		if (!is_skipped && !walk_entry(walk, relative, *inner, depth + 1, error))
+			return false;
+	}
+	return step != WALK_FAIL;
+}
+
+bool
+folder_walk(const char *root, WalkFlags flags, FolderVisitor *visit, void *data, GError **error)
+{
+	return walk_entry(&(Walk){ root, flags, visit, data }, "", "", 0, error);
 }
 
 void

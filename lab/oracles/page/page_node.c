@@ -1,4 +1,4 @@
-#include "lab/oracles/page/traits.h"
+#include "lab/oracles/page/page_node.h"
 
 static const struct {
 	Trait trait;
@@ -62,4 +62,13 @@ traits_of(const PageNode *element)
 	if (g_str_equal(element->name, "link") && g_strcmp0(page_attribute(element, "rel"), "stylesheet") == 0)
 		traits |= TRAIT_STYLE;
 	return traits;
+}
+
+const char *
+page_attribute(const PageNode *node, const char *name)
+{
+	for (guint i = 0; i < node->attribute_count; i++)
+		if (g_str_equal(node->attributes[i].name, name))
+			return node->attributes[i].value;
+	return NULL;
 }

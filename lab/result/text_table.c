@@ -1,4 +1,4 @@
-#include "lab/text_table.h"
+#include "lab/result/text_table.h"
 
 #include "analysis/report/prose.h"
 #include "base/json_path.h"

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/json.h"
 
+#include <sys/stat.h>
+
 /* Sets the error "PATH could not be DEED", with errno's cause, and returns false. */
 bool folder_fail(const char *path, const char *deed, GError **error);
 
@@ -12,6 +14,32 @@ void folder_remove(const char *path);
 
 /* The names in a folder, sorted; none if there is no such folder. */
 GStrv folder_list(const char *path);
+
+/* A file or folder that folder_walk has come to. */
+typedef struct {
+	const char *path;     /* starts with the root */
+	const char *relative; /* from the root, which is "" itself */
+	const char *name;     /* the last part of `relative` */
+	guint depth;          /* 0 for the root */
+	struct stat status;   /* all zero if it cannot be read, as for a broken link */
+	int open_error;       /* errno, for a folder that cannot be listed; otherwise 0 */
+} FolderEntry;
+
+typedef enum {
+	WALK_FAIL, /* the visitor has set the error */
+	WALK_CONTINUE,
+	WALK_SKIP, /* continue, but do not enter this folder */
+} WalkStep;
+
+typedef enum {
+	WALK_FOLLOW_LINKS = 1 << 0, /* a root that is a link is always followed */
+	WALK_SKIP_HIDDEN = 1 << 1,  /* names that start with a dot */
+} WalkFlags;
+
+typedef WalkStep FolderVisitor(const FolderEntry *entry, void *data, GError **error);
+
+/* Visits the root and all below it, by name, and each folder before its contents. */
+bool folder_walk(const char *root, WalkFlags flags, FolderVisitor *visit, void *data, GError **error);
 
 /* Writes the file `name`, which may lie in subfolders yet to be made, whole or not at all. */
 bool folder_write(const char *folder, const char *name, GBytes *content, GError **error);

@@ -1,9 +1,9 @@
-#include "lab/result.h"
+#include "lab/result/result.h"
 
 #include "analysis/report/prose.h"
 #include "analysis/report/report.h"
 #include "base/render/template.h"
-#include "lab/text_table.h"
+#include "lab/result/text_table.h"
 
 #define MOST_TEXT_ROWS 30
 
@@ -103,11 +103,7 @@ result_spare(Result *result, const char *path)
 GBytes *
 result_json(const Result *result)
 {
-	char *printed = cJSON_Print(result->json);
-	GString *text = g_string_new(printed);
-
-	cJSON_free(printed);
-	return g_string_free_to_bytes(g_string_append_c(text, '\n'));
+	return json_to_bytes(result->json);
 }
 
 /* What templates and tables see. It borrows its members from the result. */
@@ -275,7 +271,7 @@ result_write(const Result *result, const char *path, GError **error)
 	for (guint i = 0; !is_page && i < result->files->absent->len; i++)
 		outputs_add(outputs, result->files->absent->pdata[i], NULL);
 	for (guint i = 0; i < result->inputs->len; i++) {
-		if (!outputs_spare(outputs, folder, result->inputs->pdata[i], error))
+		if (!outputs_protect_input(outputs, folder, result->inputs->pdata[i], error))
 			return NULL;
 	}
 	return outputs_write(outputs, folder, error) ? g_build_filename(folder, page, NULL) : NULL;
