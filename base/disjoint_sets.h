@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Shortens the path as it climbs. */
+/* Also halves the path, so that later searches are short. */
 static inline guint
 disjoint_sets_root(guint *parents, guint node)
 {

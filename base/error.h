@@ -1,4 +1,7 @@
-/* Flinch's errors. A message gives the place, the cause and the remedy, and is reported once, at the edge. */
+/*
+ * Flinch's errors. A message gives the place, the cause and the remedy, and is reported once, by the command
+ * or the request.
+ */
 #pragma once
 
 #include <glib.h>

@@ -7,9 +7,9 @@
 #include <glib/gstdio.h>
 
 bool
-folder_fail(const char *path, const char *deed, GError **error)
+folder_fail(const char *path, const char *action, GError **error)
 {
-	return error_set(error, ERROR_INVALID, "%s could not be %s: %s.", path, deed, g_strerror(errno));
+	return error_set(error, ERROR_INVALID, "%s could not be %s: %s.", path, action, g_strerror(errno));
 }
 
 /* `folder` may be NULL. Closes it. */
@@ -148,11 +148,11 @@ folder_read_json(const char *path, size_t most_bytes, GError **error)
 }
 
 bool
-folder_claim(const char *path, const char *sign, GError **error)
+folder_claim(const char *path, const char *marker, GError **error)
 {
 	g_auto(GStrv) names = folder_list(path);
 
-	if (*names != NULL && !g_strv_contains((const char *const *)names, sign))
+	if (*names != NULL && !g_strv_contains((const char *const *)names, marker))
 		return error_set(error, ERROR_CONFLICT, "%s holds other files. Name a new or empty folder.", path);
 	return g_mkdir_with_parents(path, 0777) == 0 || folder_fail(path, "made", error);
 }
@@ -162,13 +162,13 @@ static char *
 resolve(const char *path)
 {
 	g_autofree char *whole = g_canonicalize_filename(path, NULL);
-	char *real = realpath(whole, NULL);
-	if (real != NULL)
-		return real;
+	char *resolved = realpath(whole, NULL);
+	if (resolved != NULL)
+		return resolved;
 
 	g_autofree char *parent = g_path_get_dirname(whole);
-	g_autofree char *real_parent = resolve(parent);
-	return g_build_filename(real_parent, strrchr(whole, '/'), NULL);
+	g_autofree char *resolved_parent = resolve(parent);
+	return g_build_filename(resolved_parent, strrchr(whole, '/'), NULL);
 }
 
 bool

@@ -1,4 +1,4 @@
-/* The lab's work on files and folders. */
+/* Lists, walks, fills and removes folders. */
 #pragma once
 
 #include "base/error.h"
@@ -6,8 +6,8 @@
 
 #include <sys/stat.h>
 
-/* Sets the error "PATH could not be DEED", with errno's cause, and returns false. */
-bool folder_fail(const char *path, const char *deed, GError **error);
+/* Sets the error "PATH could not be ACTION", with errno's cause, and returns false. */
+bool folder_fail(const char *path, const char *action, GError **error);
 
 /* Removes a file, or a folder with all in it. Links are not followed. */
 void folder_remove(const char *path);
@@ -41,7 +41,10 @@ typedef WalkStep FolderVisitor(const FolderEntry *entry, void *data, GError **er
 /* Visits the root and all below it, by name, and each folder before its contents. */
 bool folder_walk(const char *root, WalkFlags flags, FolderVisitor *visit, void *data, GError **error);
 
-/* Writes the file `name`, which may lie in subfolders yet to be made, whole or not at all. */
+/*
+ * Writes the file `name` whole or not at all, and makes its folders. Unlike file_save, it always syncs the
+ * file to disk, since an interrupted command continues from these files.
+ */
 bool folder_write(const char *folder, const char *name, GBytes *content, GError **error);
 bool folder_write_text(const char *folder, const char *name, const char *text, GError **error);
 bool folder_write_json(const char *folder, const char *name, const cJSON *json, GError **error);
@@ -52,8 +55,8 @@ bool folder_write_csv(const char *folder, const char *name, GString *csv, GError
 /* A JSON file of at most `most_bytes`. A mistake in it is named by its line. */
 cJSON *folder_read_json(const char *path, size_t most_bytes, GError **error);
 
-/* Makes the folder for a command's results. It must be new or empty, or hold `sign` from an earlier run. */
-bool folder_claim(const char *path, const char *sign, GError **error);
+/* Makes the folder for a command's results. It must be new or empty, or hold `marker` from an earlier run. */
+bool folder_claim(const char *path, const char *marker, GError **error);
 
 /* Whether `path` is `folder` or lies in it, however either is spelled. They need not exist. */
 bool folder_contains(const char *folder, const char *path);

@@ -1,4 +1,4 @@
-/* cJSON, with automatic cleanup and short forms for what is done all over. */
+/* cJSON, with automatic cleanup and short forms of common calls. */
 #pragma once
 
 #include <cJSON.h>

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* The last value on the way: the one at the path, or a null before it. `parent` gets the object that holds
- * it. */
+/* The value at the path, or the first null on the way to it. `parent` gets the object that holds it. */
 static cJSON *
 walk(const cJSON *root, const char *path, const cJSON **parent)
 {

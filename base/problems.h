@@ -1,4 +1,4 @@
-/* Everything that is wrong with a user's files, gathered so that it can be mended in one go. */
+/* Everything that is wrong with a user's files, gathered so that it can be corrected at once. */
 #pragma once
 
 #include "base/error.h"

@@ -44,7 +44,7 @@ edit_distance(const char *a, const char *b, int enough)
 }
 
 bool
-suggest_is_slip(const char *word, const char *meant)
+suggest_is_typo(const char *word, const char *meant)
 {
 	return edit_distance(word, meant, 2) < 2;
 }

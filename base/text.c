@@ -43,15 +43,15 @@ text_check(GBytes *content, const char *remedy, GError **error)
 {
 	size_t size = 0;
 	const char *text = g_bytes_get_data(content, &size);
-	const char *fault = NULL;
+	const char *invalid = NULL;
 
-	if (size == 0 || g_utf8_validate_len(text, size, &fault)) {
+	if (size == 0 || g_utf8_validate_len(text, size, &invalid)) {
 		size_t mark = size >= strlen(TEXT_BOM) && memcmp(text, TEXT_BOM, strlen(TEXT_BOM)) == 0 ? 3 : 0;
 
 		return g_bytes_new_from_bytes(content, mark, size - mark);
 	}
-	error_set(error, ERROR_INVALID, "line %u is not UTF-8 text%s. %s", text_line_at(text, fault),
-	          *fault == '\0' ? " (it holds a NUL byte)" : "", remedy);
+	error_set(error, ERROR_INVALID, "line %u is not UTF-8 text%s. %s", text_line_at(text, invalid),
+	          *invalid == '\0' ? " (it holds a NUL byte)" : "", remedy);
 	return NULL;
 }
 

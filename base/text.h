@@ -8,7 +8,7 @@
 /* A file's content. Past `most_bytes` it is refused, even if it is a pipe that never ends. */
 GBytes *text_load(const char *path, size_t most_bytes, GError **error);
 
-/* Where a name leads that stands in the file at `path`: from that file's folder, unless it is absolute. */
+/* Resolves a path that is named in the file at `path`: from that file's folder, unless it is absolute. */
 char *text_path_beside(const char *path, const char *name);
 
 /* The content without its byte-order mark. If it is not UTF-8, the error names the line and ends in `remedy`.

@@ -87,12 +87,12 @@ completion_code_new(void)
 	/* Without 0 O Q D, 1 I L, 2 Z, 5 S, 6 G, 8 B and U V. */
 	static const char alphabet[] = "3479ACEFHJKMNPRTWXY";
 	char *code = g_malloc0(CODE_LENGTH + 1);
-	guint64 draw;
+	guint64 bits;
 
-	randombytes_buf(&draw, sizeof draw);
+	randombytes_buf(&bits, sizeof bits);
 	for (int i = 0; i < CODE_LENGTH; i++) {
-		code[i] = alphabet[draw % strlen(alphabet)];
-		draw /= strlen(alphabet);
+		code[i] = alphabet[bits % strlen(alphabet)];
+		bits /= strlen(alphabet);
 	}
 	return code;
 }

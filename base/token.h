@@ -1,4 +1,4 @@
-/* Secrets and random draws, from libsodium. Call sodium_init() first. */
+/* Secrets and random numbers, from libsodium. Call sodium_init() first. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-/* An item that trains or tests the rater. It has right answers, and stays out of the analysis. */
+/* The right answers of a screening item: a practice trial or an attention check. It is not analysed. */
 #pragma once
 
 #include "base/error.h"
@@ -21,6 +21,6 @@ typedef struct {
 /* "practice", "check", or NULL for an ordinary item. */
 const char *screening_name(ScreeningKind kind);
 
-/* From what was typed. Unless told otherwise, 0 is right for a control and 1 to 4 for a fault. */
+/* Reads the cells as typed. By default, 0 is right for a control and 1 to 4 for a fault. */
 bool answer_key_parse(const char *kind, const char *lowest, const char *highest, Origin origin,
                       AnswerKey *key, GError **error);

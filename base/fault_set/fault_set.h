@@ -7,8 +7,8 @@
 #include "base/problems.h"
 
 /*
- * Reads items.csv and the optional texts. What is wrong in them goes to `problems`, and the set holds
- * the rest. NULL, with an error, only if there is no set to speak of.
+ * Reads items.csv and the optional texts. What is wrong in them goes to `problems`, and the set holds the
+ * rest. NULL, with an error, only if the set cannot be read at all.
  */
 FaultSet *fault_set_open(const char *path, Problems *problems, GError **error);
 void fault_set_free(FaultSet *set);
@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FaultSet, fault_set_free)
 typedef bool SetFileVisitor(const SetFile *file, GBytes *content, void *data, GError **error);
 
 /*
- * Reads and checks each of the set's files, one in memory at a time. Sound files go to `visit`, and what is
+ * Reads and checks each of the set's files, one in memory at a time. Valid files go to `visit`, and what is
  * wrong with the others to `problems`. False only if `visit` failed.
  */
 bool fault_set_read_files(FaultSet *set, Problems *problems, SetFileVisitor *visit, void *data,

@@ -80,7 +80,7 @@ check_attribute_name(const Reader *reader, int column)
 
 	for (int i = 0; i < COLUMNS; i++) {
 		if (reader->columns[i] == NO_COLUMN && !is_required(i) &&
-		    suggest_is_slip(table->names[column], COLUMN_NAMES[i]))
+		    suggest_is_typo(table->names[column], COLUMN_NAMES[i]))
 			problems_add(
 			    reader->problems, table->name, table->header_number,
 			    "the column \"%s\" looks like a slip for \"%s\". Correct it or, if it is an attribute, give it another name.",

@@ -1,4 +1,4 @@
-/* What fault_set.c needs of fault_set_items.c. */
+/* Reads and checks items.csv, for fault_set.c. */
 #pragma once
 
 #include "base/fault_set/set_contents.h"

@@ -11,11 +11,11 @@ typedef struct {
 } Span;
 
 typedef enum {
-	SOUND,
-	CUT_SHORT,
+	VALID,
+	TRUNCATED,
 	DAMAGED,
-	RARE_CODING,
-} Finding;
+	UNSUPPORTED_CODING,
+} ImageState;
 
 /* The next `count` bytes, or NULL if the span ends before. */
 static const guchar *
@@ -73,7 +73,7 @@ read_png_header(const guchar *data, size_t size, ImageInfo *info)
 }
 
 /* Chunks of length, type, data and checksum: IHDR first, pixels in IDAT, IEND last. */
-static Finding
+static ImageState
 inspect_png(Span span, ImageInfo *info)
 {
 	bool has_pixels = false;
@@ -85,7 +85,7 @@ inspect_png(Span span, ImageInfo *info)
 		const guchar *data = head != NULL ? take(&span, size + 4) : NULL;
 
 		if (data == NULL)
-			return CUT_SHORT;
+			return TRUNCATED;
 
 		const guchar *type = head + 4;
 		if (crc32_z(0, type, size + 4) != big_endian(data + size, 4) || first != is_tag(type, "IHDR"))
@@ -93,7 +93,7 @@ inspect_png(Span span, ImageInfo *info)
 		if (first && !read_png_header(data, size, info))
 			return DAMAGED;
 		if (is_tag(type, "IEND"))
-			return has_pixels ? SOUND : DAMAGED;
+			return has_pixels ? VALID : DAMAGED;
 		has_pixels |= is_tag(type, "IDAT") && size > 0;
 	}
 }
@@ -127,7 +127,7 @@ next_jpeg_marker(Span *span)
 }
 
 /* Segments of marker, length and data: a frame with the dimensions, one scan or more, and the end. */
-static Finding
+static ImageState
 inspect_jpeg(Span span, ImageInfo *info)
 {
 	bool has_scan = false;
@@ -139,10 +139,10 @@ inspect_jpeg(Span span, ImageInfo *info)
 		const guchar *data = head != NULL ? take(&span, size) : NULL;
 
 		if (data == NULL)
-			return CUT_SHORT;
+			return TRUNCATED;
 		if (marker >= JPEG_FIRST_FRAME && marker <= JPEG_LAST_FRAME && marker != JPEG_HUFFMAN_TABLE) {
 			if (size > 0 && (marker > JPEG_PROGRESSIVE_FRAME || data[0] != 8))
-				return RARE_CODING;
+				return UNSUPPORTED_CODING;
 			if (size < 6 || info->width != 0)
 				return DAMAGED;
 			info->height = big_endian(data + 1, 2);
@@ -150,7 +150,7 @@ inspect_jpeg(Span span, ImageInfo *info)
 		}
 		has_scan |= marker == JPEG_SCAN && info->width != 0;
 	}
-	return has_scan ? SOUND : DAMAGED;
+	return has_scan ? VALID : DAMAGED;
 }
 
 /* The dimensions in a chunk of pixels, lossy or lossless. */
@@ -171,14 +171,14 @@ read_webp_pixels(const guchar *type, const guchar *data, size_t size, ImageInfo 
 }
 
 /* A RIFF file, whose chunks of type, length and data hold an optional canvas and then pixels or frames. */
-static Finding
+static ImageState
 inspect_webp(Span span, ImageInfo *info)
 {
 	size_t declared = (size_t)little_endian(span.at + 4, 4) + 8;
 	bool has_pixels = false;
 
 	if (declared > span.left)
-		return CUT_SHORT;
+		return TRUNCATED;
 	span.left = declared;
 	if (take(&span, 12) == NULL)
 		return DAMAGED;
@@ -201,7 +201,7 @@ inspect_webp(Span span, ImageInfo *info)
 			has_pixels = true;
 		}
 	}
-	return has_pixels ? SOUND : DAMAGED;
+	return has_pixels ? VALID : DAMAGED;
 }
 
 bool
@@ -209,20 +209,20 @@ image_inspect(GBytes *content, ImageInfo *info, GError **error)
 {
 	Span span = { 0 };
 	ImageInfo found = { 0 };
-	Finding finding;
+	ImageState state;
 
 	span.at = g_bytes_get_data(content, &span.left);
 	if (span.left == 0)
 		return error_set(error, ERROR_INVALID, "is empty. Copy or save it again.");
 	if (span.left >= 8 && is_tag(span.at, PNG_SIGNATURE)) {
 		found.media_type = "image/png";
-		finding = inspect_png(span, &found);
+		state = inspect_png(span, &found);
 	} else if (span.left >= 3 && is_tag(span.at, "\xFF\xD8\xFF")) {
 		found.media_type = "image/jpeg";
-		finding = inspect_jpeg(span, &found);
+		state = inspect_jpeg(span, &found);
 	} else if (span.left >= 12 && is_tag(span.at, "RIFF") && is_tag(span.at + 8, "WEBP")) {
 		found.media_type = "image/webp";
-		finding = inspect_webp(span, &found);
+		state = inspect_webp(span, &found);
 	} else {
 		return error_set(error, ERROR_INVALID, "is not a PNG, JPEG or WebP image. Save it as one of those.");
 	}
@@ -232,12 +232,12 @@ image_inspect(GBytes *content, ImageInfo *info, GError **error)
 		return error_set(error, ERROR_TOO_LARGE,
 		                 "is %u by %u pixels. The limit is %d a side, and %d million in all.", found.width,
 		                 found.height, IMAGE_MOST_SIDE, IMAGE_MOST_MEGAPIXELS);
-	if (finding == CUT_SHORT)
+	if (state == TRUNCATED)
 		return error_set(error, ERROR_INVALID, "is cut short. Copy or save it again.");
-	if (finding == RARE_CODING)
+	if (state == UNSUPPORTED_CODING)
 		return error_set(error, ERROR_INVALID,
 		                 "is a kind of JPEG that browsers do not show. Save it as PNG.");
-	if (finding == DAMAGED || found.width == 0 || found.height == 0)
+	if (state == DAMAGED || found.width == 0 || found.height == 0)
 		return error_set(error, ERROR_INVALID, "is damaged. Copy or save it again.");
 	*info = found;
 	return true;

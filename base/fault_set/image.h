@@ -12,5 +12,5 @@ typedef struct {
 #define IMAGE_MOST_SIDE 32767
 #define IMAGE_MOST_MEGAPIXELS 100
 
-/* The error's message goes on from the file's name: "is cut short. ..." */
+/* The error's message is meant to follow the file's name: "is cut short. ..." */
 bool image_inspect(GBytes *content, ImageInfo *info, GError **error);

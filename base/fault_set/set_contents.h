@@ -26,7 +26,7 @@ typedef struct {
 	ImageInfo image; /* all zero for HTML, and until the file has been read */
 	bool is_image;
 	GArray *rows;          /* guint: those of items.csv that name it */
-	const SetEntry *entry; /* where it lies */
+	const SetEntry *entry; /* in the folder or zip */
 } SetFile;
 
 typedef struct {

@@ -121,16 +121,16 @@ add_folder_entry(const FolderEntry *found, void *data, GError **error)
 static bool
 list_zip(SetSource *source, GError **error)
 {
-	g_autoptr(GError) fault = NULL;
+	g_autoptr(GError) cause = NULL;
 
-	source->zip = zip_open(source->path, error);
+	source->zip = zip_reader_open(source->path, error);
 	if (source->zip == NULL)
 		return false;
-	for (SetEntry entry; zip_next(source->zip, &entry, &fault);) {
+	for (SetEntry entry; zip_reader_next(source->zip, &entry, &cause);) {
 		if (!add_entry(source, entry, error))
 			return false;
 	}
-	return fault == NULL || error_set(error, fault->code, "%s", fault->message);
+	return cause == NULL || error_set(error, cause->code, "%s", cause->message);
 }
 
 static bool
@@ -148,7 +148,7 @@ list_entries(SetSource *source, GError **error)
 }
 
 static bool
-is_litter(const char *path)
+is_macos_metadata(const char *path)
 {
 	return strstr(path, "__MACOSX/") != NULL || g_str_has_prefix(last_part(path), "._");
 }
@@ -172,7 +172,7 @@ explain_missing_items(const SetSource *source, GError **error)
 		const char *path = ((SetEntry *)source->entries->pdata[i])->path;
 		const char *ending = strrchr(path, '.');
 
-		if (ending != NULL && !is_litter(path) && table_name_is_among(ending, TABLE_ENDINGS))
+		if (ending != NULL && !is_macos_metadata(path) && table_name_is_among(ending, TABLE_ENDINGS))
 			table = path;
 	}
 	if (table == NULL)
@@ -190,25 +190,25 @@ static char *
 find_root(const SetSource *source, GError **error)
 {
 	const char *found = NULL;
-	const char *rival = NULL;
+	const char *second = NULL;
 
 	for (guint i = 0; i < source->entries->len; i++) {
 		const char *path = ((SetEntry *)source->entries->pdata[i])->path;
 
-		if (g_ascii_strcasecmp(last_part(path), SET_ITEMS_FILE) != 0 || is_litter(path))
+		if (g_ascii_strcasecmp(last_part(path), SET_ITEMS_FILE) != 0 || is_macos_metadata(path))
 			continue;
 		if (found == NULL || depth(path) < depth(found)) {
 			found = path;
-			rival = NULL;
+			second = NULL;
 		} else if (depth(path) == depth(found)) {
-			rival = path;
+			second = path;
 		}
 	}
 	if (found == NULL)
 		explain_missing_items(source, error);
-	else if (rival != NULL)
+	else if (second != NULL)
 		error_set(error, ERROR_INVALID, "holds both \"%s\" and \"%s\". Give one set at a time.", found,
-		          rival);
+		          second);
 	else
 		return g_strndup(found, last_part(found) - found);
 	return NULL;
@@ -220,7 +220,7 @@ index_entries(SetSource *source, const char *root)
 	for (guint i = 0; i < source->entries->len; i++) {
 		SetEntry *entry = source->entries->pdata[i];
 
-		if (!g_str_has_prefix(entry->path, root) || is_litter(entry->path))
+		if (!g_str_has_prefix(entry->path, root) || is_macos_metadata(entry->path))
 			continue;
 		memmove(entry->path, entry->path + strlen(root), strlen(entry->path) - strlen(root) + 1);
 		if (!g_hash_table_replace(source->by_path, entry->path, entry))
@@ -255,7 +255,7 @@ set_source_open(const char *path, GError **error)
 void
 set_source_free(SetSource *source)
 {
-	g_clear_pointer(&source->zip, zip_close);
+	g_clear_pointer(&source->zip, zip_reader_close);
 	g_hash_table_unref(source->by_path);
 	g_hash_table_unref(source->by_any_case);
 	g_ptr_array_unref(source->entries);
@@ -353,7 +353,7 @@ set_source_read(SetSource *source, const SetEntry *entry, size_t most_bytes, GEr
 		return NULL;
 	}
 	if (source->zip != NULL)
-		return zip_read(source->zip, entry, error);
+		return zip_reader_read(source->zip, entry, error);
 
 	g_autofree char *path = g_build_filename(source->path, entry->stored_path, NULL);
 	char *content = NULL;

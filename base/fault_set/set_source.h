@@ -18,7 +18,7 @@ void set_source_free(SetSource *source);
 /* 0 for a folder. */
 guint64 set_source_packed_size(const SetSource *source);
 
-/* The messages of the following errors go on from the file's name: "is not in the set." */
+/* The following errors' messages are meant to follow the file's name: "is not in the set." */
 
 /* Takes a path as users type it. Another letter case will do, where that leaves no doubt. */
 const SetEntry *set_source_find(SetSource *source, const char *path, GError **error);

@@ -9,13 +9,13 @@
 
 #define BLOCK_SIZE (16 << 10)
 #define LARGEST_LIST_MB 64
-#define MOST_FAULTS 20 /* each makes libarchive start over */
+#define MOST_FAILURES 20 /* each makes libarchive start over */
 
 struct ZipReader {
 	int file;
 	struct archive *archive;
 	guint passed; /* the headers read so far */
-	guint faults;
+	guint failures;
 	guint64 list_size; /* what was read before the first header */
 	locale_t utf8;
 	char block[BLOCK_SIZE];
@@ -68,7 +68,7 @@ start(ZipReader *zip)
 }
 
 ZipReader *
-zip_open(const char *path, GError **error)
+zip_reader_open(const char *path, GError **error)
 {
 	ZipReader *zip = g_new0(ZipReader, 1);
 
@@ -82,12 +82,12 @@ zip_open(const char *path, GError **error)
 		          ", or a zip of it.");
 	else
 		return zip;
-	zip_close(zip);
+	zip_reader_close(zip);
 	return NULL;
 }
 
 void
-zip_close(ZipReader *zip)
+zip_reader_close(ZipReader *zip)
 {
 	archive_read_free(zip->archive);
 	if (zip->file >= 0)
@@ -110,7 +110,7 @@ read_header(ZipReader *zip, struct archive_entry **header)
 }
 
 bool
-zip_next(ZipReader *zip, SetEntry *entry, GError **error)
+zip_reader_next(ZipReader *zip, SetEntry *entry, GError **error)
 {
 	struct archive_entry *header = NULL;
 	int status;
@@ -143,9 +143,9 @@ zip_next(ZipReader *zip, SetEntry *entry, GError **error)
 }
 
 GBytes *
-zip_read(ZipReader *zip, const SetEntry *entry, GError **error)
+zip_reader_read(ZipReader *zip, const SetEntry *entry, GError **error)
 {
-	if (zip->faults == MOST_FAULTS) {
+	if (zip->failures == MOST_FAILURES) {
 		error_set(error, ERROR_INVALID, "was not unpacked, since so much of the zip is damaged.");
 		return NULL;
 	}
@@ -160,14 +160,14 @@ zip_read(ZipReader *zip, const SetEntry *entry, GError **error)
 		return NULL;
 	}
 
-	/* Asking for a byte more reaches the checksum, and shows up an entry that lies about its size. */
+	/* Asking for one more byte makes libarchive verify the checksum, and reveals a wrong declared size. */
 	g_autofree char *content = g_malloc(entry->size + 1);
 	if (found && archive_read_data(zip->archive, content, entry->size + 1) == (la_ssize_t)entry->size)
 		return g_bytes_new_take(g_steal_pointer(&content), entry->size);
 
 	g_autofree char *cause = g_strchomp(g_strdup(zip_cause(zip)));
 	error_set(error, ERROR_INVALID, "cannot be unpacked (%s). Make the zip again.", cause);
-	zip->faults++;
-	zip->passed = G_MAXUINT; /* libarchive cannot go on after a fault */
+	zip->failures++;
+	zip->passed = G_MAXUINT; /* libarchive cannot continue after an error */
 	return NULL;
 }

@@ -5,10 +5,10 @@
 
 typedef struct ZipReader ZipReader;
 
-ZipReader *zip_open(const char *path, GError **error);
-void zip_close(ZipReader *zip);
+ZipReader *zip_reader_open(const char *path, GError **error);
+void zip_reader_close(ZipReader *zip);
 
-/* Describes the next entry that is no folder, but for its `path`. At the end, false with no error. */
-bool zip_next(ZipReader *zip, SetEntry *entry, GError **error);
+/* Fills in the next entry that is not a folder, except its `path`. At the end, false with no error. */
+bool zip_reader_next(ZipReader *zip, SetEntry *entry, GError **error);
 
-GBytes *zip_read(ZipReader *zip, const SetEntry *entry, GError **error);
+GBytes *zip_reader_read(ZipReader *zip, const SetEntry *entry, GError **error);

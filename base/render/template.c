@@ -75,12 +75,12 @@ add_tag(Template *template, NodeKind kind, const char *start, const char *end, G
 	Node node = { .kind = kind, .text = g_strstrip(g_strndup(start, end - start)) };
 	const char *suffix = node.text + strcspn(node.text, kind == NODE_VALUE ? "|" : "=");
 	g_autofree char *name = g_strndup(node.text, suffix - node.text);
-	bool is_sound = *suffix != '|' || number_format_parse(suffix + 1, &node.format);
+	bool is_valid = *suffix != '|' || number_format_parse(suffix + 1, &node.format);
 
 	node.wanted = *suffix == '=' ? suffix + 1 : NULL;
 	node.path = g_strsplit(g_str_equal(name, ".") ? "" : name, ".", -1);
 	g_array_append_val(template->nodes, node);
-	return is_sound ||
+	return is_valid ||
 	       error_set(error, ERROR_INVALID, "%s: there is no format \"%s\"", template->name, suffix + 1);
 }
 

@@ -11,9 +11,9 @@
  *   {{! a comment }}
  *
  * An array, taken as a number, is its length.
- * A line that holds one tag alone, other than a value, leaves no trace. No syntax turns escaping off: only a
- * cJSON_Raw value is trusted as markup. An unknown name is a fault of ours: it logs a critical, which fails
- * tests. Values are escaped for HTML, but for LaTeX in a .tex template and as plain text in .txt and .R.
+ * A line that holds one tag alone, other than a value, is left out whole. No syntax turns escaping off: only
+ * a cJSON_Raw value is trusted as markup. An unknown name is a bug: it logs a critical, which fails tests.
+ * Values are escaped for HTML, but for LaTeX in a .tex template and as plain text in .txt and .R.
  */
 #pragma once
 

@@ -14,7 +14,7 @@ may_start_cell(const char *text, const char *at)
 	return at == text || strchr(";\t\r\n", at[-1]) != NULL;
 }
 
-/* Looks past apostrophes, so that text which seems guarded already is guarded again and survives reading. */
+/* Skips apostrophes, so that text that already starts with one gets another, and is read back unchanged. */
 static bool
 needs_guard(const char *text, const char *at)
 {

@@ -1,5 +1,5 @@
 /*
- * The one CSV writer: add cells, end each row, and finish.
+ * Writes CSV: add cells, end each row, and finish.
  *
  * A spreadsheet runs a cell that starts with = + - or @. Such text gets an apostrophe in front, which
  * base/table/table.h takes off again. Numbers, negative ones too, stay as they are.

@@ -16,7 +16,7 @@ typedef struct {
 	guint width;
 } Header;
 
-/* What is left of a heading when the ways of typing it are taken away. */
+/* The heading without letter case, spaces, hyphens and underscores, for comparing. */
 static char *
 heading_key(const char *heading)
 {
@@ -42,7 +42,7 @@ heading_keys(const char *const *headings)
 }
 
 static Header
-rate_as_header(const Grid *grid, guint row, const char *const *expected_keys)
+score_as_header(const Grid *grid, guint row, const char *const *expected_keys)
 {
 	Header header = { .row = row,
 		              .width = 1 }; /* the first cell counts even if empty: it may head row names */
@@ -78,7 +78,7 @@ find_header(const Grid *grid, const char *const *expected_keys)
 	Header best = { 0 };
 
 	for (guint row = 0; row < MIN(grid->rows->len, HEADER_SEARCH_ROWS); row++) {
-		Header candidate = rate_as_header(grid, row, expected_keys);
+		Header candidate = score_as_header(grid, row, expected_keys);
 
 		if (candidate.matches == 0 && best.width > 1 && starts_with_row_name(grid, row, best.row))
 			best.width = MAX(best.width, candidate.width);
@@ -104,7 +104,7 @@ find_separator(const char *text, size_t size, const char *const *expected_keys)
 	for (const char *candidate = "\t;,"; *candidate != '\0'; candidate++) {
 		g_autoptr(Grid) grid = grid_new(*candidate);
 
-		grid_parse(grid, "", text, sample, NULL); /* the rows before a fault are enough here */
+		grid_parse(grid, "", text, sample, NULL); /* the rows before an error are enough here */
 
 		Header header = find_header(grid, expected_keys);
 		if (header.width > 1 && is_better(header, best)) {
@@ -355,11 +355,11 @@ table_check_names(const Table *table, int column, Problems *problems)
 	}
 	for (guint row = 0; row < table->rows && g_hash_table_size(rows) > 0; row++) {
 		const char *name = table_cell(table, row, column);
-		guint twin = GPOINTER_TO_UINT(g_hash_table_lookup(rows, name));
+		guint other_row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, name));
 
 		if (g_hash_table_remove(rows, name))
 			problems_add(
-			    problems, table->name, twin,
+			    problems, table->name, other_row,
 			    "\"%s\" has a no-break space here, and a plain one in row %u. Type it anew, so that it is one name.",
 			    name, table_row_number(table, row));
 	}

@@ -1,7 +1,6 @@
 /*
- * The one table reader. It takes UTF-8 files as Excel, R and pandas save them: with commas, semicolons or
- * tabs, a byte-order mark, a title above the header, empty rows, row names. Cells come trimmed and in Unicode
- * NFC.
+ * Reads tables. It takes UTF-8 files as Excel, R and pandas save them: with commas, semicolons or tabs, a
+ * byte-order mark, a title above the header, empty rows, row names. Cells come trimmed and in Unicode NFC.
  */
 #pragma once
 

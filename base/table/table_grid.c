@@ -69,7 +69,9 @@ store(Grid *grid, const char *cell, size_t length)
 	return start;
 }
 
-/* Composes accents, as macOS does not, and trims all text but what our writer guarded. */
+/*
+ * Composes accents, which macOS stores apart. Trims the text, unless csv.c protected it with an apostrophe.
+ */
 static guint
 store_cleaned(Grid *grid, const char *cell)
 {

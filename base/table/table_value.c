@@ -39,7 +39,7 @@ parse_number(const char *cell, double *number)
 	return strspn(plain->str, DIGITS "+-.eE") == plain->len && *end == '\0' && isfinite(*number);
 }
 
-/* Nearly every number. Up to 15 digits and their power of ten are exact, so one division rounds correctly. */
+/* The fast path. Up to 15 digits and their power of ten are exact, so one division rounds correctly. */
 static bool
 parse_plain(const char *cell, char decimal_mark, double *number)
 {

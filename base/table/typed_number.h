@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 typedef struct {
-	double value;      /* a mark that could set off thousands is taken to: 1,200 is 1200 */
+	double value;      /* an ambiguous mark sets off thousands: 1,200 is 1200 */
 	double as_decimal; /* that mark taken as the decimal one: 1.2. Otherwise the same as `value`. */
 	bool is_percent;
 } TypedNumber;

@@ -4,7 +4,7 @@
 #include "cli/lab/subject_options.h"
 
 enum {
-	USUAL_KEEP = 100,
+	DEFAULT_KEEP = 100,
 	MUTANTS_PER_CONTROL = 10,
 };
 
@@ -12,14 +12,14 @@ bool
 build_main(int argc, char **argv, GError **error)
 {
 	g_autofree char *out = NULL, *model = NULL, *target = NULL;
-	g_auto(Choice) choice = { 0 };
+	g_auto(MutantChoice) choice = { 0 };
 	gboolean varied = false;
-	int keep = USUAL_KEEP, draw = NOT_GIVEN, controls = NOT_GIVEN;
+	int keep = DEFAULT_KEEP, sample_size = NOT_GIVEN, controls = NOT_GIVEN;
 	const GOptionEntry own_options[] = {
 		{ "out", 0, 0, G_OPTION_ARG_FILENAME, &out, "The fault set to make, or to go on with", "SET" },
 		{ "keep", 0, 0, G_OPTION_ARG_INT, &keep, "How many visible mutants go into the set (default 100)",
 		  "N" },
-		{ "draw", 0, 0, G_OPTION_ARG_INT, &draw,
+		{ "draw", 0, 0, G_OPTION_ARG_INT, &sample_size,
 		  "How many mutants to try (default: until enough are visible)", "N" },
 		{ "controls", 0, 0, G_OPTION_ARG_INT, &controls,
 		  "How many fault-free items (default: a tenth of --keep)", "N" },
@@ -30,7 +30,7 @@ build_main(int argc, char **argv, GError **error)
 		  "Keep one mutant from each cluster of page differences" },
 		{ NULL },
 	};
-	g_autofree GOptionEntry *options = with_drawing_options(own_options);
+	g_autofree GOptionEntry *options = with_sampling_options(own_options);
 	const CommandSyntax syntax = {
 		"SUBJECT",
 		"Seeds faults, keeps those that can be seen, and writes their screenshots as a fault set.\n"
@@ -41,17 +41,19 @@ build_main(int argc, char **argv, GError **error)
 	};
 
 	if (!command_parse(&syntax, argc, argv, error) || !check_seeding(out, &syntax, error) ||
-	    !check_count("--keep", keep, 0, error) || !check_count("--draw", draw, 1, error) ||
-	    !check_count("--controls", controls, 0, error) || !choice_read(&choice, model, target, varied, error))
+	    !check_count("--keep", keep, 0, error) || !check_count("--draw", sample_size, 1, error) ||
+	    !check_count("--controls", controls, 0, error) ||
+	    !mutant_choice_read(&choice, model, target, varied, error))
 		return false;
 
 	g_autoptr(Subject) subject = subject_from_options(argv[1], out, error);
 	g_autoptr(Replay) replay = subject != NULL ? replay_from_options(subject, error) : NULL;
-	g_autoptr(Urn) urn = replay != NULL ? urn_from_options(replay, error) : NULL;
+	g_autoptr(MutantSampler) sampler = replay != NULL ? sampler_from_options(replay, error) : NULL;
 	const BuildOptions build = {
-		out, keep, MAX(draw, 0),
+		out, keep, MAX(sample_size, 0),
 		controls != NOT_GIVEN ? controls : (keep + MUTANTS_PER_CONTROL - 1) / MUTANTS_PER_CONTROL, &choice
 	};
 
-	return urn != NULL && subject_give("build", build_set(&build, replay, urn, error), NULL, error);
+	return sampler != NULL &&
+	       print_subject_result("build", build_set(&build, replay, sampler, error), NULL, error);
 }

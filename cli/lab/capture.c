@@ -1,6 +1,6 @@
 #include "cli/lab/commands.h"
 #include "cli/lab/subject_options.h"
-#include "lab/faults/build/real.h"
+#include "lab/faults/build/real_fault.h"
 
 bool
 capture_main(int argc, char **argv, GError **error)
@@ -42,6 +42,6 @@ capture_main(int argc, char **argv, GError **error)
 		return error_set(error, ERROR_USAGE,
 		                 "Choose the one session that shows the fault, with --sessions or --only.");
 
-	const CaptureOptions capture = { out, name, scenario, source, MAX(step, 0) };
-	return subject_give("capture", capture_real(&capture, replay, error), NULL, error);
+	const RealFaultOptions capture = { out, name, scenario, source, MAX(step, 0) };
+	return print_subject_result("capture", real_fault_capture(&capture, replay, error), NULL, error);
 }

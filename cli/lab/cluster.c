@@ -6,7 +6,7 @@ static struct {
 	char *distance;
 	int clusters, splits;
 	gboolean all_features;
-} options = { .clusters = G_MININT, .splits = USUAL_SPLITS };
+} options = { .clusters = G_MININT, .splits = DEFAULT_SPLITS };
 
 static const GOptionEntry OPTIONS[] = {
 	{ "distance", 0, 0, G_OPTION_ARG_STRING, &options.distance, "euclidean (the default) or manhattan",
@@ -14,7 +14,7 @@ static const GOptionEntry OPTIONS[] = {
 	{ "clusters", 0, 0, G_OPTION_ARG_INT, &options.clusters,
 	  "How many clusters (default: the best by Calinski-Harabasz)", "N" },
 	{ "splits", 0, 0, G_OPTION_ARG_INT, &options.splits,
-	  "With causes, how often a cluster may be split (default " G_STRINGIFY(USUAL_SPLITS) ")", "N" },
+	  "With causes, how often a cluster may be split (default " G_STRINGIFY(DEFAULT_SPLITS) ")", "N" },
 	{ "all-features", 0, 0, G_OPTION_ARG_NONE, &options.all_features,
 	  "Also use the features that do not tell failures from passes" },
 	{ 0 },
@@ -50,6 +50,6 @@ cluster_main(int argc, char **argv, GError **error)
 	g_autoptr(Result) result = profiles != NULL ? cluster_failures(profiles, &request, error) : NULL;
 	if (result == NULL)
 		return false;
-	result_spare(result, argv[1]);
-	return output_give(result, error);
+	result_protect_input(result, argv[1]);
+	return output_result(result, error);
 }

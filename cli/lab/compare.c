@@ -56,7 +56,7 @@ compare_main(int argc, char **argv, GError **error)
 	g_autoptr(Result) result = result_new("compare", "A comparison", json);
 	command_set_statuses(json_is_true(json, "same") ? 0 : STATUS_DIFFERENT, STATUS_TROUBLE);
 	if (output_is_json())
-		return output_give(result, error);
+		return output_result(result, error);
 
 	/* Unlike prose, the lines of a difference are not wrapped. */
 	g_autoptr(GString) text = template_render("lab/compare.txt", json);

@@ -23,5 +23,5 @@ coverage_main(int argc, char **argv, GError **error)
 
 	g_autoptr(Result) result = argv[2] != NULL ? coverage_result_of_version(argv[1], argv[2], error)
 	                                           : coverage_result_of_series(argv[1], error);
-	return result != NULL && output_give(result, error);
+	return result != NULL && output_result(result, error);
 }

@@ -2,16 +2,16 @@
 #include "cli/lab/output.h"
 #include "lab/oracles/evaluation/evaluation.h"
 
-static EvaluationOrder order = { .seed = 1 };
+static EvaluationOptions options = { .seed = 1 };
 
 static const GOptionEntry OPTIONS[] = {
-	{ "oracle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order.oracles,
+	{ "oracle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.oracles,
 	  "One to score, or \"learned\". May be repeated (default: the whole family and learned)", "NAME" },
-	{ "train", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order.train,
+	{ "train", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.train,
 	  "Train the learned comparator on other applications' pairs instead. May be repeated", "PAIRS" },
-	{ "mutants", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order.mutants,
+	{ "mutants", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.mutants,
 	  "Add a set's faults to its training. May be repeated", "SET" },
-	{ "seed", 0, 0, G_OPTION_ARG_INT, &order.seed, "For the folds and the intervals (default 1)", "S" },
+	{ "seed", 0, 0, G_OPTION_ARG_INT, &options.seed, "For the folds and the intervals (default 1)", "S" },
 	{ NULL },
 };
 
@@ -30,8 +30,8 @@ evaluate_main(int argc, char **argv, GError **error)
 {
 	if (!command_parse(&SYNTAX, argc, argv, error))
 		return false;
-	order.pairs = argv[1];
+	options.pairs = argv[1];
 
-	g_autoptr(Result) result = evaluation_run(&order, error);
-	return result != NULL && output_give(result, error);
+	g_autoptr(Result) result = evaluation_run(&options, error);
+	return result != NULL && output_result(result, error);
 }

@@ -57,5 +57,5 @@ growth_main(int argc, char **argv, GError **error)
 	options.source.path = argv[1];
 
 	g_autoptr(Result) result = growth_result(&options.source, options.holdout, options.span, error);
-	return result != NULL && output_give(result, error);
+	return result != NULL && output_result(result, error);
 }

@@ -40,5 +40,5 @@ learn_main(int argc, char **argv, GError **error)
 
 	g_auto(GStrv) pairs = g_strv_builder_end(builder);
 	g_autoptr(Result) result = evaluation_learn(pairs, options.mutants, options.save, error);
-	return result != NULL && output_give(result, error);
+	return result != NULL && output_result(result, error);
 }

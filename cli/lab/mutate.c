@@ -1,11 +1,11 @@
 #include "cli/lab/commands.h"
 #include "cli/lab/sampling_options.h"
 #include "cli/lab/subject_options.h"
-#include "lab/faults/mutate/campaign.h"
+#include "lab/faults/mutate/mutation_analysis.h"
 
 #include <math.h>
 
-#define USUAL_SHARE 0.1 /* Belli's */
+#define DEFAULT_SHARE 0.1 /* Belli's */
 
 static const ResultTable OPERATOR_TABLE = {
 	.name = "operators",
@@ -52,7 +52,7 @@ mutate_main(int argc, char **argv, GError **error)
 		  "What counts as exposed, as in \"flinch lab compare\"", "NAME" },
 		{ NULL },
 	};
-	g_autofree GOptionEntry *options = with_drawing_options(own_options);
+	g_autofree GOptionEntry *options = with_sampling_options(own_options);
 	const CommandSyntax syntax = {
 		"SUBJECT",
 		"Seeds faults in a scratch copy of the subject, and finds which sessions expose which.",
@@ -68,15 +68,16 @@ mutate_main(int argc, char **argv, GError **error)
 	g_autoptr(Oracle) oracle = oracle_parse(oracle_text, error);
 	g_autoptr(Subject) subject = oracle != NULL ? subject_from_options(argv[1], out, error) : NULL;
 	g_autoptr(Replay) replay = subject != NULL ? replay_from_options(subject, error) : NULL;
-	g_autoptr(Urn) urn = replay != NULL ? urn_from_options(replay, error) : NULL;
-	const Campaign campaign = { isnan(share) ? USUAL_SHARE : share,
-		                        MAX(per_operator, 0),
-		                        MAX(count, 0),
-		                        together,
-		                        only_lists,
-		                        oracle,
-		                        out };
+	g_autoptr(MutantSampler) sampler = replay != NULL ? sampler_from_options(replay, error) : NULL;
+	const MutationOptions mutation = { isnan(share) ? DEFAULT_SHARE : share,
+		                               MAX(per_operator, 0),
+		                               MAX(count, 0),
+		                               together,
+		                               only_lists,
+		                               oracle,
+		                               out };
 
-	return urn != NULL &&
-	       subject_give("mutate", campaign_run(&campaign, replay, urn, error), &OPERATOR_TABLE, error);
+	return sampler != NULL &&
+	       print_subject_result("mutate", mutation_analysis_run(&mutation, replay, sampler, error),
+	                            &OPERATOR_TABLE, error);
 }

@@ -29,7 +29,7 @@ output_is_json(void)
 }
 
 bool
-output_give(const Result *result, GError **error)
+output_result(const Result *result, GError **error)
 {
 	g_autofree char *page = out != NULL ? result_write(result, out, error) : NULL;
 

@@ -1,4 +1,4 @@
-/* The options that choose how a lab command gives its result. */
+/* The options that choose how a lab command prints its result. */
 #pragma once
 
 #include "cli/command.h"
@@ -9,10 +9,10 @@
 extern const GOptionEntry OUTPUT_OPTIONS[];
 extern const GOptionEntry OUTPUT_JSON_OPTION[];
 
-/* What --out names, or NULL. Without it, nobody will see a chart. */
+/* What --out names, or NULL. Without it, no chart needs to be drawn. */
 const char *output_path(void);
 
 bool output_is_json(void);
 
 /* Writes what --out asks for, then prints the JSON or the text. */
-bool output_give(const Result *result, GError **error);
+bool output_result(const Result *result, GError **error);

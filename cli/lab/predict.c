@@ -54,7 +54,7 @@ predict_main(int argc, char **argv, GError **error)
 	g_autoptr(Result) result = values != NULL ? predict_items(model, values, &csv, error) : NULL;
 	if (result == NULL)
 		return false;
-	result_spare(result, argv[1]);
-	result_spare(result, argv[2]);
-	return file_save(csv_path, csv, error) && output_give(result, error);
+	result_protect_input(result, argv[1]);
+	result_protect_input(result, argv[2]);
+	return file_save(csv_path, csv, error) && output_result(result, error);
 }

@@ -66,8 +66,8 @@ prioritize_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autoptr(Result) result = prioritize_suite(suite, &plan);
-	result_spare(result, argv[1]);
-	result_spare(result, argv[2]);
-	result_spare(result, options.costs);
-	return output_give(result, error);
+	result_protect_input(result, argv[1]);
+	result_protect_input(result, argv[2]);
+	result_protect_input(result, options.costs);
+	return output_result(result, error);
 }

@@ -1,20 +1,20 @@
 #include "base/file.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
-#include "lab/severity/model/rehearsal.h"
+#include "lab/severity/model/simulated_ratings.h"
 
-#define USUAL_RATERS 100
+#define DEFAULT_RATERS 100
 
 static struct {
 	char *truth, *csv;
 	int raters, seed;
-} options = { .raters = USUAL_RATERS, .seed = 1 };
+} options = { .raters = DEFAULT_RATERS, .seed = 1 };
 
 static const GOptionEntry OPTIONS[] = {
 	{ "truth", 0, 0, G_OPTION_ARG_STRING, &options.truth, "The weights that the simulated raters follow",
 	  "COLUMN=WEIGHT,..." },
 	{ "csv", 0, 0, G_OPTION_ARG_FILENAME, &options.csv, "Write the ratings here", "FILE" },
-	{ "raters", 0, 0, G_OPTION_ARG_INT, &options.raters, "How many (default " G_STRINGIFY(USUAL_RATERS) ")",
+	{ "raters", 0, 0, G_OPTION_ARG_INT, &options.raters, "How many (default " G_STRINGIFY(DEFAULT_RATERS) ")",
 	  "N" },
 	{ "seed", 0, 0, G_OPTION_ARG_INT, &options.seed, "The same seed gives the same ratings (default 1)",
 	  "S" },
@@ -46,6 +46,6 @@ rate_main(int argc, char **argv, GError **error)
 	g_auto(GStrv) truth = g_strsplit(options.truth, ",", -1);
 	g_autoptr(GBytes) csv = NULL;
 	g_autoptr(Result) result =
-	    rehearsal_rate(values, &(Rehearsal){ truth, options.raters, options.seed }, &csv, error);
-	return result != NULL && file_save(options.csv, csv, error) && output_give(result, error);
+	    simulate_ratings(values, &(RatingSimulation){ truth, options.raters, options.seed }, &csv, error);
+	return result != NULL && file_save(options.csv, csv, error) && output_result(result, error);
 }

@@ -57,5 +57,5 @@ replay_main(int argc, char **argv, GError **error)
 
 	g_autoptr(Replay) replay = replay_from_options(subject, error);
 	return replay != NULL && (patch == NULL || seed_fault(replay, patch, error)) &&
-	       subject_give("replay", record_replay(replay, out, coverage, error), &SESSIONS, error);
+	       print_subject_result("replay", record_replay(replay, out, coverage, error), &SESSIONS, error);
 }

@@ -31,7 +31,7 @@ take_operators(const char *option G_GNUC_UNUSED, const char *list, void *data G_
 	return true;
 }
 
-static const GOptionEntry DRAWING_OPTIONS[] = {
+static const GOptionEntry SAMPLING_OPTIONS[] = {
 	{ "seed", 0, 0, G_OPTION_ARG_INT64, &seed, "The same seed draws the same mutants (default 1)", "S" },
 	{ "operators", 0, 0, G_OPTION_ARG_CALLBACK, take_operators,
 	  "Use these alone; none leaves the manual faults", "NAME,NAME" },
@@ -42,23 +42,23 @@ static const GOptionEntry DRAWING_OPTIONS[] = {
 };
 
 GOptionEntry *
-with_drawing_options(const GOptionEntry *options)
+with_sampling_options(const GOptionEntry *options)
 {
 	GArray *all = g_array_new(false, false, sizeof *options);
 
 	for (; options->long_name != NULL; options++)
 		g_array_append_vals(all, options, 1);
-	g_array_append_vals(all, DRAWING_OPTIONS, G_N_ELEMENTS(DRAWING_OPTIONS));
+	g_array_append_vals(all, SAMPLING_OPTIONS, G_N_ELEMENTS(SAMPLING_OPTIONS));
 	return (GOptionEntry *)g_array_free(all, false);
 }
 
-Urn *
-urn_from_options(const Replay *replay, GError **error)
+MutantSampler *
+sampler_from_options(const Replay *replay, GError **error)
 {
-	const UrnOptions options = { seed, operators, takes_all_lines ? NULL : coverage ?: replay->subject->coverage };
+	const SamplerOptions options = { seed, operators, takes_all_lines ? NULL : coverage ?: replay->subject->coverage };
 
 	if (seed >= 0 && seed <= G_MAXUINT32)
-		return urn_new(replay, &options, error);
+		return mutant_sampler_new(replay, &options, error);
 	error_set(error, ERROR_USAGE, "--seed is a whole number from 0 to %u.", G_MAXUINT32);
 	return NULL;
 }

@@ -4,6 +4,6 @@
 #include "lab/faults/mutate/mutant_sampler.h"
 
 /* A copy of the options, followed by --seed, --operators, --coverage and --all-lines. */
-GOptionEntry *with_drawing_options(const GOptionEntry *options);
+GOptionEntry *with_sampling_options(const GOptionEntry *options);
 
-Urn *urn_from_options(const Replay *replay, GError **error);
+MutantSampler *sampler_from_options(const Replay *replay, GError **error);

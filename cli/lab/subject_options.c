@@ -74,7 +74,7 @@ check_seeding(const char *out, const CommandSyntax *syntax, GError **error)
 }
 
 bool
-subject_give(const char *name, cJSON *json, const ResultTable *table, GError **error)
+print_subject_result(const char *name, cJSON *json, const ResultTable *table, GError **error)
 {
 	if (json == NULL)
 		return false;
@@ -82,5 +82,5 @@ subject_give(const char *name, cJSON *json, const ResultTable *table, GError **e
 	g_autoptr(Result) result = result_new(name, name, json);
 	if (table != NULL)
 		result_add_table(result, table);
-	return output_give(result, error);
+	return output_result(result, error);
 }

@@ -20,4 +20,4 @@ bool check_count(const char *option, int count, int least, GError **error);
 bool check_seeding(const char *out, const CommandSyntax *syntax, GError **error);
 
 /* Prints the result of templates/lab/NAME.txt. Takes over the JSON; NULL gives false. `table` may be NULL. */
-bool subject_give(const char *name, cJSON *json, const ResultTable *table, GError **error);
+bool print_subject_result(const char *name, cJSON *json, const ResultTable *table, GError **error);

@@ -46,5 +46,5 @@ tests_main(int argc, char **argv, GError **error)
 	g_autoptr(EventGraph) graph = event_graph_read(argv[1], options.events, error);
 	g_autoptr(Result) result =
 	    graph != NULL ? suite_result(graph, method, options.length, output_path(), error) : NULL;
-	return result != NULL && output_give(result, error);
+	return result != NULL && output_result(result, error);
 }

@@ -5,9 +5,9 @@
 
 static struct {
 	char *items, *columns, *model;
-	double catch;
+	double recall;
 	int seed;
-} options = { .catch = USUAL_CATCH, .seed = 1 };
+} options = { .recall = DEFAULT_RECALL, .seed = 1 };
 
 static const GOptionEntry OPTIONS[] = {
 	{ "items", 0, 0, G_OPTION_ARG_FILENAME, &options.items,
@@ -15,8 +15,8 @@ static const GOptionEntry OPTIONS[] = {
 	{ "columns", 0, 0, G_OPTION_ARG_STRING, &options.columns,
 	  "The columns to predict from, such as 'page_*,tree_*' (default: all attributes but tree_*)", "A,B" },
 	{ "model", 0, 0, G_OPTION_ARG_FILENAME, &options.model, "Save the model", "FILE" },
-	{ "catch", 0, 0, G_OPTION_ARG_DOUBLE, &options.catch,
-	  "The share of severe faults that it should flag (default " G_STRINGIFY(USUAL_CATCH) ")", "SHARE" },
+	{ "catch", 0, 0, G_OPTION_ARG_DOUBLE, &options.recall,
+	  "The share of severe faults that it should flag (default " G_STRINGIFY(DEFAULT_RECALL) ")", "SHARE" },
 	{ "seed", 0, 0, G_OPTION_ARG_INT, &options.seed, "For the folds (default 1)", "S" },
 	{ 0 },
 };
@@ -35,7 +35,7 @@ train_main(int argc, char **argv, GError **error)
 {
 	if (!command_parse(&SYNTAX, argc, argv, error))
 		return false;
-	if (!(options.catch > 0 && options.catch <= 1))
+	if (!(options.recall > 0 && options.recall <= 1))
 		return error_set(error, ERROR_USAGE, "--catch lies above 0 and up to 1, such as 0.9.");
 
 	g_autofree char *ratings =
@@ -50,10 +50,10 @@ train_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autoptr(SeverityModel) model = NULL;
-	g_autoptr(Result) result = train_model(training, options.catch, options.seed, &model);
-	result_spare(result, ratings);
-	result_spare(result, options.items);
-	result_spare(result, options.model);
+	g_autoptr(Result) result = train_model(training, options.recall, options.seed, &model);
+	result_protect_input(result, ratings);
+	result_protect_input(result, options.items);
+	result_protect_input(result, options.model);
 	return (options.model == NULL || severity_model_save(model, options.model, error)) &&
-	       output_give(result, error);
+	       output_result(result, error);
 }

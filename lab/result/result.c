@@ -17,7 +17,7 @@ typedef struct {
 struct Result {
 	char *name, *title;
 	cJSON *json;
-	cJSON *asides;
+	cJSON *template_values;
 	GArray *parts;
 	Outputs *files;
 	GPtrArray *inputs;
@@ -43,7 +43,7 @@ result_new(const char *name, const char *title, cJSON *json)
 	*result = (Result){ .name = g_strdup(name),
 		                .title = g_strdup(title),
 		                .json = json,
-		                .asides = cJSON_CreateObject(),
+		                .template_values = cJSON_CreateObject(),
 		                .parts = g_array_new(false, false, sizeof(Part)),
 		                .files = outputs_new(),
 		                .inputs = g_ptr_array_new_with_free_func(g_free) };
@@ -57,7 +57,7 @@ result_free(Result *result)
 	g_free(result->name);
 	g_free(result->title);
 	cJSON_Delete(result->json);
-	cJSON_Delete(result->asides);
+	cJSON_Delete(result->template_values);
 	g_array_unref(result->parts);
 	outputs_free(result->files);
 	g_ptr_array_unref(result->inputs);
@@ -65,9 +65,9 @@ result_free(Result *result)
 }
 
 void
-result_add_aside(Result *result, const char *name, cJSON *value)
+result_add_template_value(Result *result, const char *name, cJSON *value)
 {
-	json_set(result->asides, name, value);
+	json_set(result->template_values, name, value);
 }
 
 void
@@ -94,7 +94,7 @@ result_add_file(Result *result, const char *name, GBytes *content)
 }
 
 void
-result_spare(Result *result, const char *path)
+result_protect_input(Result *result, const char *path)
 {
 	if (path != NULL)
 		g_ptr_array_add(result->inputs, g_strdup(path));
@@ -113,7 +113,7 @@ view_of(const Result *result)
 	cJSON *view = cJSON_CreateObject();
 	cJSON *member;
 
-	cJSON_ArrayForEach(member, result->asides)
+	cJSON_ArrayForEach(member, result->template_values)
 		cJSON_AddItemReferenceToObject(view, member->string, member);
 	cJSON_ArrayForEach(member, result->json)
 		cJSON_AddItemReferenceToObject(view, member->string, member);

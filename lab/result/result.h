@@ -1,5 +1,5 @@
 /*
- * The one way in which a lab command gives its result: as JSON, as text, or as a page in the report's look.
+ * A lab command's result, which can be written as JSON, as text, or as a page in the report's look.
  *
  * The words are in templates/lab/NAME.txt, which is filled from the JSON. In the terminal the tables follow
  * them. On the page, an empty line starts a paragraph, a paragraph that is indented keeps its layout, and the
@@ -20,7 +20,7 @@ void result_free(Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 
 /* A value that the template and the tables see, but the JSON leaves out. Takes it over; NULL gives null. */
-void result_add_aside(Result *result, const char *name, cJSON *value);
+void result_add_template_value(Result *result, const char *name, cJSON *value);
 
 /* What the definition points to must outlast the result. A table with no rows is left out. */
 void result_add_table(Result *result, const ResultTable *table);
@@ -32,7 +32,7 @@ void result_add_chart(Result *result, const char *name, const ChartText *text, G
 void result_add_file(Result *result, const char *name, GBytes *content);
 
 /* Names a file that was read, so that result_write refuses to replace it. NULL is ignored. */
-void result_spare(Result *result, const char *path);
+void result_protect_input(Result *result, const char *path);
 
 GBytes *result_json(const Result *result);
 GBytes *result_text(const Result *result);

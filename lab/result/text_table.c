@@ -5,7 +5,7 @@
 #include "base/render/escape.h"
 
 #define GAP 2
-#define WIDEST_PADDED 60 /* a longer cell pushes its own row along, and leaves the others alone */
+#define WIDEST_PADDED 60 /* a longer cell shifts only its own row */
 
 static int
 width_of(const char *text)

@@ -1,5 +1,5 @@
 /**
- * Runs in a page that is about to be shot. Fills in a form as its user did, and lets the page come to rest.
+ * Runs in a page that is about to be captured. Fills in a form as its user did, and waits until it is still.
  * @param {{form: number, fields: [string, string][]}} typing
  */
 (async function settle({ form, fields }) {

@@ -3,82 +3,82 @@
 #include "base/folder.h"
 #include "base/json_path.h"
 #include "lab/faults/capture/pixels.h"
-#include "lab/faults/mutate/campaign.h"
+#include "lab/faults/mutate/mutation_analysis.h"
 #include "lab/oracles/page/view.h"
 
-/* The correct page after a step. */
+/* The correct page after a step, which faulty pages are compared with. */
 typedef struct {
-	Shot *shot; /* the latest */
+	CapturedPage *captured; /* the latest */
 	Noise *noise;
-	bool is_still; /* two shots of it were alike, so it needs no other until its text changes */
+	bool is_stable; /* two screenshots were equal, so no more are needed until its text changes */
 } Reference;
 
-struct Hunt {
+struct FaultSearch {
 	Replay *replay;
-	const Urn *urn;
+	const MutantSampler *sampler;
 	Oracle *oracle;
 	Baseline *baseline;
-	Studio *studio;
+	ItemCapture *capture;
 	GHashTable *references; /* by session and step */
 };
 
 /* The search for one fault. */
 typedef struct {
-	Hunt *hunt;
+	FaultSearch *search;
 	const Fault *fault;
 	const char *folder;
 	cJSON *outcome;
-	GHashTable *unseen; /* the signatures of changes that did not show */
-	guint vain_looks;
+	GHashTable *signatures; /* the signatures of changes that did not show */
+	guint invisible_changes;
 	double seconds_left;
 	bool is_over;
-} Search;
+} Attempt;
 
 static void
 reference_free(void *data)
 {
 	Reference *reference = data;
 
-	shot_free(reference->shot);
+	captured_page_free(reference->captured);
 	noise_free(reference->noise);
 	g_free(reference);
 }
 
-Hunt *
-hunt_new(Replay *replay, const Urn *urn)
+FaultSearch *
+fault_search_new(Replay *replay, const MutantSampler *sampler)
 {
-	Hunt *hunt = g_new(Hunt, 1);
+	FaultSearch *search = g_new(FaultSearch, 1);
 
-	/* The strictest oracle only spares the browser: whatever it flags, the pixels decide. */
-	*hunt = (Hunt){ replay,
-		            urn,
-		            oracle_parse("document", NULL),
-		            NULL,
-		            studio_new(replay),
-		            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, reference_free) };
-	return hunt;
+	/* The pixels decide what is visible. The strictest oracle only saves screenshots of equal pages. */
+	*search = (FaultSearch){ replay,
+		                     sampler,
+		                     oracle_parse("document", NULL),
+		                     NULL,
+		                     item_capture_new(replay),
+		                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, reference_free) };
+	return search;
 }
 
 void
-hunt_free(Hunt *hunt)
+fault_search_free(FaultSearch *search)
 {
-	g_hash_table_unref(hunt->references);
-	studio_free(hunt->studio);
-	g_clear_pointer(&hunt->baseline, baseline_free);
-	oracle_free(hunt->oracle);
-	g_free(hunt);
+	g_hash_table_unref(search->references);
+	item_capture_free(search->capture);
+	g_clear_pointer(&search->baseline, baseline_free);
+	oracle_free(search->oracle);
+	g_free(search);
 }
 
 Baseline *
-hunt_baseline(Hunt *hunt, GError **error)
+fault_search_baseline(FaultSearch *search, GError **error)
 {
-	if (hunt->baseline == NULL)
-		hunt->baseline = baseline_new(hunt->replay, hunt->oracle, error);
-	return hunt->baseline;
+	if (search->baseline == NULL)
+		search->baseline = baseline_new(search->replay, search->oracle, error);
+	return search->baseline;
 }
 
 static bool
-read_alike(const Reply *a, const Reply *b)
+have_same_text(const Reply *a, const Reply *b)
 {
 	g_autoptr(Page) first = page_parse("page.html", a->body, NULL);
 	g_autoptr(Page) second = page_parse("page.html", b->body, NULL);
@@ -89,193 +89,199 @@ read_alike(const Reply *a, const Reply *b)
 }
 
 static Reference *
-find_reference(Hunt *hunt, guint nth, guint step, GError **error)
+find_reference(FaultSearch *search, guint nth, guint step, GError **error)
 {
 	g_autofree char *key = g_strdup_printf("%u %u", nth, step);
-	Reference *reference = g_hash_table_lookup(hunt->references, key);
+	Reference *reference = g_hash_table_lookup(search->references, key);
 	if (reference != NULL)
 		return reference;
 
-	Shot *shot = replay_set_fault(hunt->replay, NULL, error)
-	                 ? studio_shoot_step(hunt->studio, nth, step, error)
-	                 : NULL;
-	if (shot == NULL)
+	CapturedPage *captured = replay_set_fault(search->replay, NULL, error)
+	                             ? item_capture_step(search->capture, nth, step, error)
+	                             : NULL;
+	if (captured == NULL)
 		return NULL;
 	reference = g_new(Reference, 1);
-	*reference = (Reference){ shot, noise_new() };
-	g_hash_table_insert(hunt->references, g_steal_pointer(&key), reference);
+	*reference = (Reference){ captured, noise_new() };
+	g_hash_table_insert(search->references, g_steal_pointer(&key), reference);
 	return reference;
 }
 
-/* With a clean shot before the faulty one and another after it, every clock on the page has shown itself. */
+/* Takes a clean screenshot after the faulty one. Any clock that moved since the first is then known noise. */
 static bool
-renew_reference(Hunt *hunt, Reference *reference, guint nth, guint step, GError **error)
+renew_reference(FaultSearch *search, Reference *reference, guint nth, guint step, GError **error)
 {
-	Replay *replay = hunt->replay;
+	Replay *replay = search->replay;
 	g_autoptr(Visit) visit = replay_set_fault(replay, NULL, error)
 	                             ? replay_visit(replay, nth, step + 1, replay->subject->time_limit, error)
 	                             : NULL;
 	if (visit == NULL)
 		return false;
 
-	g_autoptr(Reply) reply = studio_last_page(hunt->studio, visit);
-	bool reads_alike = read_alike(reference->shot->reply, reply);
-	if (reads_alike && reference->is_still) {
-		reply_unref(reference->shot->reply);
-		reference->shot->reply = g_rc_box_acquire(reply);
+	g_autoptr(Reply) reply = item_capture_last_page(search->capture, visit);
+	bool has_same_text = have_same_text(reference->captured->reply, reply);
+	if (has_same_text && reference->is_stable) {
+		reply_unref(reference->captured->reply);
+		reference->captured->reply = g_rc_box_acquire(reply);
 		return true;
 	}
 
-	Shot *shot = studio_shoot(hunt->studio, visit, error);
-	if (shot == NULL)
+	CapturedPage *captured = item_capture_visit(search->capture, visit, error);
+	if (captured == NULL)
 		return false;
-	if (noise_learn(reference->noise, reference->shot->png, shot->png) == 0)
-		reference->is_still = true;
-	shot_free(reference->shot);
-	reference->shot = shot;
+	if (noise_learn(reference->noise, reference->captured->png, captured->png) == 0)
+		reference->is_stable = true;
+	captured_page_free(reference->captured);
+	reference->captured = captured;
 	return true;
 }
 
 static bool
-note_look(Search *search, guint nth, guint step, const Reply *expected, const Reply *actual, guint changed,
+record_comparison(Attempt *attempt, guint nth, guint step, const Reply *expected, const Reply *actual,
+                  guint changed, GError **error)
+{
+	cJSON *comparisons = json_get(attempt->outcome, "looks");
+	cJSON *comparison = json_append_object(comparisons);
+	g_autofree char *expected_name =
+	    g_strdup_printf("look-%d-expected.html", cJSON_GetArraySize(comparisons));
+	g_autofree char *actual_name = g_strdup_printf("look-%d-actual.html", cJSON_GetArraySize(comparisons));
+
+	cJSON_AddStringToObject(comparison, "session", replay_chosen(attempt->search->replay, nth)->name);
+	cJSON_AddNumberToObject(comparison, "step", step + 1);
+	cJSON_AddBoolToObject(comparison, "visible", changed >= PIXELS_LEAST_CHANGED);
+	cJSON_AddNumberToObject(comparison, "changed_pixels", changed);
+	cJSON_AddStringToObject(comparison, "expected", expected_name);
+	cJSON_AddStringToObject(comparison, "actual", actual_name);
+	cJSON_AddNumberToObject(comparison, "expected_status", expected->status);
+	cJSON_AddNumberToObject(comparison, "actual_status", actual->status);
+	return folder_write(attempt->folder, expected_name, expected->body, error) &&
+	       folder_write(attempt->folder, actual_name, actual->body, error);
+}
+
+static bool
+keep_item(Attempt *attempt, guint nth, guint step, const CapturedPage *expected, const CapturedPage *actual,
           GError **error)
 {
-	cJSON *looks = json_get(search->outcome, "looks");
-	cJSON *look = json_append_object(looks);
-	g_autofree char *expected_name = g_strdup_printf("look-%d-expected.html", cJSON_GetArraySize(looks));
-	g_autofree char *actual_name = g_strdup_printf("look-%d-actual.html", cJSON_GetArraySize(looks));
-
-	cJSON_AddStringToObject(look, "session", replay_chosen(search->hunt->replay, nth)->name);
-	cJSON_AddNumberToObject(look, "step", step + 1);
-	cJSON_AddBoolToObject(look, "visible", changed >= PIXELS_LEAST_CHANGED);
-	cJSON_AddNumberToObject(look, "changed_pixels", changed);
-	cJSON_AddStringToObject(look, "expected", expected_name);
-	cJSON_AddStringToObject(look, "actual", actual_name);
-	cJSON_AddNumberToObject(look, "expected_status", expected->status);
-	cJSON_AddNumberToObject(look, "actual_status", actual->status);
-	return folder_write(search->folder, expected_name, expected->body, error) &&
-	       folder_write(search->folder, actual_name, actual->body, error);
+	attempt->is_over = true;
+	json_set(attempt->outcome, "visible", cJSON_CreateTrue());
+	json_set_text(attempt->outcome, "session", replay_chosen(attempt->search->replay, nth)->name);
+	json_set(attempt->outcome, "step", cJSON_CreateNumber(step + 1));
+	return captured_page_write(expected, attempt->folder, "expected", error) &&
+	       captured_page_write(actual, attempt->folder, "next", error) &&
+	       item_capture_write_current(attempt->search->capture, nth, step, attempt->folder, error);
 }
 
-static bool
-keep_item(Search *search, guint nth, guint step, const Shot *expected, const Shot *actual, GError **error)
+/* If the request timed out, uses that visit, so as not to wait for the timeout twice. */
+static CapturedPage *
+capture_faulty(Attempt *attempt, guint nth, const Visit *visit, guint step, GError **error)
 {
-	search->is_over = true;
-	json_set(search->outcome, "visible", cJSON_CreateTrue());
-	json_set_text(search->outcome, "session", replay_chosen(search->hunt->replay, nth)->name);
-	json_set(search->outcome, "step", cJSON_CreateNumber(step + 1));
-	return shot_write(expected, search->folder, "expected", error) &&
-	       shot_write(actual, search->folder, "next", error) &&
-	       studio_write_setting(search->hunt->studio, nth, step, search->folder, error);
-}
-
-/* A page that never came is not waited for twice. */
-static Shot *
-shoot_faulty(Search *search, guint nth, const Visit *visit, guint step, GError **error)
-{
-	Hunt *hunt = search->hunt;
+	FaultSearch *search = attempt->search;
 
 	if (visit->is_late && step + 1 == visit->replies->len)
-		return studio_shoot(hunt->studio, visit, error);
-	return fault_seed(search->fault, hunt->replay, error) ? studio_shoot_step(hunt->studio, nth, step, error)
-	                                                      : NULL;
+		return item_capture_visit(search->capture, visit, error);
+	return fault_seed(attempt->fault, search->replay, error)
+	           ? item_capture_step(search->capture, nth, step, error)
+	           : NULL;
 }
 
 static bool
-look(Search *search, guint nth, const Visit *visit, guint step, GError **error)
+compare_step(Attempt *attempt, guint nth, const Visit *visit, guint step, GError **error)
 {
-	Reference *reference = find_reference(search->hunt, nth, step, error);
-	g_autoptr(GError) trouble = NULL;
-	g_autoptr(Shot) actual = reference != NULL ? shoot_faulty(search, nth, visit, step, &trouble) : NULL;
+	Reference *reference = find_reference(attempt->search, nth, step, error);
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(CapturedPage) actual =
+	    reference != NULL ? capture_faulty(attempt, nth, visit, step, &cause) : NULL;
 
-	if (g_error_matches(trouble, FLINCH_ERROR, ERROR_RATE_LIMITED)) {
-		search->is_over = true; /* the fault hangs the browser, so there is no picture to show */
+	if (g_error_matches(cause, FLINCH_ERROR, ERROR_RATE_LIMITED)) {
+		attempt->is_over = true; /* the fault hangs the browser, so there is no picture to show */
 		return true;
 	}
-	if (trouble != NULL)
-		g_propagate_error(error, g_steal_pointer(&trouble));
+	if (cause != NULL)
+		g_propagate_error(error, g_steal_pointer(&cause));
 	if (actual == NULL)
 		return false;
 
-	guint changed = pixels_changed(reference->noise, reference->shot->png, actual->png);
+	guint changed = pixels_changed(reference->noise, reference->captured->png, actual->png);
 	if (changed >= PIXELS_LEAST_CHANGED) {
-		if (!renew_reference(search->hunt, reference, nth, step, error))
+		if (!renew_reference(attempt->search, reference, nth, step, error))
 			return false;
-		changed = pixels_changed(reference->noise, reference->shot->png, actual->png);
+		changed = pixels_changed(reference->noise, reference->captured->png, actual->png);
 	}
-	return note_look(search, nth, step, reference->shot->reply, actual->reply, changed, error) &&
-	       (changed < PIXELS_LEAST_CHANGED || keep_item(search, nth, step, reference->shot, actual, error));
+	return record_comparison(attempt, nth, step, reference->captured->reply, actual->reply, changed, error) &&
+	       (changed < PIXELS_LEAST_CHANGED ||
+	        keep_item(attempt, nth, step, reference->captured, actual, error));
 }
 
 static bool
-is_worth_a_look(Search *search, guint nth, const Visit *visit, guint step)
+is_worth_comparing(Attempt *attempt, guint nth, const Visit *visit, guint step)
 {
-	Baseline *baseline = search->hunt->baseline;
+	Baseline *baseline = attempt->search->baseline;
 	const Visit *clean = baseline_visit(baseline, nth);
 
-	if (!studio_can_show(clean, step))
+	if (!step_can_be_item(clean, step))
 		return false;
 
-	bool reads_alike = read_alike(clean->replies->pdata[step], visit->replies->pdata[step]);
-	if (reads_alike && search->vain_looks >= HUNT_MOST_VAIN_LOOKS)
+	bool has_same_text = have_same_text(clean->replies->pdata[step], visit->replies->pdata[step]);
+	if (has_same_text && attempt->invisible_changes >= MOST_INVISIBLE_CHANGES)
 		return false;
-	if (!g_hash_table_add(search->unseen, baseline_signature(baseline, nth, visit, step)))
+	if (!g_hash_table_add(attempt->signatures, baseline_signature(baseline, nth, visit, step)))
 		return false;
-	search->vain_looks += reads_alike;
+	attempt->invisible_changes += has_same_text;
 	return true;
 }
 
 static bool
-search_session(Search *search, guint nth, GError **error)
+try_session(Attempt *attempt, guint nth, GError **error)
 {
-	Hunt *hunt = search->hunt;
-	g_autoptr(Visit) visit = fault_seed(search->fault, hunt->replay, error)
-	                             ? replay_visit(hunt->replay, nth, ALL_STEPS, search->seconds_left, error)
+	FaultSearch *search = attempt->search;
+	g_autoptr(Visit) visit = fault_seed(attempt->fault, search->replay, error)
+	                             ? replay_visit(search->replay, nth, ALL_STEPS, attempt->seconds_left, error)
 	                             : NULL;
 	g_autoptr(GArray) steps =
-	    visit != NULL ? baseline_differences(hunt->baseline, nth, visit, G_MAXUINT, error) : NULL;
+	    visit != NULL ? baseline_differences(search->baseline, nth, visit, G_MAXUINT, error) : NULL;
 
 	if (steps == NULL)
 		return false;
-	for (guint i = 0; i < steps->len && !search->is_over; i++) {
+	for (guint i = 0; i < steps->len && !attempt->is_over; i++) {
 		guint step = g_array_index(steps, guint, i);
 
-		if (is_worth_a_look(search, nth, visit, step) && !look(search, nth, visit, step, error))
+		if (is_worth_comparing(attempt, nth, visit, step) && !compare_step(attempt, nth, visit, step, error))
 			return false;
 	}
-	search->seconds_left -= visit->seconds;
-	search->is_over |= visit->is_late;
+	attempt->seconds_left -= visit->seconds;
+	attempt->is_over |= visit->is_late;
 	return true;
 }
 
 cJSON *
-hunt_fault(Hunt *hunt, const Fault *fault, const char *folder, GError **error)
+fault_search_run(FaultSearch *search, const Fault *fault, const char *folder, GError **error)
 {
-	Replay *replay = hunt->replay;
+	Replay *replay = search->replay;
 	g_autoptr(cJSON) outcome = cJSON_CreateObject();
-	g_autoptr(GHashTable) unseen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autofree guint *order = random_order(replay->chosen->len, hunt->urn->options.seed, fault->name);
-	Search search = { hunt, fault, folder, outcome, unseen, .seconds_left = replay->subject->time_limit };
+	g_autoptr(GHashTable) signatures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree guint *order = random_order(replay->chosen->len, search->sampler->options.seed, fault->name);
+	Attempt attempt = { search,  fault,      folder,
+		                outcome, signatures, .seconds_left = replay->subject->time_limit };
 
-	if (hunt_baseline(hunt, error) == NULL)
+	if (fault_search_baseline(search, error) == NULL)
 		return NULL;
 	cJSON_AddFalseToObject(outcome, "visible");
 	cJSON_AddArrayToObject(outcome, "looks");
-	for (guint i = 0; i < replay->chosen->len && !search.is_over; i++) {
-		if (urn_session_reaches(hunt->urn, replay_chosen(replay, order[i]), fault) &&
-		    !search_session(&search, order[i], error))
+	for (guint i = 0; i < replay->chosen->len && !attempt.is_over; i++) {
+		if (mutant_sampler_session_reaches(search->sampler, replay_chosen(replay, order[i]), fault) &&
+		    !try_session(&attempt, order[i], error))
 			return NULL;
 	}
 	return g_steal_pointer(&outcome);
 }
 
-/* Its expected page is a run of its own, as a fault's is. */
+/* The expected page comes from a separate run, as it does for a fault. */
 bool
-hunt_control(Hunt *hunt, guint nth, guint step, const char *folder, GError **error)
+fault_search_capture_control(FaultSearch *search, guint nth, guint step, const char *folder, GError **error)
 {
-	Reference *reference = find_reference(hunt, nth, step, error);
+	Reference *reference = find_reference(search, nth, step, error);
 
-	return reference != NULL && studio_write_unmodified(hunt->studio, nth, step, folder, error) &&
-	       renew_reference(hunt, reference, nth, step, error) &&
-	       shot_write(reference->shot, folder, "expected", error);
+	return reference != NULL && item_capture_write_unmodified(search->capture, nth, step, folder, error) &&
+	       renew_reference(search, reference, nth, step, error) &&
+	       captured_page_write(reference->captured, folder, "expected", error);
 }

@@ -12,7 +12,7 @@ typedef struct {
 	guint step;           /* from 1 */
 	const char *kind;     /* a mutant's operator */
 	const char *source;   /* where the fault is, or is reported */
-	const char *scenario; /* NULL for the draft */
+	const char *scenario; /* NULL for the generated one */
 	const char *folder;   /* with the files of lab/faults/capture/item_capture.h */
 } NewItem;
 

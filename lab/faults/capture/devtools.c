@@ -46,8 +46,8 @@ static const char *const SWITCHES[] = {
 struct DevTools {
 	GSubprocess *process;
 	int socket;
-	GString *inbox;
-	size_t searched; /* so much of the inbox holds no end of a message */
+	GString *received;
+	size_t searched; /* this many bytes of it hold no end of a message */
 	char *session;
 	char *log;
 	int last_id;
@@ -66,7 +66,7 @@ send_message(DevTools *tools, const char *method, cJSON *params)
 	if (tools->session != NULL)
 		cJSON_AddStringToObject(message, "sessionId", tools->session);
 
-	/* A browser that is gone shows when its answer is awaited. */
+	/* If the browser has ended, that is noticed when its answer is read. */
 	g_autofree char *text = cJSON_PrintUnformatted(message);
 	size_t size = strlen(text) + 1;
 	for (ssize_t sent = 0, part = 0; part >= 0 && (size_t)sent < size; sent += part)
@@ -81,41 +81,41 @@ devtools_send(DevTools *tools, const char *method, cJSON *params)
 }
 
 static bool
-fill_inbox(DevTools *tools, gint64 deadline, GError **error)
+read_more(DevTools *tools, gint64 deadline, GError **error)
 {
 	char block[BLOCK_BYTES];
-	g_autofree char *said = NULL;
+	g_autofree char *log = NULL;
 
-	if (!process_go_on(error))
+	if (!process_may_continue(error))
 		return false;
 	if (g_get_monotonic_time() > deadline)
 		return error_set(error, ERROR_RATE_LIMITED, "Chromium did not finish a page within %d seconds.",
-		                 DEVTOOLS_PATIENCE_SECONDS);
+		                 DEVTOOLS_TIMEOUT_SECONDS);
 	if (poll(&(struct pollfd){ tools->socket, POLLIN }, 1, POLL_MS) <= 0)
 		return true;
 
 	ssize_t size = read(tools->socket, block, sizeof block);
 	if (size > 0) {
-		g_string_append_len(tools->inbox, block, size);
+		g_string_append_len(tools->received, block, size);
 		return true;
 	}
-	g_file_get_contents(tools->log, &said, NULL, NULL);
-	return error_set(error, ERROR_CONFLICT, "Chromium ended. It said:\n%.2000s", said ?: "");
+	g_file_get_contents(tools->log, &log, NULL, NULL);
+	return error_set(error, ERROR_CONFLICT, "Chromium ended. It said:\n%.2000s", log ?: "");
 }
 
 /* The next message. An event has been passed to the listener. */
 static cJSON *
 receive(DevTools *tools, gint64 deadline, GError **error)
 {
-	GString *inbox = tools->inbox;
+	GString *received = tools->received;
 
-	while ((tools->searched += strlen(inbox->str + tools->searched)) == inbox->len) {
-		if (!fill_inbox(tools, deadline, error))
+	while ((tools->searched += strlen(received->str + tools->searched)) == received->len) {
+		if (!read_more(tools, deadline, error))
 			return NULL;
 	}
 
-	cJSON *message = cJSON_Parse(inbox->str) ?: cJSON_CreateObject();
-	g_string_erase(inbox, 0, tools->searched + 1);
+	cJSON *message = cJSON_Parse(received->str) ?: cJSON_CreateObject();
+	g_string_erase(received, 0, tools->searched + 1);
 	tools->searched = 0;
 	if (json_text(message, "method") != NULL)
 		tools->listen(json_text(message, "method"), json_get(message, "params"), tools->data);
@@ -123,9 +123,9 @@ receive(DevTools *tools, gint64 deadline, GError **error)
 }
 
 static gint64
-end_of_patience(void)
+deadline_from_now(void)
 {
-	return g_get_monotonic_time() + DEVTOOLS_PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
+	return g_get_monotonic_time() + DEVTOOLS_TIMEOUT_SECONDS * G_TIME_SPAN_SECOND;
 }
 
 cJSON *
@@ -133,7 +133,7 @@ devtools_call(DevTools *tools, const char *method, cJSON *params, GError **error
 {
 	int id = send_message(tools, method, params);
 
-	for (gint64 deadline = end_of_patience();;) {
+	for (gint64 deadline = deadline_from_now();;) {
 		g_autoptr(cJSON) message = receive(tools, deadline, error);
 		if (message == NULL)
 			return NULL;
@@ -158,7 +158,7 @@ devtools_do(DevTools *tools, const char *method, const char *params, GError **er
 bool
 devtools_wait(DevTools *tools, const bool *flag, GError **error)
 {
-	for (gint64 deadline = end_of_patience(); !*flag;) {
+	for (gint64 deadline = deadline_from_now(); !*flag;) {
 		g_autoptr(cJSON) message = receive(tools, deadline, error);
 
 		if (message == NULL)
@@ -200,7 +200,7 @@ launch(DevTools *tools, const char *folder, GError **error)
 	g_subprocess_launcher_setenv(launcher, "TMPDIR", ".", true);
 
 	g_auto(GStrv) argv = g_strv_builder_end(builder);
-	return (tools->process = process_start_tethered(launcher, (const char *const *)argv, error)) != NULL;
+	return (tools->process = process_start_in_group(launcher, (const char *const *)argv, error)) != NULL;
 }
 
 static bool
@@ -225,7 +225,7 @@ devtools_start(const char *folder, DevToolsListener *listen, void *data, GError 
 	g_autoptr(DevTools) tools = g_new(DevTools, 1);
 
 	*tools = (DevTools){ .socket = -1,
-		                 .inbox = g_string_new(NULL),
+		                 .received = g_string_new(NULL),
 		                 .log = g_build_filename(folder, "chromium.log", NULL),
 		                 .listen = listen,
 		                 .data = data };
@@ -238,7 +238,7 @@ devtools_free(DevTools *tools)
 	if (tools->socket >= 0)
 		close(tools->socket);
 	g_clear_pointer(&tools->process, process_end);
-	g_string_free(tools->inbox, true);
+	g_string_free(tools->received, true);
 	g_free(tools->session);
 	g_free(tools->log);
 	g_free(tools);

@@ -4,11 +4,11 @@
 #include "base/error.h"
 #include "base/json.h"
 
-#define DEVTOOLS_PATIENCE_SECONDS 90
+#define DEVTOOLS_TIMEOUT_SECONDS 90
 
 typedef struct DevTools DevTools;
 
-/* It may call devtools_send, but must not wait. */
+/* A listener may call devtools_send, but must not wait for an answer. */
 typedef void DevToolsListener(const char *event, const cJSON *params, void *data);
 
 /* Runs $FLINCH_CHROMIUM, or else chromium from the PATH. Its profile goes into `folder`. */
@@ -19,8 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DevTools, devtools_free)
 /* Each takes over `params`, which may be NULL. */
 void devtools_send(DevTools *tools, const char *method, cJSON *params);
 
-/* Returns the result. ERROR_RATE_LIMITED if the browser's patience ran out, as with a script that never ends.
- */
+/* Returns the result. ERROR_RATE_LIMITED after the timeout, as with a script that never ends. */
 cJSON *devtools_call(DevTools *tools, const char *method, cJSON *params, GError **error);
 
 /* The same for a call whose result does not matter. `params` is JSON. */

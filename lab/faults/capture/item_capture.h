@@ -1,7 +1,7 @@
-/* Takes the pictures of an item. Real, seeded and fault-free items all come from here, so they look alike. */
+/* Takes an item's screenshots. Real, seeded and fault-free items all come from here, so they look alike. */
 #pragma once
 
-#include "lab/faults/capture/screenshot.h"
+#include "lab/faults/capture/browser.h"
 #include "lab/faults/replay/replay.h"
 
 /* The files that a folder of one item holds. */
@@ -12,34 +12,38 @@
 typedef struct {
 	GBytes *png;
 	Reply *reply;
-} Shot;
+} CapturedPage;
 
-void shot_free(Shot *shot);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shot, shot_free)
+void captured_page_free(CapturedPage *captured);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CapturedPage, captured_page_free)
 
 /* Writes ROLE.png and ROLE.html. */
-bool shot_write(const Shot *shot, const char *folder, const char *role, GError **error);
+bool captured_page_write(const CapturedPage *captured, const char *folder, const char *role, GError **error);
 
-typedef struct Studio Studio;
+typedef struct ItemCapture ItemCapture;
 
-Studio *studio_new(Replay *replay);
-void studio_free(Studio *studio);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Studio, studio_free)
+ItemCapture *item_capture_new(Replay *replay);
+void item_capture_free(ItemCapture *capture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ItemCapture, item_capture_free)
 
 /* Whether a step of a clean visit leads from one page to another, as an item must. */
-bool studio_can_show(const Visit *visit, guint step);
+bool step_can_be_item(const Visit *visit, guint step);
 
 /* The last page of a visit as a set may show it: without secrets. */
-Reply *studio_last_page(const Studio *studio, const Visit *visit);
+Reply *item_capture_last_page(const ItemCapture *capture, const Visit *visit);
 
 /* The last page of a visit that has just ended, while the application is still as it left it. */
-Shot *studio_shoot(Studio *studio, const Visit *visit, GError **error);
+CapturedPage *item_capture_visit(ItemCapture *capture, const Visit *visit, GError **error);
 
-/* Replays the `nth` session up to and with the step, under whatever fault is seeded, and shoots the page. */
-Shot *studio_shoot_step(Studio *studio, guint nth, guint step, GError **error);
+/*
+ * Replays the `nth` session up to and with the step, under whatever fault is seeded, and captures the page.
+ */
+CapturedPage *item_capture_step(ItemCapture *capture, guint nth, guint step, GError **error);
 
-/* Writes the page before the step, with its form filled in, and the scenario. Takes any fault out. */
-bool studio_write_setting(Studio *studio, guint nth, guint step, const char *folder, GError **error);
+/* Removes any fault, and writes the page before the step, with its form filled in, and the scenario. */
+bool item_capture_write_current(ItemCapture *capture, guint nth, guint step, const char *folder,
+                                GError **error);
 
 /* Writes that, and the page after the step on the unmodified application as "next". */
-bool studio_write_unmodified(Studio *studio, guint nth, guint step, const char *folder, GError **error);
+bool item_capture_write_unmodified(ItemCapture *capture, guint nth, guint step, const char *folder,
+                                   GError **error);

@@ -1,13 +1,13 @@
 #include "lab/faults/capture/pixels.h"
 
-#include "lab/faults/capture/screenshot.h"
+#include "lab/faults/capture/browser.h"
 
 #include <gd.h>
 
 enum {
 	TILE = 8,
-	COLUMNS = SHOT_WIDTH / TILE,
-	ROWS = SHOT_MOST_HEIGHT / TILE,
+	COLUMNS = SCREENSHOT_WIDTH / TILE,
+	ROWS = SCREENSHOT_MOST_HEIGHT / TILE,
 	REACH_COLUMNS = 6, /* a clock's other digits lie within this many tiles of the one that moved */
 	REACH_ROWS = 1,
 };
@@ -35,7 +35,7 @@ decode(GBytes *png)
 {
 	gdImage *image = gdImageCreateFromPngPtr(g_bytes_get_size(png), (void *)g_bytes_get_data(png, NULL));
 
-	g_assert(image != NULL && image->sx == SHOT_WIDTH && image->sy <= SHOT_MOST_HEIGHT);
+	g_assert(image != NULL && image->sx == SCREENSHOT_WIDTH && image->sy <= SCREENSHOT_MOST_HEIGHT);
 	gdImagePaletteToTrueColor(image);
 	return image;
 }
@@ -65,7 +65,7 @@ compare(GBytes *first_png, GBytes *second_png, const Noise *ignored, Noise *foun
 	guint count = 0;
 
 	for (int y = 0; y < MAX(first->sy, second->sy); y++) {
-		for (int x = 0; x < SHOT_WIDTH; x++) {
+		for (int x = 0; x < SCREENSHOT_WIDTH; x++) {
 			if (!ignored->tiles[y / TILE][x / TILE] && differs(first, second, x, y)) {
 				found->tiles[y / TILE][x / TILE] = true;
 				count++;

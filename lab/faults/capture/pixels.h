@@ -1,4 +1,4 @@
-/* Whether two screenshots differ to the eye, apart from what differs between shots of the correct page. */
+/* Whether two screenshots differ visibly, apart from noise: what varies on the correct page too. */
 #pragma once
 
 #include "base/error.h"
@@ -12,8 +12,7 @@ Noise *noise_new(void);
 void noise_free(Noise *noise);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Noise, noise_free)
 
-/* From now on leaves out the surroundings of each pixel in which the two PNGs differ. Returns their number.
- */
+/* Marks as noise the area around each pixel in which the two PNGs differ. Returns their number. */
 guint noise_learn(Noise *noise, GBytes *first, GBytes *second);
 
 /* The number of pixels outside the noise that differ. One that only the longer page has differs. */

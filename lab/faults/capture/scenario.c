@@ -8,7 +8,7 @@ enum {
 	LONGEST_QUOTE = 80
 }; /* in characters */
 
-/* NULL if nothing is left of it. */
+/* The text on one line, cut to length. NULL if it is blank. */
 static char *
 quotable(const char *text)
 {
@@ -31,7 +31,7 @@ text_within(const Page *page, const PageNode *element)
 	return g_string_free(text, false);
 }
 
-/* Its words or, for an icon, what stands for them. */
+/* The element's text or, for an icon, its alternative text. */
 static char *
 label_of(const Page *page, const PageNode *element)
 {
@@ -79,9 +79,9 @@ was_filled_in(const Action *action, const PageNode *control, const Field *sent)
 	return g_strcmp0(offered, given) != 0 || control_is(control, "textarea");
 }
 
-/* Only a lone line of text is quoted, and never a password. */
+/* What the user typed is quoted only if it is a single text field, and never a password. */
 static void
-describe_form(const Action *action, const PageNode *form, cJSON *facts)
+describe_form(const Action *action, const PageNode *form, cJSON *values)
 {
 	const PageNode *button = find_button(action, form);
 	g_autofree char *label = button != NULL ? label_of(action->page, button) : NULL;
@@ -95,24 +95,24 @@ describe_form(const Action *action, const PageNode *form, cJSON *facts)
 		    (control_is(node, "text") || control_is(node, "search")))
 			typed = quotable(sent->value);
 	}
-	json_set_text(facts, "kind", filled == 0 ? "press" : filled == 1 && typed != NULL ? "type" : "fill");
-	json_set_text(facts, "typed", typed ?: "");
-	json_set_text(facts, "label", label ?: "");
+	json_set_text(values, "kind", filled == 0 ? "press" : filled == 1 && typed != NULL ? "type" : "fill");
+	json_set_text(values, "typed", typed ?: "");
+	json_set_text(values, "label", label ?: "");
 }
 
 char *
 scenario_draft(const Action *action, const Step *step)
 {
-	g_autoptr(cJSON) facts = cJSON_CreateObject();
+	g_autoptr(cJSON) values = cJSON_CreateObject();
 	g_autofree char *label =
 	    action != NULL && action->link != NULL ? label_of(action->page, action->link) : NULL;
-	g_autofree char *discreet = secrets_hide_in_address(step->target);
-	g_autofree char *address = quotable(discreet);
+	g_autofree char *without_secrets = secrets_hide_in_address(step->target);
+	g_autofree char *address = quotable(without_secrets);
 
-	json_set_text(facts, "kind", label != NULL ? "click" : step->body_kind != BODY_NONE ? "press" : "open");
-	json_set_text(facts, "label", label ?: "");
-	json_set_text(facts, "address", address);
+	json_set_text(values, "kind", label != NULL ? "click" : step->body_kind != BODY_NONE ? "press" : "open");
+	json_set_text(values, "label", label ?: "");
+	json_set_text(values, "address", address);
 	if (action != NULL && action->forms->len > 0)
-		describe_form(action, action->forms->pdata[0], facts);
-	return g_strstrip(g_string_free(template_render("lab/scenario.txt", facts), false));
+		describe_form(action, action->forms->pdata[0], values);
+	return g_strstrip(g_string_free(template_render("lab/scenario.txt", values), false));
 }

@@ -1,11 +1,11 @@
-/* Keeps what a recording holds in confidence out of a set, which participants see and papers publish. */
+/* Keeps a recording's passwords and tokens out of a set, which participants see and papers publish. */
 #pragma once
 
 #include "lab/faults/replay/replay.h"
 
 /*
- * The reply with stars for the passwords that the visit typed, which a stack trace or a dump may print, and
- * with a fixed name for the scratch copy, whose own would tell one run's items from another's.
+ * The reply with stars for the passwords that the visit typed, which a stack trace may print. The scratch
+ * copy's random path becomes a fixed one, since it would reveal which items came from the same run.
  */
 Reply *secrets_hide_in_reply(const Reply *reply, const Visit *visit, const App *app);
 

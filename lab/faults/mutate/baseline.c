@@ -76,7 +76,7 @@ learn(Baseline *baseline, guint nth, const Visit *earlier)
 		if (first != NULL && second != NULL)
 			mask_learn(baseline->mask, first, second);
 	}
-	/* A mask that knows no more places may still have widened at one. */
+	/* Masked pages are now stale: all if the mask has new places, and this session's in any case. */
 	for (guint other = 0; other < baseline->replay->chosen->len; other++) {
 		if (other == nth || mask_size(baseline->mask) != known)
 			forget_pages(baseline, other);
@@ -133,7 +133,7 @@ baseline_new(Replay *replay, const Oracle *oracle, GError **error)
 		if (!run_clean(baseline, nth, error))
 			return NULL;
 	}
-	/* Each start has another port and process, and each clock of seconds must have moved. */
+	/* Restart, and wait a second, so that ports, process ids and clocks differ in the second run. */
 	app_stop(replay->app);
 	for (guint nth = 0; nth < count; nth++) {
 		g_usleep(CLAMP(baseline->runs[nth].ended + G_USEC_PER_SEC - g_get_real_time(), 0, G_USEC_PER_SEC));

@@ -19,7 +19,7 @@ guint baseline_unsteady(const Baseline *baseline);
 
 /*
  * The steps (guint) at which a visit of the `nth` session differs, up to `most`. A difference may be a clock
- * that clean runs have yet to show moving. So if the minute has changed, the fault is taken out for one more
+ * that stood still during the clean runs. So if the minute has changed, the fault is removed for one more
  * clean run.
  */
 GArray *baseline_differences(Baseline *baseline, guint nth, const Visit *visit, guint most, GError **error);

@@ -160,7 +160,7 @@ fault_seed(const Fault *fault, Replay *replay, GError **error)
 {
 	if (replay_set_fault(replay, fault->patch, error))
 		return true;
-	if (process_go_on(NULL))
+	if (process_may_continue(NULL))
 		g_prefix_error(error, "Seeding \"%s\": ", fault->name);
 	return false;
 }

@@ -41,9 +41,9 @@ bool coverage_reaches(const Coverage *coverage, const char *file, guint first_li
 /* Seeds the fault. If its patch does not fit, the error names it. */
 bool fault_seed(const Fault *fault, Replay *replay, GError **error);
 
-/* Tries each manual fault's patch, so that one that does not fit shows before hours of work. */
+/* Tries each manual fault's patch, so that one that does not apply is reported before hours of work. */
 bool faults_check(const GPtrArray *faults, Replay *replay, GError **error);
 
-/* The headings and cells that tell a fault in a table: fault, origin, operator, file, line, before, after. */
+/* The headings and cells that describe a fault: fault, operator, file, line, origin, before, after. */
 void fault_add_headings(GString *csv);
 void fault_add_cells(GString *csv, const Fault *fault);

@@ -1,6 +1,6 @@
 /*
- * All the mutants of a subject, to be drawn at random without replacement. However many are drawn, each
- * operator has given nearly the same share of its own.
+ * Samples a subject's mutants at random, without replacement. At any sample size, nearly the same share of
+ * each operator's mutants has been taken.
  */
 #pragma once
 
@@ -13,30 +13,30 @@ typedef struct {
 	guint32 seed;
 	guint operators;      /* a bit for each */
 	const char *coverage; /* an lcov file or folder, or NULL for all lines */
-} UrnOptions;
+} SamplerOptions;
 
 typedef struct {
-	UrnOptions options;
+	SamplerOptions options;
 	const Language *language;
 	GPtrArray *files;     /* SourceFile */
-	GArray *mutations;    /* Mutation, in the order of drawing */
+	GArray *mutations;    /* Mutation, in sampling order */
 	GPtrArray *coverages; /* Coverage, or NULL */
 	guint possible[OPERATORS];
-	guint drawn[OPERATORS];
-	guint discarded; /* they did not compile, or were another mutant over again */
+	guint sampled[OPERATORS];
+	guint discarded; /* they did not compile, or repeated another mutant */
 	guint next;
 	GHashTable *names;
-} Urn;
+} MutantSampler;
 
-Urn *urn_new(const Replay *replay, const UrnOptions *options, GError **error);
-void urn_free(Urn *urn);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Urn, urn_free)
+MutantSampler *mutant_sampler_new(const Replay *replay, const SamplerOptions *options, GError **error);
+void mutant_sampler_free(MutantSampler *sampler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MutantSampler, mutant_sampler_free)
 
-/* The next mutant, or NULL. An operator gives at most its quota; `quotas` may be NULL. */
-Fault *urn_draw(Urn *urn, const guint *quotas);
+/* The next mutant, or NULL. `quotas` limits each operator's mutants, and may be NULL. */
+Fault *mutant_sampler_next(MutantSampler *sampler, const guint *quotas);
 
 /* False only if the session's coverage shows that it never gets to the fault. */
-bool urn_session_reaches(const Urn *urn, const Session *session, const Fault *fault);
+bool mutant_sampler_session_reaches(const MutantSampler *sampler, const Session *session, const Fault *fault);
 
 /* Puts the first `count` whole numbers in a random order. The same seed and purpose give the same order. */
 guint *random_order(guint count, guint32 seed, const char *purpose);

@@ -26,7 +26,7 @@ static const char *const PRECEDENCE[] = {
 	AMPERSAND,
 };
 
-/* Each is replaced by each other of its row. */
+/* Each spelling is replaced by every other one in its row. */
 static const struct {
 	Operator kind;
 	const char *spellings[7];

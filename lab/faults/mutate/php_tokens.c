@@ -79,7 +79,7 @@ php_tokenize(const GPtrArray *files, GError **error)
 	g_autoptr(GBytes) input = g_string_free_to_bytes(texts);
 	g_autoptr(GBytes) output = process_run(argv, NULL, NULL, input, error);
 	if (output == NULL) {
-		if (process_go_on(NULL))
+		if (process_may_continue(NULL))
 			g_prefix_error(
 			    error, "Mutating PHP needs the program \"php\", version 8 or later, with its tokenizer: ");
 		return NULL;

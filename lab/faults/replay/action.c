@@ -82,7 +82,9 @@ compare_queries(const GPtrArray *recorded, const char *target)
 	return likeness;
 }
 
-/* Of links that differ from the step in tokens, only a lone address is taken: more may be a list of records.
+/*
+ * A link that differs from the step in tokens is taken only if it is unique. Several may be a list of
+ * records.
  */
 static void
 find_link(Action *action, const Client *client, const Reply *before, const Step *step)
@@ -188,8 +190,7 @@ action_free(Action *action)
 	g_free(action);
 }
 
-/* The value, if the name belongs to hidden fields alone and they agree. A checkbox often has a hidden twin.
- */
+/* The value, if only hidden fields have that name and they agree. A checkbox often shares a hidden one's. */
 static const char *
 hidden_value(const Page *page, const PageNode *within, const char *name)
 {

@@ -43,9 +43,9 @@ reply_new(int status, const char *target, const char *type, GBytes *body)
 	return reply;
 }
 
-/* The reply of an application that is not there. */
+/* For a request that got no answer. */
 static Reply *
-reply_new_silent(const char *target)
+reply_new_unanswered(const char *target)
 {
 	return reply_new(0, target, "", g_bytes_new_static("", 0));
 }
@@ -69,7 +69,7 @@ static int
 is_interrupted(void *data G_GNUC_UNUSED, curl_off_t a G_GNUC_UNUSED, curl_off_t b G_GNUC_UNUSED,
                curl_off_t c G_GNUC_UNUSED, curl_off_t d G_GNUC_UNUSED)
 {
-	return !process_go_on(NULL);
+	return !process_may_continue(NULL);
 }
 
 static void
@@ -207,10 +207,10 @@ exchange(Client *client, const Step *step, const char *referrer)
 	curl_easy_setopt(curl, CURLOPT_POSTFIELDS, NULL); /* the handle outlasts both */
 	curl_easy_setopt(curl, CURLOPT_MIMEPOST, NULL);
 	if (outcome != CURLE_OK) {
-		Reply *silence = reply_new_silent(step->target);
+		Reply *unanswered = reply_new_unanswered(step->target);
 
-		silence->is_late = outcome == CURLE_OPERATION_TIMEDOUT;
-		return silence;
+		unanswered->is_late = outcome == CURLE_OPERATION_TIMEDOUT;
+		return unanswered;
 	}
 	curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
 	curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);

@@ -6,7 +6,7 @@
 #define CLIENT_MOST_BODY_BYTES (32 << 20)
 #define CLIENT_MOST_REDIRECTS 20
 
-/* It is counted by references: g_rc_box_acquire() takes one. */
+/* Reference-counted: g_rc_box_acquire() takes a reference. */
 typedef struct {
 	int status;   /* 0 if no whole answer came */
 	bool is_late; /* because time ran out */

@@ -41,7 +41,9 @@ is_among(const char *word, const char *words)
 	return g_strv_contains((const char *const *)list, word);
 }
 
-/* Chrome names the kind. Others send it to secure sites only, which leaves what was asked for and given. */
+/*
+ * Chrome records the kind. Others send Sec-Fetch-Dest only over HTTPS, so the last resort is the media types.
+ */
 static EntryKind
 classify(const cJSON *entry, const char *target)
 {
@@ -166,7 +168,7 @@ find_body(const cJSON *entry)
 	return !has_body(entry) && has_stray_body(last) ? last : entry;
 }
 
-/* The text goes before the params, which some browsers decode and others do not. */
+/* Prefers the text to the params, which some browsers decode and others do not. */
 static bool
 read_body(Step *step, const cJSON *entry, const char *path, GError **error)
 {
@@ -224,7 +226,7 @@ add_step(Session *session, const cJSON *entry, const char *target, EntryKind kin
 typedef struct {
 	Session *session;
 	const char *path;
-	char *home;            /* the application's host in the recording */
+	char *main_host;       /* the application's host in the recording */
 	bool is_redirected[2]; /* the last page, and the last script's request */
 } Reader;
 
@@ -239,7 +241,7 @@ read_entry(Reader *reader, const cJSON *entry, GError **error)
 	g_autofree char *target = session_split_url(url, &host);
 	EntryKind kind = target != NULL ? classify(entry, target) : ENTRY_ASSET;
 
-	if (target != NULL && *host != '\0' && !g_str_equal(host, reader->home)) {
+	if (target != NULL && *host != '\0' && !g_str_equal(host, reader->main_host)) {
 		reader->session->foreign++;
 		if (kind == ENTRY_PAGE)
 			reader->is_redirected[kind] = false;
@@ -256,10 +258,10 @@ read_entry(Reader *reader, const cJSON *entry, GError **error)
 
 /* The host that gave the most pages: a recording may start at a search engine, or pass a sign-in service. */
 static char *
-find_home(const cJSON *entries)
+find_main_host(const cJSON *entries)
 {
 	g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	char *home = g_strdup("");
+	char *main_host = g_strdup("");
 	guint most = 0;
 
 	for (const cJSON *entry = entries; entry != NULL; entry = entry->next) {
@@ -272,15 +274,15 @@ find_home(const cJSON *entries)
 		g_hash_table_insert(counts, g_strdup(host), GUINT_TO_POINTER(count));
 		if (count > most) {
 			most = count;
-			g_free(home);
-			home = g_steal_pointer(&host);
+			g_free(main_host);
+			main_host = g_steal_pointer(&host);
 		}
 	}
 	if (most == 0 && entries != NULL) {
-		g_clear_pointer(&home, g_free);
-		g_free(session_split_url(json_text_at(entries, "request.url"), &home));
+		g_clear_pointer(&main_host, g_free);
+		g_free(session_split_url(json_text_at(entries, "request.url"), &main_host));
 	}
-	return home != NULL ? home : g_strdup("");
+	return main_host != NULL ? main_host : g_strdup("");
 }
 
 bool
@@ -291,8 +293,8 @@ har_read(const char *path, const char *name, GPtrArray *sessions, GError **error
 		return false;
 
 	const cJSON *entries = first_of(har, "log.entries");
-	g_autofree char *home = find_home(entries);
-	Reader reader = { sessions_add(sessions, name), path, home };
+	g_autofree char *main_host = find_main_host(entries);
+	Reader reader = { sessions_add(sessions, name), path, main_host };
 	guint number = 1;
 
 	for (const cJSON *entry = entries; entry != NULL; entry = entry->next, number++) {

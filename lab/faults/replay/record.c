@@ -99,7 +99,7 @@ count(cJSON *counts, const Visit *visit)
 	json_increase(counts, "seconds", visit->seconds);
 }
 
-/* Pages of an earlier replay would pass for this one's. */
+/* Removes an earlier replay's pages, which could be mistaken for this one's. */
 static bool
 clear_folder(const char *folder, GError **error)
 {

@@ -1,4 +1,4 @@
-/* Writes a replay down: its pages, and what each session executed. */
+/* Saves a replay: its pages, and what each session executed. */
 #pragma once
 
 #include "base/json.h"

@@ -110,7 +110,7 @@ take_steps(App *app, const Session *session, guint steps, double seconds, GError
 
 		g_ptr_array_add(visit->replies, reply);
 		visit->is_late = reply->is_late;
-		if (!process_go_on(error))
+		if (!process_may_continue(error))
 			return NULL;
 	}
 	visit->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;

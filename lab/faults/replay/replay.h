@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
 	const Session *session;
 	Client *client;     /* with the cookies that it ended with */
-	GPtrArray *replies; /* Reply: one for each step, up to one that came too late */
+	GPtrArray *replies; /* Reply: one for each step, up to one that timed out */
 	double seconds;
 	bool is_late;
 } Visit;

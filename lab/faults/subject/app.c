@@ -7,7 +7,7 @@
 #include <errno.h>
 
 enum {
-	KNOCK_US = 2000,
+	POLL_US = 2000,
 	LOG_TAIL_BYTES = 2000,
 };
 
@@ -116,14 +116,14 @@ app_start(App *app, GError **error)
 	g_subprocess_launcher_set_cwd(launcher, app->copy);
 	g_subprocess_launcher_set_environ(launcher, environment);
 	g_subprocess_launcher_set_stdout_file_path(launcher, log);
-	app->process = process_start_tethered(
+	app->process = process_start_in_group(
 	    launcher, (const char *[]){ "/bin/sh", "-c", app->subject->start, NULL }, error);
-	while (app->process != NULL && process_go_on(error)) {
+	while (app->process != NULL && process_may_continue(error)) {
 		if (process_has_ended(app->process) || g_get_monotonic_time() > deadline)
 			return fail_to_start(app, log, error);
 		if (is_listening(app))
 			return true;
-		g_usleep(KNOCK_US);
+		g_usleep(POLL_US);
 	}
 	return false;
 }
@@ -151,7 +151,7 @@ apply_patch(const App *app, GBytes *patch, GError **error)
 	argv[G_N_ELEMENTS(argv) - 2] = NULL;
 
 	g_autoptr(GBytes) done = process_run(argv, app->copy, NULL, patch, error);
-	if (done == NULL && process_go_on(NULL))
+	if (done == NULL && process_may_continue(NULL))
 		g_prefix_error(error, "the patch does not fit the subject's source:\n");
 	return done != NULL;
 }
@@ -191,7 +191,7 @@ run_state_command(const App *app, const char *key, const char *command, const ch
 
 	g_autoptr(GBytes) output =
 	    process_run((const char *[]){ "/bin/sh", "-c", command, NULL }, app->copy, environment, NULL, error);
-	if (output == NULL && process_go_on(NULL))
+	if (output == NULL && process_may_continue(NULL))
 		g_prefix_error(error, "The subject's \"%s\" command failed:\n", key);
 	return output != NULL;
 }

@@ -5,15 +5,17 @@
 
 #include <gio/gio.h>
 
-/* From now on SIGINT, SIGTERM and SIGHUP make process_go_on fail, so that scratch files get removed. */
+/*
+ * After this, SIGINT, SIGTERM and SIGHUP make process_may_continue fail, so that scratch files get removed.
+ */
 void process_catch_interrupts(void);
-bool process_go_on(GError **error);
+bool process_may_continue(GError **error);
 
 /*
- * Starts a program in a process group of its own. The group dies with us, however we end. The launcher must
- * not set standard input.
+ * Starts a program in a process group of its own, which is killed when Flinch ends, even by SIGKILL. The
+ * launcher must not set standard input.
  */
-GSubprocess *process_start_tethered(GSubprocessLauncher *launcher, const char *const *argv, GError **error);
+GSubprocess *process_start_in_group(GSubprocessLauncher *launcher, const char *const *argv, GError **error);
 
 /* Ends the whole group, and releases the process. */
 void process_end(GSubprocess *process);

@@ -7,7 +7,7 @@
 #include <glob.h>
 
 enum {
-	USUAL_TIME_LIMIT = 60,
+	DEFAULT_TIME_LIMIT = 60,
 	LONGEST_TIME_LIMIT = 86400,
 };
 
@@ -22,7 +22,7 @@ typedef struct {
 	Problems *problems;
 } Reader;
 
-#define complain(reader, ...) problems_add((reader)->problems, (reader)->file, 0, __VA_ARGS__)
+#define add_problem(reader, ...) problems_add((reader)->problems, (reader)->file, 0, __VA_ARGS__)
 
 static void
 check_keys(const Reader *reader)
@@ -31,14 +31,14 @@ check_keys(const Reader *reader)
 		g_autofree char *hint = suggest_sentence(member->string, KEYS);
 
 		if (!g_strv_contains(KEYS, member->string))
-			complain(reader, "there is no key \"%s\".%s", member->string, hint);
+			add_problem(reader, "there is no key \"%s\".%s", member->string, hint);
 		else if (json_get(reader->json, member->string) != member)
-			complain(reader, "\"%s\" is given twice.", member->string);
+			add_problem(reader, "\"%s\" is given twice.", member->string);
 	}
 	for (const char *const *key = (const char *[]){ "source", "start", "sessions", NULL }; *key != NULL;
 	     key++) {
 		if (json_get(reader->json, *key) == NULL)
-			complain(reader, "\"%s\" is missing.", *key);
+			add_problem(reader, "\"%s\" is missing.", *key);
 	}
 }
 
@@ -48,7 +48,7 @@ read_text(const Reader *reader, const char *key, const char *usual)
 	const char *text = json_text(reader->json, key);
 
 	if (json_get(reader->json, key) != NULL && (text == NULL || *text == '\0'))
-		complain(reader, "\"%s\" must be a text in quotes.", key);
+		add_problem(reader, "\"%s\" must be a text in quotes.", key);
 	return g_strdup(text != NULL ? text : usual);
 }
 
@@ -72,7 +72,7 @@ read_list(const Reader *reader, const char *key)
 		if (cJSON_IsString(at) && *at->valuestring != '\0')
 			g_strv_builder_add(list, at->valuestring);
 		else
-			complain(reader, "\"%s\" must be a text in quotes, or a list of them.", key);
+			add_problem(reader, "\"%s\" must be a text in quotes, or a list of them.", key);
 	}
 	return g_strv_builder_end(list);
 }
@@ -88,8 +88,8 @@ read_inner_paths(const Reader *reader, const char *key)
 		bool is_inside = g_str_has_prefix(whole, "/\n/");
 
 		if (!is_inside)
-			complain(reader, "\"%s\" names \"%s\". It takes paths inside the source, such as \"data\".", key,
-			         given);
+			add_problem(reader, "\"%s\" names \"%s\". It takes paths inside the source, such as \"data\".",
+			            key, given);
 		*path = g_strdup(is_inside ? whole + strlen("/\n/") : given);
 	}
 	return paths;
@@ -125,7 +125,7 @@ read_files(const Reader *reader, const char *key)
 		glob_t found = { 0 };
 
 		if (glob(path, 0, NULL, &found) != 0)
-			complain(reader, "\"%s\" names \"%s\", where there is no file.", key, *pattern);
+			add_problem(reader, "\"%s\" names \"%s\", where there is no file.", key, *pattern);
 		for (size_t i = 0; i < found.gl_pathc; i++)
 			add_files(files, found.gl_pathv[i]);
 		globfree(&found);
@@ -141,7 +141,7 @@ read_address(const Reader *reader)
 
 	if (uri == NULL || !g_str_equal(g_uri_get_scheme(uri), "http") || g_uri_get_host(uri) == NULL ||
 	    *g_uri_get_host(uri) == '\0' || strlen(g_uri_get_path(uri)) > 1) {
-		complain(reader, "\"address\" must be like \"http://shop.example\", with no path.");
+		add_problem(reader, "\"address\" must be like \"http://shop.example\", with no path.");
 		return NULL;
 	}
 
@@ -154,11 +154,11 @@ static double
 read_time_limit(const Reader *reader)
 {
 	const cJSON *value = json_get(reader->json, "time_limit");
-	double seconds = value != NULL ? cJSON_GetNumberValue(value) : USUAL_TIME_LIMIT;
+	double seconds = value != NULL ? cJSON_GetNumberValue(value) : DEFAULT_TIME_LIMIT;
 
 	if (!(seconds > 0 && seconds <= LONGEST_TIME_LIMIT))
-		complain(reader, "\"time_limit\" must be a number of seconds, above 0 and up to %d.",
-		         LONGEST_TIME_LIMIT);
+		add_problem(reader, "\"time_limit\" must be a number of seconds, above 0 and up to %d.",
+		            LONGEST_TIME_LIMIT);
 	return seconds;
 }
 
@@ -189,11 +189,11 @@ read_subject(const Reader *reader)
 		.restarts = !cJSON_IsFalse(restart),
 	};
 	if (restart != NULL && !cJSON_IsBool(restart))
-		complain(reader, "\"restart\" must be true or false, without quotes.");
+		add_problem(reader, "\"restart\" must be true or false, without quotes.");
 	if (subject->source != NULL && !g_file_test(subject->source, G_FILE_TEST_IS_DIR))
-		complain(reader, "\"source\" names %s, which is no folder.", subject->source);
+		add_problem(reader, "\"source\" names %s, which is no folder.", subject->source);
 	if ((subject->save == NULL) != (subject->restore == NULL))
-		complain(reader, "\"save\" and \"restore\" go together. Give both or neither.");
+		add_problem(reader, "\"save\" and \"restore\" go together. Give both or neither.");
 	return subject;
 }
 

@@ -1,16 +1,16 @@
 #include "lab/oracles/evaluation/evaluation.h"
 #include "base/table/csv.h"
+#include "lab/oracles/evaluation/evaluation_result.h"
 #include "lab/oracles/evaluation/scores.h"
-#include "lab/oracles/evaluation/show.h"
 #include "lab/oracles/learned/comparator.h"
-#include "lab/oracles/oracle/family.h"
+#include "lab/oracles/oracle/oracle_names.h"
 
 #include <math.h>
 
 #define LEARNED "learned"
 
 typedef struct {
-	const EvaluationOrder *order;
+	const EvaluationOptions *options;
 	GPtrArray *oracles;
 	bool wants_learned;
 	Pairs *pairs;
@@ -54,12 +54,12 @@ add_oracles(Evaluation *evaluation, const char *const *names, GError **error)
 static bool
 choose_oracles(Evaluation *evaluation, GError **error)
 {
-	const EvaluationOrder *order = evaluation->order;
+	const EvaluationOptions *options = evaluation->options;
 
-	evaluation->wants_learned = order->train != NULL || order->mutants != NULL;
-	if (order->oracles != NULL)
-		return add_oracles(evaluation, (const char *const *)order->oracles, error);
-	return add_oracles(evaluation, FAMILY_NAMES, error) &&
+	evaluation->wants_learned = options->train != NULL || options->mutants != NULL;
+	if (options->oracles != NULL)
+		return add_oracles(evaluation, (const char *const *)options->oracles, error);
+	return add_oracles(evaluation, ORACLE_NAMES, error) &&
 	       add_oracles(evaluation, (const char *[]){ ORACLE_DEFAULT, LEARNED, NULL }, error);
 }
 
@@ -69,7 +69,7 @@ train_without(const Evaluation *evaluation, guint fold, Comparator *comparator, 
 {
 	g_autoptr(GArray) examples = g_array_copy(evaluation->outside);
 
-	for (guint i = 0; evaluation->order->train == NULL && i < evaluation->pairs->all->len; i++)
+	for (guint i = 0; evaluation->options->train == NULL && i < evaluation->pairs->all->len; i++)
 		if (evaluation->folds->fold_of[i] != fold)
 			pair_add_example(pairs_at(evaluation->pairs, i), examples);
 	return comparator_train(comparator, examples, error);
@@ -101,8 +101,8 @@ cross_validate(Evaluation *evaluation, GError **error)
 static bool
 try_learned(Evaluation *evaluation, GError **error)
 {
-	const EvaluationOrder *order = evaluation->order;
-	bool is_optional = order->oracles == NULL && order->train == NULL && order->mutants == NULL;
+	const EvaluationOptions *options = evaluation->options;
+	bool is_optional = options->oracles == NULL && options->train == NULL && options->mutants == NULL;
 	g_autoptr(GError) cause = NULL;
 
 	json_set(evaluation->json, "comparator", NULL);
@@ -158,9 +158,9 @@ add_counts(const Evaluation *evaluation)
 	cJSON_AddNumberToObject(json, "masked_places", pairs->masked_places);
 	cJSON_AddNumberToObject(json, "pairs_that_taught_the_mask", taught);
 	cJSON_AddNumberToObject(json, "folds",
-	                        evaluation->order->train == NULL ? evaluation->folds->fold_count : NAN);
+	                        evaluation->options->train == NULL ? evaluation->folds->fold_count : NAN);
 	cJSON_AddNumberToObject(json, "outside_pairs", evaluation->outside->len);
-	cJSON_AddNumberToObject(json, "seed", evaluation->order->seed);
+	cJSON_AddNumberToObject(json, "seed", evaluation->options->seed);
 }
 
 static void
@@ -173,7 +173,7 @@ add_scores(const Evaluation *evaluation)
 		for (guint i = 0; i < evaluation->pairs->all->len; i++)
 			alarms[i] = has_alarm(evaluation, column, i);
 		cJSON_AddItemToArray(list, scores_of(column_name(evaluation, column), alarms, evaluation->pairs,
-		                                     evaluation->folds, evaluation->order->seed));
+		                                     evaluation->folds, evaluation->options->seed));
 	}
 }
 
@@ -206,18 +206,18 @@ verdicts_csv(const Evaluation *evaluation)
 }
 
 Result *
-evaluation_run(const EvaluationOrder *order, GError **error)
+evaluation_run(const EvaluationOptions *options, GError **error)
 {
-	g_autoptr(GRand) random = g_rand_new_with_seed(order->seed);
+	g_autoptr(GRand) random = g_rand_new_with_seed(options->seed);
 	g_auto(Evaluation)
-	    evaluation = { order, g_ptr_array_new_with_free_func((GDestroyNotify)oracle_free),
+	    evaluation = { options, g_ptr_array_new_with_free_func((GDestroyNotify)oracle_free),
 		               .outside = g_array_new(false, false, sizeof(Example)), .json = cJSON_CreateObject() };
 
 	if (!choose_oracles(&evaluation, error) ||
-	    !pairs_read_examples(order->train, false, evaluation.outside, error) ||
-	    !pairs_read_examples(order->mutants, true, evaluation.outside, error))
+	    !pairs_read_examples(options->train, false, evaluation.outside, error) ||
+	    !pairs_read_examples(options->mutants, true, evaluation.outside, error))
 		return NULL;
-	evaluation.pairs = pairs_read(order->pairs, evaluation.oracles, error);
+	evaluation.pairs = pairs_read(options->pairs, evaluation.oracles, error);
 	if (evaluation.pairs == NULL)
 		return NULL;
 	evaluation.folds = folds_new(evaluation.pairs, random);
@@ -227,9 +227,9 @@ evaluation_run(const EvaluationOrder *order, GError **error)
 		return NULL;
 	add_scores(&evaluation);
 
-	Result *result = show_evaluation(g_steal_pointer(&evaluation.json));
+	Result *result = evaluation_result(g_steal_pointer(&evaluation.json));
 	result_add_file(result, "verdicts.csv", verdicts_csv(&evaluation));
-	result_spare(result, evaluation.pairs->path);
+	result_protect_input(result, evaluation.pairs->path);
 	return result;
 }
 
@@ -253,7 +253,7 @@ evaluation_learn(char **pairs, char **mutants, const char *path, GError **error)
 	cJSON_AddNumberToObject(json, "harmless_pairs", examples->len - faults);
 	json_set(json, "comparator", comparator_describe(&comparator));
 
-	Result *result = show_learning(json);
-	result_spare(result, path);
+	Result *result = learning_result(json);
+	result_protect_input(result, path);
 	return result;
 }

@@ -12,8 +12,7 @@ typedef struct {
 	guint *fold_of;   /* for each pair, from 0 */
 } Folds;
 
-/* Shuffles the faults and deals them out, one kind after another, so that each fold gets its share of each.
- */
+/* Shuffles the faults and assigns them to folds in turn, kind by kind, so that each fold has all kinds. */
 Folds *folds_new(const Pairs *pairs, GRand *random);
 void folds_free(Folds *folds);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folds, folds_free)

@@ -9,7 +9,7 @@
 typedef enum {
 	LABEL_HARMLESS,
 	LABEL_FAULT,
-	LABEL_OTHER, /* counted apart: never scored, never learned from */
+	LABEL_OTHER, /* only counted: never scored or learned from */
 	LABELS,
 } Label;
 
@@ -34,8 +34,7 @@ typedef struct {
 	guint masked_places;
 } Pairs;
 
-/* Learns a mask for each application, then puts each pair to the oracles, which may be NULL, and measures it.
- */
+/* Learns a mask for each application, then measures each pair and runs the oracles, which may be NULL. */
 Pairs *pairs_read(const char *path, const GPtrArray *oracles, GError **error);
 void pairs_free(Pairs *pairs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairs, pairs_free)
@@ -46,7 +45,7 @@ pairs_at(const Pairs *pairs, guint index)
 	return &g_array_index(pairs->all, Pair, index);
 }
 
-/* Appends it to an array of Example, unless it is counted apart. */
+/* Appends it to an array of Example, unless its label is LABEL_OTHER. */
 void pair_add_example(const Pair *pair, GArray *examples);
 
 /* The same for each pair in each of the files, which may be NULL; or for their faults alone. */

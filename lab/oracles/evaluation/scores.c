@@ -27,7 +27,7 @@ f1_of(const Counts *counts)
 	return ratio(2 * counts->alarms[LABEL_FAULT], flagged(counts) + counts->pairs[LABEL_FAULT]);
 }
 
-/* The pages of one fault succeed or fail together, so pairs are no unit to resample. */
+/* Resamples faults, not pairs, since the pages of one fault succeed or fail together. */
 static void
 add_f1_limits(cJSON *scores, const Counts *faults, guint count, guint32 seed)
 {
@@ -39,11 +39,11 @@ add_f1_limits(cJSON *scores, const Counts *faults, guint count, guint32 seed)
 		Counts sum = { 0 };
 
 		for (guint i = 0; i < count; i++) {
-			const Counts *drawn = &faults[(guint64)g_rand_int(random) * count >> 32];
+			const Counts *sampled = &faults[(guint64)g_rand_int(random) * count >> 32];
 
 			for (Label label = 0; label < LABELS; label++) {
-				sum.pairs[label] += drawn->pairs[label];
-				sum.alarms[label] += drawn->alarms[label];
+				sum.pairs[label] += sampled->pairs[label];
+				sum.alarms[label] += sampled->alarms[label];
 			}
 		}
 		f1s[defined] = f1_of(&sum);
@@ -117,7 +117,7 @@ scores_of(const char *oracle, const bool *alarms, const Pairs *pairs, const Fold
 	cJSON_AddNumberToObject(scores, "recall", ratio(found, found + missed));
 	cJSON_AddNumberToObject(scores, "f1", f1_of(&all));
 	add_f1_limits(scores, faults, folds->fault_count, seed);
-	/* What diff misses too is no loss against it. */
+	/* A fault that a plain diff misses too does not count as missed. */
 	cJSON_AddNumberToObject(
 	    scores, "look_to_miss",
 	    ratio(plain_diff.alarms[LABEL_FAULT] - found, flagged(&plain_diff) - flagged(&all)));

@@ -31,7 +31,7 @@ comparator_flags(const Comparator *comparator, const double features[FEATURES])
 	return has_difference(features) && comparator_score(comparator, features) > comparator->cutoff;
 }
 
-/* Halfway between two neighbouring scores, which leaves the most room for pairs yet to come. */
+/* Halfway between two neighbouring scores, which leaves the widest margin for new pairs. */
 static double
 best_cutoff(const Comparator *comparator, const GArray *examples, guint faults)
 {

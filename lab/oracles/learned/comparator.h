@@ -1,5 +1,4 @@
-/* Dobolyi's comparator: a pair of pages is worth a look when the weighted sum of its features passes a
- * cutoff. */
+/* Dobolyi's comparator flags a pair of pages when the weighted sum of its features exceeds a cutoff. */
 #pragma once
 
 #include "base/json.h"
@@ -19,7 +18,7 @@ bool comparator_train(Comparator *comparator, const GArray *examples, GError **e
 
 double comparator_score(const Comparator *comparator, const double features[FEATURES]);
 
-/* Pages with no difference at all never pass, whatever the intercept. */
+/* Pages with no difference at all are never flagged, whatever the intercept. */
 bool comparator_flags(const Comparator *comparator, const double features[FEATURES]);
 
 /* Replaces no file but another comparator. */

@@ -47,7 +47,7 @@ typedef struct {
 	bool text_changed, markup_changed;
 } Tally;
 
-/* A style sheet is not drawn, but shows. */
+/* A style sheet is not displayed itself, but changes how the page looks. */
 static bool
 is_seen(const PageNode *node)
 {
@@ -123,10 +123,10 @@ tally_matched(Tally *tally, guint index)
 	const PageNode *old = &alignment->pages[0]->nodes[index];
 	const PageNode *new = &alignment->pages[1]->nodes[alignment->partner[0][index]];
 	bool has_new_parent = alignment->partner[0][old->parent] != new->parent;
-	bool is_reordered = !has_new_parent && alignment->jumped[index] && !alignment->jumped[old->parent];
+	bool is_reordered = !has_new_parent && alignment->is_moved[index] && !alignment->is_moved[old->parent];
 
 	tally->features[FEATURE_MOVES] += has_new_parent || is_reordered;
-	tally->features[FEATURE_INVERSIONS] += alignment->jumped[index] && old->kind == NODE_ELEMENT;
+	tally->features[FEATURE_INVERSIONS] += alignment->is_moved[index] && old->kind == NODE_ELEMENT;
 	if (is_reordered)
 		tally->features[FEATURE_CHILD_ORDER] = 1;
 	return tally_attributes(tally->features, old, new) || has_new_parent || is_reordered ||
@@ -214,7 +214,7 @@ text_per_medium(const Page *page, const View *text)
 	return (text->text->len + 1.0) / (media + 1);
 }
 
-/* 0 for equal amounts, and near 1 when either dwarfs the other. */
+/* 0 for equal amounts, and near 1 when either is far larger. */
 static double
 disparity(double a, double b)
 {

@@ -3,7 +3,7 @@
 
 #define LABEL FEATURES /* its row and column */
 #define SIZE (FEATURES + 1)
-#define LEAST_OWN_SHARE 1e-9 /* of its variance that the earlier features must leave to a feature */
+#define LEAST_OWN_SHARE 1e-9 /* of a feature's variance that earlier ones must leave unexplained */
 
 /* Measured from the first example, so that a constant is exactly 0. */
 static double

@@ -5,31 +5,31 @@
  * an href. Wherever that comes again, on any page, a token of that kind and length is masked.
  *
  * Other text that varies, such as a count of visitors, looks like any content. It is masked only at its very
- * place in the tree, and only in the holes of a frame.
+ * place in the tree, and only at the wildcards of a pattern.
  *
  * A value that every clean run repeated is content, though it stands where noise does. It is never masked.
  */
 #include "lab/oracles/oracle/mask.h"
 #include "base/text.h"
-#include "lab/oracles/oracle/frame.h"
+#include "lab/oracles/oracle/text_pattern.h"
 #include "lab/oracles/oracle/token.h"
 #include "lab/oracles/page/alignment.h"
 #include "lab/oracles/page/hash.h"
 
 #define LENGTH_SLACK 2 /* a number may gain a digit or two */
-#define MOST_FRAMES_AT_A_PLACE 64
+#define MOST_PATTERNS_AT_A_PLACE 64
 #define JOINERS "-_"
 
 struct Mask {
-	GHashTable *slots;  /* the kinds of value that hold a token; this spares the others a search */
-	GHashTable *tokens; /* Shape, by the key of a token with its stem */
-	GHashTable *frames; /* an array of Frame, by the key of their place */
-	GHashTable *steady; /* whether a value never varied, by its key and text */
+	GHashTable *slots;    /* the kinds of value that hold a token; others need no search */
+	GHashTable *tokens;   /* LengthRange, by the key of a token with its stem */
+	GHashTable *patterns; /* an array of TextPattern, by the key of their place */
+	GHashTable *steady;   /* whether a value never varied, by its key and text */
 };
 
 typedef struct {
 	size_t shortest, longest;
-} Shape;
+} LengthRange;
 
 /* A text or an attribute's value. */
 typedef struct {
@@ -73,7 +73,7 @@ mask_free(Mask *mask)
 {
 	g_hash_table_unref(mask->slots);
 	g_hash_table_unref(mask->tokens);
-	g_hash_table_unref(mask->frames);
+	g_hash_table_unref(mask->patterns);
 	g_hash_table_unref(mask->steady);
 	g_free(mask);
 }
@@ -81,7 +81,7 @@ mask_free(Mask *mask)
 guint
 mask_size(const Mask *mask)
 {
-	return g_hash_table_size(mask->tokens) + g_hash_table_size(mask->frames);
+	return g_hash_table_size(mask->tokens) + g_hash_table_size(mask->patterns);
 }
 
 /* Moves on to the next token. Its key is its kind, the slot and the text since the start of the word before.
@@ -153,10 +153,10 @@ noise_in(const Mask *mask, const Token *token)
 	guint64 key = token->key;
 
 	for (const char *at = token->start, *next; at != NULL; at = next) {
-		const Shape *shape = g_hash_table_lookup(mask->tokens, &key);
+		const LengthRange *lengths = g_hash_table_lookup(mask->tokens, &key);
 
-		if (shape != NULL && (token->is_date || (length + LENGTH_SLACK >= shape->shortest &&
-		                                         length <= shape->longest + LENGTH_SLACK)))
+		if (lengths != NULL && (token->is_date || (length + LENGTH_SLACK >= lengths->shortest &&
+		                                           length <= lengths->longest + LENGTH_SLACK)))
 			noise = at;
 		next = skip_stem_part(token, at);
 		key = next != NULL ? hash_bytes(key, at, next - at) : key;
@@ -231,7 +231,7 @@ attribute_value(const PageNode *node, guint64 slot, const Attribute *attribute, 
 		            "" };
 }
 
-/* To have varied once outweighs any number of repeats, as when a clock stood still. */
+/* A value that varied once stays noise however often it repeats, as a clock may. */
 static void
 note_value(Mask *mask, guint64 key, const char *text, size_t length, bool has_varied)
 {
@@ -257,66 +257,67 @@ learn_token(Mask *mask, guint64 slot, const Token *a, const Token *b)
 	     at = next)
 		key = hash_bytes(key, at, next - at);
 
-	Shape *shape =
+	LengthRange *lengths =
 	    g_hash_table_lookup(mask->tokens, &key)
-	        ?: table_put(mask->tokens, key, g_memdup2(&(Shape){ a_length, a_length }, sizeof(Shape)));
-	*shape = (Shape){ MIN(shape->shortest, MIN(a_length, b_length)),
-		              MAX(shape->longest, MAX(a_length, b_length)) };
+	        ?: table_put(mask->tokens, key,
+	                     g_memdup2(&(LengthRange){ a_length, a_length }, sizeof(LengthRange)));
+	*lengths = (LengthRange){ MIN(lengths->shortest, MIN(a_length, b_length)),
+		                      MAX(lengths->longest, MAX(a_length, b_length)) };
 	table_put(mask->slots, slot, NULL);
 }
 
-/* The first frame that the text fits, and the text as that masks it. */
-static Frame *
-find_frame(const GPtrArray *frames, const char *text, char **filled)
+/* The first pattern that matches the text. `filled` gets the masked text. */
+static TextPattern *
+find_pattern(const GPtrArray *patterns, const char *text, char **filled)
 {
-	for (guint i = 0; frames != NULL && i < frames->len; i++)
-		if ((*filled = frame_fill(frames->pdata[i], text, MASK_MARK)) != NULL)
-			return frames->pdata[i];
+	for (guint i = 0; patterns != NULL && i < patterns->len; i++)
+		if ((*filled = text_pattern_mask(patterns->pdata[i], text, MASK_MARK)) != NULL)
+			return patterns->pdata[i];
 	return NULL;
 }
 
-/* Pages may have unlike texts at one place, and one frame for them all would keep nothing. */
+/* Pages may have different texts at one place, and a single pattern for them all would match anything. */
 static void
-learn_frame(Mask *mask, guint64 place, const char *a, const char *b)
+learn_pattern(Mask *mask, guint64 place, const char *a, const char *b)
 {
-	GPtrArray *frames =
-	    g_hash_table_lookup(mask->frames, &place)
-	        ?: table_put(mask->frames, place, g_ptr_array_new_with_free_func((GDestroyNotify)frame_free));
+	GPtrArray *patterns = g_hash_table_lookup(mask->patterns, &place)
+	                          ?: table_put(mask->patterns, place,
+	                                       g_ptr_array_new_with_free_func((GDestroyNotify)text_pattern_free));
 	g_autofree char *filled = NULL;
-	Frame *frame = find_frame(frames, a, &filled);
+	TextPattern *pattern = find_pattern(patterns, a, &filled);
 
-	if (frame == NULL && frames->len < MOST_FRAMES_AT_A_PLACE)
-		g_ptr_array_add(frames, frame_new(a));
-	frame = frame ?: frames->pdata[frames->len - 1];
-	frame_widen(frame, a);
-	frame_widen(frame, b);
+	if (pattern == NULL && patterns->len < MOST_PATTERNS_AT_A_PLACE)
+		g_ptr_array_add(patterns, text_pattern_new(a));
+	pattern = pattern ?: patterns->pdata[patterns->len - 1];
+	text_pattern_widen(pattern, a);
+	text_pattern_widen(pattern, b);
 	note_value(mask, place, b, strlen(b), true);
 }
 
 static void
-learn_value(Mask *mask, Value first, Value second, bool with_frames)
+learn_value(Mask *mask, Value first, Value second, bool with_patterns)
 {
 	for (Token a = { 0 }, b = { 0 }; next_token(&first, &a) && next_token(&second, &b);)
 		if (a.key == b.key)
 			learn_token(mask, first.slot, &a, &b);
-	if (!with_frames || text_is_blank(first.text))
+	if (!with_patterns || text_is_blank(first.text))
 		return;
 
 	g_autofree char *a = without_tokens(mask, &first), *b = without_tokens(mask, &second);
 	note_value(mask, first.place, a, strlen(a), !g_str_equal(a, b));
 	if (!g_str_equal(a, b))
-		learn_frame(mask, first.place, a, b);
+		learn_pattern(mask, first.place, a, b);
 }
 
 static void
-learn_attributes(Mask *mask, const PageNode *first, const PageNode *second, guint64 place, bool with_frames)
+learn_attributes(Mask *mask, const PageNode *first, const PageNode *second, guint64 place, bool with_patterns)
 {
 	guint64 first_slot = element_slot(first), second_slot = element_slot(second);
 
 	for (guint i = 0; i < MIN(first->attribute_count, second->attribute_count); i++)
 		if (g_str_equal(first->attributes[i].name, second->attributes[i].name))
 			learn_value(mask, attribute_value(first, first_slot, &first->attributes[i], place),
-			            attribute_value(second, second_slot, &second->attributes[i], place), with_frames);
+			            attribute_value(second, second_slot, &second->attributes[i], place), with_patterns);
 }
 
 static bool
@@ -332,7 +333,7 @@ have_one_shape(const Page *first, const Page *second)
 void
 mask_learn(Mask *mask, const Page *first, const Page *second)
 {
-	/* Where the trees differ, one run may have failed, and its words must not pass for noise. */
+	/* Where the trees differ, one run may have failed, and its words must not be learned as noise. */
 	bool is_alike = have_one_shape(first, second);
 	g_autoptr(Alignment) alignment = is_alike ? NULL : alignment_new(first, second);
 	g_autofree guint64 *places = places_of(first);
@@ -350,15 +351,15 @@ mask_learn(Mask *mask, const Page *first, const Page *second)
 static const char *
 masked(const Mask *mask, Page *page, Value value)
 {
-	const GPtrArray *frames = g_hash_table_lookup(mask->frames, &value.place);
-	if (frames == NULL && !g_hash_table_contains(mask->slots, &value.slot))
+	const GPtrArray *patterns = g_hash_table_lookup(mask->patterns, &value.place);
+	if (patterns == NULL && !g_hash_table_contains(mask->slots, &value.slot))
 		return value.text;
 
 	g_autofree char *plain = without_tokens(mask, &value), *filled = NULL;
-	const Frame *frame = find_frame(frames, plain, &filled);
-	/* A count repeats by chance, so the words around it say more than a repeat does. */
-	bool is_noise =
-	    frame != NULL && !(frame_is_bare(frame) && is_steady(mask, value.place, plain, strlen(plain)));
+	const TextPattern *pattern = find_pattern(patterns, plain, &filled);
+	/* A count may repeat by chance, so a repeated value is content only if the pattern has no fixed word. */
+	bool is_noise = pattern != NULL && !(text_pattern_has_no_words(pattern) &&
+	                                     is_steady(mask, value.place, plain, strlen(plain)));
 	const char *text = is_noise ? filled : plain;
 
 	if (g_str_equal(text, value.text))

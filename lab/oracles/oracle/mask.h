@@ -11,11 +11,13 @@ Mask *mask_new(void);
 void mask_free(Mask *mask);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mask, mask_free)
 
-/* Learns from one page as two clean runs gave it, neither masked. One mask serves a whole application.
- * Equal pages teach it too: what they hold is no noise. */
+/*
+ * Learns from one page as two clean runs gave it, neither masked. One mask serves a whole application. Equal
+ * pages are useful too: they show which values are content.
+ */
 void mask_learn(Mask *mask, const Page *first, const Page *second);
 
-/* Replaces what varies by MASK_MARK, for good. A NULL mask does nothing. Safe on any thread. */
+/* Replaces what varies by MASK_MARK, in the page itself. A NULL mask does nothing. Safe on any thread. */
 void mask_apply(const Mask *mask, Page *page);
 
 /* The number of places that it has learned. */

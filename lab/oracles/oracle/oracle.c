@@ -1,7 +1,7 @@
 #include "lab/oracles/oracle/oracle.h"
 #include "lab/oracles/learned/comparator.h"
 #include "lab/oracles/oracle/differences.h"
-#include "lab/oracles/oracle/family.h"
+#include "lab/oracles/oracle/oracle_names.h"
 
 #define LEARNED "learned:"
 
@@ -32,11 +32,11 @@ term_read(Term *term, const char *word, GError **error)
 		                 "Name the file that \"flinch lab learn\" saved, as in " LEARNED "shop.json.");
 	if (!g_str_has_prefix(word, LEARNED)) {
 		term->name = g_ascii_strdown(word, -1);
-		return family_filter(term->name, &term->filter, error);
+		return oracle_name_to_filter(term->name, &term->filter, error);
 	}
 	term->name = g_strdup(word);
 	term->comparator = g_new(Comparator, 1);
-	return family_filter("document-base-ws", &term->filter, error) &&
+	return oracle_name_to_filter("document-base-ws", &term->filter, error) &&
 	       comparator_load(term->comparator, word + strlen(LEARNED), error);
 }
 
@@ -95,7 +95,7 @@ oracle_name(const Oracle *oracle)
 static View *
 view_for(const Term *term, const Page *page, const Page *other)
 {
-	/* A mask works on the tree, so the source knows nothing of it. */
+	/* A mask changes only the tree, so masked pages cannot be compared by their source. */
 	return view_new(page, page->is_masked || other->is_masked ? term->filter & ~KEEP_SOURCE : term->filter);
 }
 

@@ -112,7 +112,7 @@ open_both(Run *first, const char *first_path, Run *second, const char *second_pa
 	return g_list_sort(files, by_path);
 }
 
-/* Leaves both pages NULL if the files are the same byte for byte, which spares the parse. */
+/* Leaves both pages NULL if the files are the same byte for byte, which saves parsing them. */
 static bool
 load_both(const Run *first, const Run *second, const char *file, Page **first_page, Page **second_page,
           GError **error)
@@ -149,8 +149,7 @@ runs_learn_mask(Mask *mask, const char *clean, const char *clean_again, GError *
 		if (a == NULL) {
 			g_autofree char *path = g_build_filename(clean, file->data, NULL);
 
-			a = page_load(path,
-			              NULL); /* equal pages need no parse to be compared, so a refusal is no trouble */
+			a = page_load(path, NULL); /* may fail: equal pages are compared without parsing */
 		}
 		if (a != NULL)
 			mask_learn(mask, a, b ?: a);

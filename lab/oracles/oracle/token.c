@@ -11,7 +11,7 @@ is_in_base64(char c)
 	return g_ascii_isalnum(c) || c == '+' || c == '/';
 }
 
-/* A path has the same signs, so it takes padding, or else capitals and the whole text. */
+/* A path has the same characters, so Base64 must have padding, or be the whole text and rich in capitals. */
 static size_t
 base64_length(const char *text, const char *at)
 {

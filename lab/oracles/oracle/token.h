@@ -1,4 +1,4 @@
-/* What looks made by a machine: a date, a time, a long word with digits, or Base64. */
+/* Finds generated values in text: a date, a time, a long word with digits, or Base64. */
 #pragma once
 
 #include <glib.h>

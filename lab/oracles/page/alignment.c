@@ -78,16 +78,16 @@ match_moved(Alignment *alignment, const Matching *in_order, Side sides[2])
 		}
 	for (guint i = 0; i < sides[0].count; i++) {
 		guint64 *key = &sides[0].keys[BY_SUBTREE][i];
-		guint64 *twin = in_order->partner[0][i] == UNMATCHED ? g_hash_table_lookup(waiting, key) : NULL;
-		if (twin == NULL)
+		guint64 *equal = in_order->partner[0][i] == UNMATCHED ? g_hash_table_lookup(waiting, key) : NULL;
+		if (equal == NULL)
 			continue;
 
-		guint j = twin - subtrees;
-		g_hash_table_remove(waiting, twin);
+		guint j = equal - subtrees;
+		g_hash_table_remove(waiting, equal);
 		if (next[j] != NULL)
 			g_hash_table_add(waiting, next[j]);
 		pair(alignment, sides[0].nodes[i], sides[1].nodes[j]);
-		alignment->jumped[sides[0].nodes[i]] = true;
+		alignment->is_moved[sides[0].nodes[i]] = true;
 		for (int level = BY_NODE; level < LEVELS; level++) {
 			sides[0].keys[level][i] = 0;
 			sides[1].keys[level][j] = 1;
@@ -102,7 +102,7 @@ alignment_new(const Page *first, const Page *second)
 	Side sides[2] = { side_of(first), side_of(second) };
 	g_autoptr(Matching) in_order = matching_new(sides[0].count, sides[1].count);
 
-	*alignment = (Alignment){ { first, second }, .jumped = g_new0(bool, first->count) };
+	*alignment = (Alignment){ { first, second }, .is_moved = g_new0(bool, first->count) };
 	for (int side = 0; side < 2; side++) {
 		guint count = alignment->pages[side]->count;
 
@@ -129,6 +129,6 @@ alignment_free(Alignment *alignment)
 {
 	g_free(alignment->partner[0]);
 	g_free(alignment->partner[1]);
-	g_free(alignment->jumped);
+	g_free(alignment->is_moved);
 	g_free(alignment);
 }

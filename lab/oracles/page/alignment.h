@@ -7,7 +7,7 @@
 typedef struct {
 	const Page *pages[2];
 	guint *partner[2]; /* for each node, its index in the other page, or UNMATCHED */
-	bool *jumped;      /* for each node of the first page: it is matched out of document order */
+	bool *is_moved;    /* for each node of the first page: it is matched out of document order */
 } Alignment;
 
 /*

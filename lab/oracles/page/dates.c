@@ -128,7 +128,7 @@ skip_time(const char *text)
 	return end;
 }
 
-/* Spares most words the patterns. Without its capital, "may" is a verb. */
+/* A quick test that rules out most words. Without its capital, "may" is a verb. */
 static bool
 may_start_date(const char *text)
 {

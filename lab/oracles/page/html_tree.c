@@ -1,5 +1,5 @@
 /*
- * Gumbo has no limits and no way to stop, but it takes an allocator. Ours looks at the tree as it grows and
+ * Gumbo has no limits and no way to stop, but it takes an allocator. Ours checks the tree as it grows and
  * jumps out of the parse when a limit is passed. All memory is in a few blocks, so the jump leaks nothing.
  */
 #include "lab/oracles/page/html_tree.h"
@@ -23,14 +23,14 @@ typedef enum {
 	TOO_DEEP,
 	TOO_BIG,
 	TOO_SLOW,
-	TANGLED
+	PARSER_FAILED
 } Outcome;
 
 static const char *const CAUSES[] = {
 	[TOO_DEEP] = ("nests its elements deeper than the limit of " G_STRINGIFY(PAGE_MOST_DEPTH)),
 	[TOO_BIG] = "unfolds into too many elements, as when formatting tags are never closed",
 	[TOO_SLOW] = "takes too long to parse, as when a tag has many thousands of attributes",
-	[TANGLED] = "has tags so tangled that the HTML parser gives up",
+	[PARSER_FAILED] = "has tags so tangled that the HTML parser gives up",
 };
 
 struct HtmlTree {
@@ -53,12 +53,12 @@ give_up(HtmlTree *tree, Outcome outcome)
 	longjmp(tree->escape, 1);
 }
 
-/* Stands in for the C library's, since Gumbo's assertions fail on markup such as <table><svg><select>. */
+/* Replaces the C library's, since Gumbo's assertions fail on markup such as <table><svg><select>. */
 void
 __assert_fail(const char *assertion, const char *file, unsigned line, const char *function) /* NOLINT */
 {
 	if (being_parsed != NULL)
-		give_up(being_parsed, TANGLED);
+		give_up(being_parsed, PARSER_FAILED);
 	g_assertion_message_expr(NULL, file, line, function, assertion);
 }
 
@@ -80,7 +80,7 @@ html_children(const GumboNode *node)
 	                                                                             : NULL;
 }
 
-/* The tree grows at its last child, or at the one before if the last is a table that has thrown it out. */
+/* Gumbo adds to the last child or, if that is a table, puts misplaced content into the child before it. */
 static guint
 first_growing(const GumboVector *children)
 {
@@ -135,7 +135,7 @@ allocate(void *data, size_t size)
 }
 
 static void
-keep(G_GNUC_UNUSED void *data, G_GNUC_UNUSED void *memory)
+skip_free(G_GNUC_UNUSED void *data, G_GNUC_UNUSED void *memory)
 {
 }
 
@@ -145,7 +145,7 @@ parse(HtmlTree *tree, const char *html, size_t size)
 	GumboOptions options = kGumboDefaultOptions;
 
 	options.allocator = allocate;
-	options.deallocator = keep;
+	options.deallocator = skip_free;
 	options.userdata = tree;
 	options.max_errors = 0; /* each would hold a copy of all the open elements */
 	being_parsed = tree;

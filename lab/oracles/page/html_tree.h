@@ -1,4 +1,4 @@
-/* Gumbo, on a leash: some markup makes it quadratic in time or memory, and some makes it abort. */
+/* Parses HTML with Gumbo, within limits: some markup makes it take quadratic time or memory, or abort. */
 #pragma once
 
 #include "base/error.h"

@@ -16,8 +16,9 @@ typedef struct {
 } Page;
 
 /*
- * `name` is for messages, and its extension tells other files from HTML. Broken markup is mended as in HTML5,
- * and a byte that is not UTF-8 is read as Windows-1252. A page past a limit is refused with ERROR_TOO_LARGE.
+ * `name` is for messages, and its extension tells other files from HTML. Broken markup is repaired as in
+ * HTML5, and a byte that is not UTF-8 is read as Windows-1252. A page past a limit is refused with
+ * ERROR_TOO_LARGE.
  */
 Page *page_parse(const char *name, GBytes *content, GError **error);
 Page *page_load(const char *path, GError **error);

@@ -15,7 +15,7 @@ typedef enum {
 
 /* What an element is for. */
 typedef enum {
-	TRAIT_INLINE = 1 << 0,  /* words run on through it */
+	TRAIT_INLINE = 1 << 0,  /* it does not break a line of text */
 	TRAIT_STYLE = 1 << 1,   /* b, font, style */
 	TRAIT_LAYOUT = 1 << 2,  /* div, br, table */
 	TRAIT_CONTROL = 1 << 3, /* form, input, button */
@@ -23,7 +23,7 @@ typedef enum {
 	TRAIT_MEDIA = 1 << 5,   /* img, video, svg */
 	TRAIT_LINK = 1 << 6,
 	TRAIT_META = 1 << 7,   /* meta, script, style */
-	TRAIT_UNSEEN = 1 << 8, /* its markup says that it is not drawn; this alone passes to all nodes within */
+	TRAIT_UNSEEN = 1 << 8, /* its markup hides it; the only trait that descendants inherit */
 } Trait;
 
 typedef struct {

@@ -55,7 +55,7 @@ write_string(Writer *writer, const char *text)
 	write_bytes(writer, text, strlen(text));
 }
 
-/* No date starts within one, as in "9.20 May". */
+/* No date starts inside a word, as it might seem to in "9.20 May". */
 static size_t
 word_length(const char *text)
 {
@@ -68,7 +68,7 @@ word_length(const char *text)
 	return length;
 }
 
-/* `special` is the one character that would pass for markup here, or NUL. */
+/* `special` is the one character that would be read as markup here, or NUL. */
 static void
 write_text(Writer *writer, const char *text, char special)
 {

@@ -74,7 +74,8 @@ appearance_add_columns(const Appearance *appearance, cJSON *item)
 	set_column(item, "page_error_words", log1p(errors), appearance->next_page != NULL);
 	set_column(item, "page_words", log1p(words.total), appearance->next_page != NULL);
 	set_column(item, "page_blankness", appearance->next->blankness, true);
-	set_column(item, "page_change", glance_change(appearance->current, appearance->next, NULL, 0), true);
+	set_column(item, "page_change", brightness_grid_change(appearance->current, appearance->next, NULL, 0),
+	           true);
 	set_column(item, "page_growth", log((double)appearance->next->height / appearance->current->height),
 	           true);
 }
@@ -100,7 +101,7 @@ appearance_add_tree_columns(const Appearance *appearance, const Mask *mask, cJSO
 bool
 appearance_has_column(const char *name)
 {
-	const Glance dot = { 1, 1, 1, 1, (float[]){ 0 } };
+	const BrightnessGrid dot = { 1, 1, 1, 1, (float[]){ 0 } };
 	g_autoptr(cJSON) item = cJSON_CreateObject();
 
 	appearance_add_columns(&(Appearance){ &dot, &dot }, item);
@@ -163,8 +164,8 @@ appearance_profile(const Appearance *appearance, double *profile)
 
 	profile[0] = share_lost;
 	add_surplus(gained, &next, &expected);
-	glance_change(appearance->expected != NULL ? appearance->expected : appearance->current, appearance->next,
-	              zones, SIDE);
+	brightness_grid_change(appearance->expected != NULL ? appearance->expected : appearance->current,
+	                       appearance->next, zones, SIDE);
 	scale_to(gained, BUCKETS, 1);
 	/* The more of a page is gone, the less it matters which page it was. */
 	scale_to(lost, BUCKETS, square(1 - share_lost));

@@ -8,15 +8,17 @@
 
 /* All but the first two may be NULL. */
 typedef struct {
-	const Glance *current, *next, *expected;
+	const BrightnessGrid *current, *next, *expected;
 	Page *next_page, *expected_page;
 } Appearance;
 
 /* Sets the columns page_*, which need no expected page. One that needs missing HTML is null. */
 void appearance_add_columns(const Appearance *appearance, cJSON *item);
 
-/* Sets the tree comparison's features as tree_*. They are null without both pages' HTML. It masks the pages
- * for good, so it comes last. */
+/*
+ * Sets the tree comparison's features as tree_*. They are null without both pages' HTML. It changes the pages
+ * by masking them, so call it last.
+ */
 void appearance_add_tree_columns(const Appearance *appearance, const Mask *mask, cJSON *item);
 
 /* Whether one of those two sets the column. */
@@ -27,7 +29,7 @@ Profiles *appearance_profiles_new(guint count);
 
 /*
  * How the next page differs from the expected one: the words that it gained and lost, and where its pixels
- * changed. One error page gives near profiles whichever page it replaces, and so does one flaw on many pages.
- * With no expected page, all words count as gained, and pixels are compared with the current page.
+ * changed. One error page gives near profiles whichever page it replaces, and so does one fault on many
+ * pages. With no expected page, all words count as gained, and pixels are compared with the current page.
  */
 void appearance_profile(const Appearance *appearance, double *profile);

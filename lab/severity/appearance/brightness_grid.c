@@ -36,7 +36,8 @@ brightness_of(int pixel)
 static float
 measure_cell(const gdImage *image, int left, int top, bool *is_flat)
 {
-	int right = MIN(left + GLANCE_CELL, image->sx), bottom = MIN(top + GLANCE_CELL, image->sy);
+	int right = MIN(left + BRIGHTNESS_CELL_SIDE, image->sx),
+	    bottom = MIN(top + BRIGHTNESS_CELL_SIDE, image->sy);
 	int sum = 0, darkest = 255, lightest = 0;
 
 	for (int y = top; y < bottom; y++) {
@@ -52,8 +53,8 @@ measure_cell(const gdImage *image, int left, int top, bool *is_flat)
 	return (float)sum / ((right - left) * (bottom - top));
 }
 
-Glance *
-glance_new(GBytes *image, GError **error)
+BrightnessGrid *
+brightness_grid_new(GBytes *image, GError **error)
 {
 	ImageInfo info;
 
@@ -66,39 +67,39 @@ glance_new(GBytes *image, GError **error)
 		return NULL;
 	}
 
-	Glance *glance = g_new(Glance, 1);
-	*glance = (Glance){ (pixels->sx - 1) / GLANCE_CELL + 1, (pixels->sy - 1) / GLANCE_CELL + 1, pixels->sy };
+	BrightnessGrid *grid = g_new(BrightnessGrid, 1);
+	*grid = (BrightnessGrid){ (pixels->sx - 1) / BRIGHTNESS_CELL_SIDE + 1,
+		                      (pixels->sy - 1) / BRIGHTNESS_CELL_SIDE + 1, pixels->sy };
 
-	guint count = glance->columns * glance->rows;
-	glance->cells = g_new(float, count);
+	guint count = grid->columns * grid->rows;
+	grid->cells = g_new(float, count);
 	for (guint i = 0; i < count; i++) {
 		bool is_flat;
 
-		glance->cells[i] = measure_cell(pixels, i % glance->columns * GLANCE_CELL,
-		                                i / glance->columns * GLANCE_CELL, &is_flat);
-		glance->blankness += is_flat;
+		grid->cells[i] = measure_cell(pixels, i % grid->columns * BRIGHTNESS_CELL_SIDE,
+		                              i / grid->columns * BRIGHTNESS_CELL_SIDE, &is_flat);
+		grid->blankness += is_flat;
 	}
-	glance->blankness /= count;
-	return glance;
+	grid->blankness /= count;
+	return grid;
 }
 
 void
-glance_free(Glance *glance)
+brightness_grid_free(BrightnessGrid *grid)
 {
-	g_free(glance->cells);
-	g_free(glance);
+	g_free(grid->cells);
+	g_free(grid);
 }
 
 /* NaN past the edge. */
 static double
-cell_at(const Glance *glance, guint row, guint column)
+cell_at(const BrightnessGrid *grid, guint row, guint column)
 {
-	return row < glance->rows && column < glance->columns ? glance->cells[row * glance->columns + column]
-	                                                      : NAN;
+	return row < grid->rows && column < grid->columns ? grid->cells[row * grid->columns + column] : NAN;
 }
 
 double
-glance_change(const Glance *a, const Glance *b, double *zones, guint side)
+brightness_grid_change(const BrightnessGrid *a, const BrightnessGrid *b, double *zones, guint side)
 {
 	guint rows = MAX(a->rows, b->rows), columns = MAX(a->columns, b->columns), changed = 0;
 

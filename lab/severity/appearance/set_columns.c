@@ -13,7 +13,7 @@
 
 /* What is kept of each of the set's files, by its index. */
 typedef struct {
-	Glance *glance;
+	BrightnessGrid *grid;
 	GBytes *html;
 } Kept;
 
@@ -22,7 +22,7 @@ kept_clear(void *data)
 {
 	Kept *kept = data;
 
-	g_clear_pointer(&kept->glance, glance_free);
+	g_clear_pointer(&kept->grid, brightness_grid_free);
 	g_bytes_unref(kept->html);
 }
 
@@ -35,16 +35,16 @@ keep_file(const SetFile *file, GBytes *content, void *files, GError **error)
 		kept->html = g_bytes_ref(content);
 		return true;
 	}
-	kept->glance = glance_new(content, error);
-	if (kept->glance == NULL)
+	kept->grid = brightness_grid_new(content, error);
+	if (kept->grid == NULL)
 		g_prefix_error(error, "\"%s\" ", file->path);
-	return kept->glance != NULL;
+	return kept->grid != NULL;
 }
 
-static const Glance *
-glance_of(const GArray *files, const SetFile *file)
+static const BrightnessGrid *
+grid_of(const GArray *files, const SetFile *file)
 {
-	return file != NULL ? g_array_index(files, Kept, file->index).glance : NULL;
+	return file != NULL ? g_array_index(files, Kept, file->index).grid : NULL;
 }
 
 /* Leaves a page NULL if the item has none. */
@@ -78,7 +78,7 @@ learn_mask(Mask *mask, const FaultSet *set, const GArray *files, GError **error)
 	return true;
 }
 
-/* `mask` is NULL to leave out the tree's columns, and `profile` to leave out that. */
+/* `mask` is NULL to leave out the columns tree_*. `profile` may be NULL. */
 static bool
 measure_item(cJSON *columns, double *profile, const SetItem *item, const GArray *files, const Mask *mask,
              GError **error)
@@ -88,9 +88,9 @@ measure_item(cJSON *columns, double *profile, const SetItem *item, const GArray 
 	if (!parse_pages(files, item, &next, &expected, error))
 		return false;
 
-	Appearance appearance = { glance_of(files, item->files[FILE_CURRENT]),
-		                      glance_of(files, item->files[FILE_NEXT]),
-		                      glance_of(files, item->files[FILE_EXPECTED]), next, expected };
+	Appearance appearance = { grid_of(files, item->files[FILE_CURRENT]),
+		                      grid_of(files, item->files[FILE_NEXT]),
+		                      grid_of(files, item->files[FILE_EXPECTED]), next, expected };
 	appearance_add_columns(&appearance, columns);
 	if (profile != NULL)
 		appearance_profile(&appearance, profile);

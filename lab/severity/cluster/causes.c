@@ -41,9 +41,10 @@ causes_new(const Linkage *linkage, char *const *names)
 		causes->parents[left] = causes->parents[right] = node;
 	}
 	for (guint node = linkage->root + 1; node-- > 0;) {
-		bool goes_on = node != linkage->root && causes->of[causes->parents[node]] != MIXED;
+		bool is_inside_pure = node != linkage->root && causes->of[causes->parents[node]] != MIXED;
 
-		causes->largest[node] = goes_on ? causes->largest[causes->parents[node]] : linkage->nodes[node].size;
+		causes->largest[node] =
+		    is_inside_pure ? causes->largest[causes->parents[node]] : linkage->nodes[node].size;
 	}
 	return causes;
 }

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "lab/severity/cluster/linkage.h"
 
-#define USUAL_SPLITS 2 /* of each cluster, as in her study */
+#define DEFAULT_SPLITS 2 /* of each cluster, as in her study */
 
 typedef struct Causes Causes;
 

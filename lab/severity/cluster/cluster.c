@@ -2,7 +2,7 @@
 
 #include "analysis/report/tables/column_macros.h"
 #include "lab/severity/cluster/dendrogram.h"
-#include "lab/severity/cluster/selection.h"
+#include "lab/severity/cluster/feature_selection.h"
 
 #include <math.h>
 
@@ -106,7 +106,7 @@ select_failures(const Profiles *profiles, const ClusterRequest *request, cJSON *
 	g_autofree bool *kept = g_new(bool, profiles->width);
 	bool has_passes = memchr(profiles->failed, false, profiles->count) != NULL;
 	bool selects = has_passes && !request->keeps_all_features;
-	bool has_selected = selects && selection_mark(profiles, kept) > 0;
+	bool has_selected = selects && feature_selection_mark(profiles, kept) > 0;
 	const char *selection = has_selected ? "selected"
 	                        : selects    ? "none-found"
 	                        : has_passes ? "off"
@@ -131,7 +131,10 @@ most_clusters(const Linkage *linkage)
 	return MIN((linkage->leaves + 1) / 2, linkage->leaves - 1);
 }
 
-/* With few features the index soon climbs past any true peak, so a peak must top half as many again. */
+/*
+ * With few features, the index soon rises above a true peak. So a peak is compared only up to 1.5 times its
+ * count.
+ */
 static bool
 is_peak(const Linkage *linkage, const double *index, guint count)
 {
@@ -281,9 +284,10 @@ describe(cJSON *json, const Clustering *clustering, const ClusterRequest *reques
 	                                    : NULL);
 	cJSON_AddItemToObject(json, "leaves", json_from_texts((const char *const *)clustering->failures->ids));
 	cJSON_AddItemToObject(json, "linkage", describe_linkage(linkage));
-	result_add_aside(result, "has_no_peak", cJSON_CreateBool(!is_peak(linkage, index, count)));
-	result_add_aside(result, "climbs_later", cJSON_CreateBool(count != highest(linkage, index, false)));
-	if (request->draws) {
+	result_add_template_value(result, "has_no_peak", cJSON_CreateBool(!is_peak(linkage, index, count)));
+	result_add_template_value(result, "climbs_later",
+	                          cJSON_CreateBool(count != highest(linkage, index, false)));
+	if (request->wants_charts) {
 		add_dendrogram(result, clustering, clusters, json_get(json, "clusters"));
 		add_index_chart(result, index, MIN(most_clusters(linkage), 4 * count + 20));
 	}

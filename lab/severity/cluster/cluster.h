@@ -9,7 +9,7 @@ typedef struct {
 	guint clusters; /* 0 to choose by Calinski-Harabasz */
 	guint most_splits;
 	bool keeps_all_features;
-	bool draws;
+	bool wants_charts;
 } ClusterRequest;
 
 Result *cluster_failures(const Profiles *profiles, const ClusterRequest *request, GError **error);

@@ -79,21 +79,21 @@ typedef struct {
 	const double *packed;
 	Metric metric;
 	double *distances;
-} Work;
+} Job;
 
 static void
-fill_tile(const Work *work, guint tile, guint panel)
+fill_tile(const Job *job, guint tile, guint panel)
 {
-	guint count = work->profiles->count, width = work->profiles->width;
+	guint count = job->profiles->count, width = job->profiles->width;
 	double sums[TILE][PANEL];
 
-	sum_tile(work->metric, work->packed + packed_start(tile, width),
-	         work->packed + packed_start(panel, width), width, sums);
+	sum_tile(job->metric, job->packed + packed_start(tile, width), job->packed + packed_start(panel, width),
+	         width, sums);
 	for (guint a = tile; a < tile + TILE; a++) {
 		for (guint b = MAX(panel, a + 1); b < MIN(panel + PANEL, count); b++) {
 			double sum = sums[a - tile][b - panel];
 
-			work->distances[distance_index(count, a, b)] = work->metric == METRIC_EUCLIDEAN ? sqrt(sum) : sum;
+			job->distances[distance_index(count, a, b)] = job->metric == METRIC_EUCLIDEAN ? sqrt(sum) : sum;
 		}
 	}
 }
@@ -102,12 +102,12 @@ fill_tile(const Work *work, guint tile, guint panel)
 static void
 fill_band(void *end, void *data)
 {
-	const Work *work = data;
+	const Job *job = data;
 	guint band = GPOINTER_TO_UINT(end) - BAND;
 
-	for (guint panel = band; panel < work->profiles->count; panel += PANEL) {
+	for (guint panel = band; panel < job->profiles->count; panel += PANEL) {
 		for (guint tile = band; tile < MIN(band + BAND, panel + PANEL); tile += TILE)
-			fill_tile(work, tile, panel);
+			fill_tile(job, tile, panel);
 	}
 }
 
@@ -128,11 +128,11 @@ double *
 distances_between(const Profiles *profiles, Metric metric)
 {
 	g_autofree double *packed = pack(profiles);
-	Work work = { profiles, packed, metric, distances_new(profiles->count) };
-	GThreadPool *pool = g_thread_pool_new(fill_band, &work, g_get_num_processors(), true, NULL);
+	Job job = { profiles, packed, metric, distances_new(profiles->count) };
+	GThreadPool *pool = g_thread_pool_new(fill_band, &job, g_get_num_processors(), true, NULL);
 
 	for (guint band = 0; band < profiles->count; band += BAND)
 		g_thread_pool_push(pool, GUINT_TO_POINTER(band + BAND), NULL);
 	g_thread_pool_free(pool, false, true);
-	return work.distances;
+	return job.distances;
 }

@@ -12,7 +12,7 @@ typedef struct {
 	guint live_count;
 } Slots;
 
-/* `incumbent` wins a tie, which is what ends a chain. Pass `slot` for none. */
+/* `incumbent` wins a tie, which ends the chain. Pass `slot` itself if there is none. */
 static guint
 nearest_to(const Slots *slots, guint slot, guint incumbent, double *distance)
 {

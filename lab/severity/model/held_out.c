@@ -7,19 +7,18 @@ typedef struct {
 	guint *of;
 } Folds;
 
-/* Deals the groups out evenly, in a random order. `group_of` gives each one's first member; NULL keeps all
- * apart. */
+/* Assigns groups to folds evenly, at random. `group_of` gives each member's group; NULL means no groups. */
 static Folds
-deal(guint members, const guint *group_of, bool is_held, GRand *random)
+assign_folds(guint members, const guint *group_of, bool is_held, GRand *random)
 {
-	g_autofree double *lots = g_new(double, members);
+	g_autofree double *random_keys = g_new(double, members);
 	Folds folds = { 0, g_new0(guint, members) };
 	guint groups = 0;
 
 	for (guint i = 0; i < members; i++)
-		lots[i] = g_rand_double(random);
+		random_keys[i] = g_rand_double(random);
 
-	g_autofree guint *order = order_of(lots, members);
+	g_autofree guint *order = order_of(random_keys, members);
 	for (guint i = 0; is_held && i < members; i++) {
 		if (group_of == NULL || group_of[order[i]] == order[i])
 			folds.of[order[i]] = groups++ % HELD_OUT_FOLDS;
@@ -41,11 +40,11 @@ count_item(const Ratings *ratings, guint start, const bool *is_used, double coun
 	return end;
 }
 
-static Guess
-constant_guess(const Training *training, const bool *is_used)
+static HeldOutPrediction
+predict_constant(const Training *training, const bool *is_used)
 {
 	double totals[LEVELS] = { 0 }, lead_of_severe = 0;
-	Guess guess = { 0 };
+	HeldOutPrediction predicted = { 0 };
 
 	for (guint start = 0, end; start < training->ratings->count; start = end) {
 		double counts[LEVELS] = { 0 };
@@ -58,16 +57,16 @@ constant_guess(const Training *training, const bool *is_used)
 			totals[level] += counts[level];
 	}
 	for (int level = 0; level < LEVELS; level++) {
-		if (totals[level] > totals[guess.constant_level])
-			guess.constant_level = level;
+		if (totals[level] > totals[predicted.constant_level])
+			predicted.constant_level = level;
 	}
-	guess.constant_is_severe = lead_of_severe > 0;
-	return guess;
+	predicted.constant_is_severe = lead_of_severe > 0;
+	return predicted;
 }
 
 static void
-guess_block(const Training *training, const Folds *items, guint item_fold, const Folds *raters,
-            guint rater_fold, double catch, Guess *guesses)
+predict_block(const Training *training, const Folds *items, guint item_fold, const Folds *raters,
+              guint rater_fold, double recall, HeldOutPrediction *predictions)
 {
 	const Rating *rows = training->ratings->rows;
 	g_autofree bool *is_used = g_new(bool, training->ratings->count);
@@ -76,77 +75,79 @@ guess_block(const Training *training, const Folds *items, guint item_fold, const
 		is_used[i] = (items->count == 1 || items->of[rows[i].item] != item_fold) &&
 		             (raters->count == 1 || raters->of[rows[i].rater] != rater_fold);
 
-	g_autoptr(SeverityModel) model = training_fit(training, is_used, catch, NULL);
-	Guess constant = constant_guess(training, is_used);
+	g_autoptr(SeverityModel) model = training_fit(training, is_used, recall, NULL);
+	HeldOutPrediction constant = predict_constant(training, is_used);
 	for (guint i = 0; i < training->ratings->count; i++) {
 		if (items->of[rows[i].item] != item_fold || raters->of[rows[i].rater] != rater_fold)
 			continue;
 
 		Prediction prediction = training_predict(training, model, rows[i].item);
-		guesses[i] = (Guess){ prediction.severity, prediction.level, constant.constant_level,
-			                  prediction.is_severe, constant.constant_is_severe };
+		predictions[i] = (HeldOutPrediction){ prediction.severity, prediction.level, constant.constant_level,
+			                                  prediction.is_severe, constant.constant_is_severe };
 	}
 }
 
-Guess *
-held_out_guess(const Training *training, Held held, double catch, guint seed)
+HeldOutPrediction *
+held_out_predict(const Training *training, HoldOut held, double recall, guint seed)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-	Folds items = deal(training->ratings->item_count, training->family_of, held & HOLD_ITEMS, random);
-	Folds raters = deal(training->ratings->rater_count, NULL, held & HOLD_RATERS, random);
+	Folds items = assign_folds(training->ratings->item_count, training->family_of, held & HOLD_ITEMS, random);
+	Folds raters = assign_folds(training->ratings->rater_count, NULL, held & HOLD_RATERS, random);
 	bool is_possible = !(held & HOLD_ITEMS && items.count == 1) && !(held & HOLD_RATERS && raters.count == 1);
-	Guess *guesses = is_possible ? g_new0(Guess, training->ratings->count) : NULL;
+	HeldOutPrediction *predictions = is_possible ? g_new0(HeldOutPrediction, training->ratings->count) : NULL;
 
 	for (guint block = 0; is_possible && block < items.count * raters.count; block++)
-		guess_block(training, &items, block / raters.count, &raters, block % raters.count, catch, guesses);
+		predict_block(training, &items, block / raters.count, &raters, block % raters.count, recall,
+		              predictions);
 	g_free(items.of);
 	g_free(raters.of);
-	return guesses;
+	return predictions;
 }
 
-/* How one kind of guesser does. */
+/* The accuracy of one predictor: the model, the constant or another rater. */
 typedef struct {
 	double exact, within_one; /* ratings */
 	double missed, cleared;   /* items */
-} Record;
+} Accuracy;
 
 typedef struct {
 	double items, ratings, severe;
 	double paired; /* ratings of items that have another */
-	Record model, constant, people;
+	Accuracy model, constant, people;
 } Tally;
 
 static void
-add_agreement(Record *record, int guessed, int given, double weight)
+add_agreement(Accuracy *accuracy, int predicted_level, int given, double weight)
 {
-	record->exact += weight * (guessed == given);
-	record->within_one += weight * (abs(guessed - given) <= 1);
+	accuracy->exact += weight * (predicted_level == given);
+	accuracy->within_one += weight * (abs(predicted_level - given) <= 1);
 }
 
 /* An item's raters fall into several folds, so it has several verdicts. The majority stands. */
 static void
-add_verdict(Record *record, double flags, double verdicts, bool is_severe)
+add_verdict(Accuracy *accuracy, double flags, double verdicts, bool is_severe)
 {
 	bool is_cleared = 2 * flags < verdicts;
 
-	record->missed += is_severe && is_cleared;
-	record->cleared += !is_severe && is_cleared;
+	accuracy->missed += is_severe && is_cleared;
+	accuracy->cleared += !is_severe && is_cleared;
 }
 
 static void
-add_item(Tally *tally, const Rating *rows, const Guess *guesses, guint count, const double counts[LEVELS])
+add_item(Tally *tally, const Rating *rows, const HeldOutPrediction *predictions, guint count,
+         const double counts[LEVELS])
 {
 	double flags = 0, constant_flags = 0;
 
 	for (guint i = 0; i < count; i++) {
 		int given = rows[i].value;
 
-		add_agreement(&tally->model, guesses[i].level, given, 1);
-		add_agreement(&tally->constant, guesses[i].constant_level, given, 1);
+		add_agreement(&tally->model, predictions[i].level, given, 1);
+		add_agreement(&tally->constant, predictions[i].constant_level, given, 1);
 		for (int level = 0; count > 1 && level < LEVELS; level++)
 			add_agreement(&tally->people, level, given, (counts[level] - (level == given)) / (count - 1));
-		flags += guesses[i].is_severe;
-		constant_flags += guesses[i].constant_is_severe;
+		flags += predictions[i].is_severe;
+		constant_flags += predictions[i].constant_is_severe;
 	}
 	add_verdict(&tally->model, flags, count, counts_are_severe(counts));
 	add_verdict(&tally->constant, constant_flags, count, counts_are_severe(counts));
@@ -157,20 +158,20 @@ add_item(Tally *tally, const Rating *rows, const Guess *guesses, guint count, co
 }
 
 static void
-add_record(cJSON *row, const char *name, const Record *record, double ratings, bool has_verdicts)
+add_accuracy(cJSON *row, const char *name, const Accuracy *accuracy, double ratings, bool has_verdicts)
 {
 	cJSON *json = cJSON_AddObjectToObject(row, name);
 
-	cJSON_AddNumberToObject(json, "agreement", ratio(record->exact, ratings));
-	cJSON_AddNumberToObject(json, "within_one", ratio(record->within_one, ratings));
+	cJSON_AddNumberToObject(json, "agreement", ratio(accuracy->exact, ratings));
+	cJSON_AddNumberToObject(json, "within_one", ratio(accuracy->within_one, ratings));
 	if (has_verdicts) {
-		cJSON_AddNumberToObject(json, "severe_missed", record->missed);
-		cJSON_AddNumberToObject(json, "mild_cleared", record->cleared);
+		cJSON_AddNumberToObject(json, "severe_missed", accuracy->missed);
+		cJSON_AddNumberToObject(json, "mild_cleared", accuracy->cleared);
 	}
 }
 
 void
-held_out_score(cJSON *row, const Training *training, const Guess *guesses, const char *origin)
+held_out_score(cJSON *row, const Training *training, const HeldOutPrediction *predictions, const char *origin)
 {
 	const Ratings *ratings = training->ratings;
 	Tally tally = { 0 };
@@ -181,13 +182,13 @@ held_out_score(cJSON *row, const Training *training, const Guess *guesses, const
 
 		end = count_item(ratings, start, NULL, counts);
 		if (origin != NULL ? g_strcmp0(ratings->items[item].origin, origin) == 0 : training->is_faulty[item])
-			add_item(&tally, ratings->rows + start, guesses + start, end - start, counts);
+			add_item(&tally, ratings->rows + start, predictions + start, end - start, counts);
 	}
 	cJSON_AddNumberToObject(row, "items", tally.items);
 	cJSON_AddNumberToObject(row, "ratings", tally.ratings);
 	cJSON_AddNumberToObject(row, "severe", tally.severe);
 	cJSON_AddNumberToObject(row, "mild", tally.items - tally.severe);
-	add_record(row, "model", &tally.model, tally.ratings, true);
-	add_record(row, "constant", &tally.constant, tally.ratings, true);
-	add_record(row, "people", &tally.people, tally.paired, false);
+	add_accuracy(row, "model", &tally.model, tally.ratings, true);
+	add_accuracy(row, "constant", &tally.constant, tally.ratings, true);
+	add_accuracy(row, "people", &tally.people, tally.paired, false);
 }

@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 
-#define FEWEST_WITH_WORD 3 /* items; with fewer, a weight would only remember them */
+#define FEWEST_WITH_WORD 3 /* items; with fewer, a weight would overfit them */
 #define MOST_WORDS 20      /* in a column that is chosen by default */
 
 static void
@@ -63,7 +63,7 @@ add_words(GArray *terms, const char *column, const GPtrArray *values, bool is_na
 	return terms->len > before ? NULL : kinds > 1 ? "varied" : "constant";
 }
 
-/* One word among numbers is a slip, which must not turn them all into words. */
+/* One word among numbers is a typo, which must not turn them all into words. */
 static bool
 add_column(GArray *terms, const char *column, const GPtrArray *items, bool is_named, cJSON *left_out,
            GError **error)
@@ -118,7 +118,7 @@ columns_of(const GPtrArray *items)
 	return g_strdupv(sorted);
 }
 
-/* A label is taken only by its own name. The mean rating would give the answer away. */
+/* A label column must be named exactly. The mean rating is what is predicted, so it is never a term. */
 static bool
 matches(const char *pattern, const char *column)
 {

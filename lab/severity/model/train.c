@@ -76,7 +76,7 @@ add_weights(Result *result, cJSON *json, const Training *training, const Severit
 	                 plot_forest(&text, &(Forest){ rows, count, 0, { FORMAT_TWO } }));
 }
 
-/* Too many to be origins are none. */
+/* None if there are more than MOST_ORIGINS, since the column then means something else. */
 static GPtrArray *
 origins_of(const Ratings *ratings)
 {
@@ -95,7 +95,7 @@ origins_of(const Ratings *ratings)
 }
 
 static void
-add_scatter(Result *result, const Training *training, const Guess *guesses)
+add_scatter(Result *result, const Training *training, const HeldOutPrediction *predictions)
 {
 	ChartText text = { "Predicted and rated severity",
 		               "Each square is a faulty item, predicted by a model that did not learn from it.",
@@ -111,7 +111,7 @@ add_scatter(Result *result, const Training *training, const Guess *guesses)
 		if (!training->is_faulty[item] || item % stride != 0)
 			continue;
 		if (i == 0 || item != ratings->rows[i - 1].item) {
-			x[count++] = guesses[i].severity;
+			x[count++] = predictions[i].severity;
 			seen = 0;
 		}
 		y[count - 1] += (ratings->rows[i].value - y[count - 1]) / ++seen;
@@ -122,7 +122,7 @@ add_scatter(Result *result, const Training *training, const Guess *guesses)
 }
 
 static void
-add_evaluation(Result *result, cJSON *json, const Training *training, double catch, guint seed)
+add_evaluation(Result *result, cJSON *json, const Training *training, double recall, guint seed)
 {
 	static const char *const NAMES[] = {
 		[HOLD_ITEMS] = "items", [HOLD_RATERS] = "raters", [HOLD_ITEMS | HOLD_RATERS] = "both"
@@ -131,37 +131,37 @@ add_evaluation(Result *result, cJSON *json, const Training *training, double cat
 	cJSON *list = cJSON_AddArrayToObject(json, "evaluation");
 
 	g_ptr_array_insert(origins, 0, NULL);
-	for (Held held = HOLD_ITEMS | HOLD_RATERS; held > 0; held--) {
-		g_autofree Guess *guesses = held_out_guess(training, held, catch, seed);
+	for (HoldOut held = HOLD_ITEMS | HOLD_RATERS; held > 0; held--) {
+		g_autofree HeldOutPrediction *predictions = held_out_predict(training, held, recall, seed);
 
-		for (guint i = 0; guesses != NULL && i < origins->len; i++) {
+		for (guint i = 0; predictions != NULL && i < origins->len; i++) {
 			cJSON *row = json_append_object(list);
 
 			cJSON_AddStringToObject(row, "held_out", NAMES[held]);
 			cJSON_AddStringToObject(row, "origin", i > 0 ? origins->pdata[i] : "all faults");
-			held_out_score(row, training, guesses, origins->pdata[i]);
+			held_out_score(row, training, predictions, origins->pdata[i]);
 		}
-		if (guesses != NULL && held == HOLD_ITEMS)
-			add_scatter(result, training, guesses);
+		if (predictions != NULL && held == HOLD_ITEMS)
+			add_scatter(result, training, predictions);
 	}
-	result_add_aside(result, "headline", cJSON_Duplicate(list->child, true));
+	result_add_template_value(result, "headline", cJSON_Duplicate(list->child, true));
 }
 
 Result *
-train_model(const Training *training, double catch, guint seed, SeverityModel **model)
+train_model(const Training *training, double recall, guint seed, SeverityModel **model)
 {
 	g_autofree double *errors = g_new(double, THRESHOLDS + training->terms->len);
 	cJSON *json = cJSON_CreateObject();
 	Result *result = result_new("train", "A severity model", json);
 
-	*model = training_fit(training, NULL, catch, errors);
+	*model = training_fit(training, NULL, recall, errors);
 	cJSON_AddBoolToObject(json, "simulated", training->ratings->simulated);
 	cJSON_AddNumberToObject(json, "faulty_items", training->faulty_count);
 	cJSON_AddNumberToObject(json, "raters", training->ratings->rater_count);
-	cJSON_AddNumberToObject(json, "catch", catch);
+	cJSON_AddNumberToObject(json, "catch", recall);
 	cJSON_AddItemToObject(json, "left_out", cJSON_Duplicate(training->left_out, true));
 	add_weights(result, json, training, *model, errors);
-	add_evaluation(result, json, training, catch, seed);
+	add_evaluation(result, json, training, recall, seed);
 	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
 		result_add_table(result, &TABLES[i]);
 	return result;

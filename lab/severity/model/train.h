@@ -5,4 +5,4 @@
 #include "lab/severity/model/training.h"
 
 /* `model` gets the one that learned from all ratings. */
-Result *train_model(const Training *training, double catch, guint seed, SeverityModel **model);
+Result *train_model(const Training *training, double recall, guint seed, SeverityModel **model);

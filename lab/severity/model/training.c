@@ -53,7 +53,7 @@ load_values(ItemValues *values, const Ratings *ratings, const TrainingFiles *fil
 			                 ratings->items[item].name);
 	}
 
-	/* The table of items has the last word. */
+	/* The table of items takes precedence over the ratings' columns. */
 	const cJSON *given = values->items->len > 0 ? values->items->pdata[0] : NULL;
 	for (guint i = 0; i < ratings->attribute_count + 3; i++) {
 		const char *name = i < 3 ? (const char *[]){ "origin", "application", "family" }[i]
@@ -69,7 +69,7 @@ load_values(ItemValues *values, const Ratings *ratings, const TrainingFiles *fil
 
 /* Returns the faulty items' values. */
 static GPtrArray *
-sort_items(Training *training, ItemValues *values)
+classify_items(Training *training, ItemValues *values)
 {
 	const Ratings *ratings = training->ratings;
 	g_autoptr(GHashTable) families = g_hash_table_new(g_str_hash, g_str_equal);
@@ -128,7 +128,7 @@ training_load(const TrainingFiles *files, GError **error)
 	if (training->ratings == NULL || !load_values(values, training->ratings, files, error))
 		return NULL;
 
-	g_autoptr(GPtrArray) faulty = sort_items(training, values);
+	g_autoptr(GPtrArray) faulty = classify_items(training, values);
 	if (faulty->len < FEWEST_TRAINING_ITEMS) {
 		error_set(error, ERROR_INVALID, "%s has ratings of %u faulty items. A model needs at least %d.",
 		          files->ratings, faulty->len, FEWEST_TRAINING_ITEMS);
@@ -165,7 +165,7 @@ counts_are_severe(const double counts[LEVELS])
 	return severe > 0 && severe >= mild;
 }
 
-/* Even a mean or a spread would carry something of held-out items into the model. */
+/* Rescales the terms on the training items alone, so that nothing of held-out items leaks into the model. */
 static GArray *
 terms_of_rated(const Training *training, const double (*counts)[LEVELS])
 {
@@ -195,9 +195,9 @@ scale_item(const Training *training, const GArray *terms, size_t item, double *v
 		values[i] = term_scale(&g_array_index(terms, Term, i), training->readings[item * terms->len + i]);
 }
 
-/* With no severe fault to go by, it is where a severe rating gets likelier than not. */
+/* The score from which to flag. With no severe fault, it is where a severe rating gets likelier than not. */
 static double
-find_severe_from(const OrdinalData *data, const double *parameters, double catch)
+find_severe_from(const OrdinalData *data, const double *parameters, double recall)
 {
 	g_autofree double *scores = g_new(double, data->items);
 	guint count = 0;
@@ -209,11 +209,11 @@ find_severe_from(const OrdinalData *data, const double *parameters, double catch
 	if (count == 0)
 		return parameters[SEVERE_LEVEL - 1];
 	qsort(scores, count, sizeof *scores, compare_doubles);
-	return scores[count - (guint)round_up(catch * count)] - 1e-9; /* the file rounds the weights */
+	return scores[count - (guint)round_up(recall * count)] - 1e-9; /* the file rounds the weights */
 }
 
 SeverityModel *
-training_fit(const Training *training, const bool *is_used, double catch, double *errors)
+training_fit(const Training *training, const bool *is_used, double recall, double *errors)
 {
 	const Ratings *ratings = training->ratings;
 	g_autofree double(*counts)[LEVELS] = g_malloc0_n(ratings->item_count, sizeof *counts);
@@ -232,7 +232,7 @@ training_fit(const Training *training, const bool *is_used, double catch, double
 	for (size_t item = 0; item < data.items; item++)
 		scale_item(training, terms, item, values + item * terms->len);
 	*model = (SeverityModel){ terms, ordinal_fit(&data, errors), 0, ratings->simulated };
-	model->severe_from = find_severe_from(&data, model->parameters, catch);
+	model->severe_from = find_severe_from(&data, model->parameters, recall);
 	return model;
 }
 

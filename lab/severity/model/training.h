@@ -5,10 +5,10 @@
 #include "lab/severity/model/model.h"
 
 #define FEWEST_TRAINING_ITEMS 10
-#define USUAL_CATCH 0.9
+#define DEFAULT_RECALL 0.9
 
 typedef struct {
-	const char *ratings;  /* an analysis.json beside it is heeded */
+	const char *ratings;  /* an analysis.json beside it applies */
 	const char *items;    /* more columns; may be NULL */
 	char *const *columns; /* as for terms_choose */
 } TrainingFiles;
@@ -33,9 +33,9 @@ bool counts_are_severe(const double counts[LEVELS]);
 
 /*
  * Learns from the ratings that `is_used` marks, or all for NULL, and from no item that has none of them. The
- * model flags the share `catch` of the severe faults among them, and as few others as it can. `errors` is as
+ * model flags the share `recall` of the severe faults among them, and as few others as it can. `errors` is as
  * for ordinal_fit.
  */
-SeverityModel *training_fit(const Training *training, const bool *is_used, double catch, double *errors);
+SeverityModel *training_fit(const Training *training, const bool *is_used, double recall, double *errors);
 
 Prediction training_predict(const Training *training, const SeverityModel *model, guint item);

@@ -2,7 +2,7 @@
 
 #include "base/table/table.h"
 #include "base/text.h"
-#include "lab/suites/coverage/gaps.h"
+#include "lab/suites/coverage/coverage_gaps.h"
 
 #include <math.h>
 
@@ -188,14 +188,15 @@ present(cJSON *last, cJSON *versions)
 	Result *result = result_new("coverage", "Coverage of tests and of real use", last);
 
 	cJSON_AddItemToObject(last, "versions", versions);
-	result_add_aside(result, "first", cJSON_Duplicate(versions->child, true));
-	result_add_aside(
+	result_add_template_value(result, "first", cJSON_Duplicate(versions->child, true));
+	result_add_template_value(
 	    result, "last_name",
 	    versions->child != NULL ? cJSON_Duplicate(json_get(versions->child->prev, "version"), true) : NULL);
-	result_add_aside(result, "first_differing", cJSON_Duplicate(json_at(last, "differing_files.0"), true));
-	result_add_aside(result, "has_roots",
-	                 cJSON_CreateBool(*json_text_at(last, "tests_root") != '\0' ||
-	                                  *json_text_at(last, "use_root") != '\0'));
+	result_add_template_value(result, "first_differing",
+	                          cJSON_Duplicate(json_at(last, "differing_files.0"), true));
+	result_add_template_value(result, "has_roots",
+	                          cJSON_CreateBool(*json_text_at(last, "tests_root") != '\0' ||
+	                                           *json_text_at(last, "use_root") != '\0'));
 	if (versions->child != NULL)
 		add_series(result, versions);
 	add_files_chart(result, json_get(last, "files"));
@@ -207,7 +208,7 @@ present(cJSON *last, cJSON *versions)
 Result *
 coverage_result_of_version(const char *tests_path, const char *use_path, GError **error)
 {
-	cJSON *json = gaps_compare(tests_path, use_path, error);
+	cJSON *json = coverage_gaps_compare(tests_path, use_path, error);
 
 	return json != NULL ? present(json, cJSON_CreateArray()) : NULL;
 }
@@ -267,7 +268,7 @@ coverage_result_of_series(const char *path, GError **error)
 		g_autofree char *use = text_path_beside(path, json_text(version, "use"));
 
 		cJSON_Delete(last);
-		last = gaps_compare(tests, use, error);
+		last = coverage_gaps_compare(tests, use, error);
 		if (last == NULL) {
 			g_prefix_error(error, "%s, version %s: ", path, json_text(version, "version"));
 			return NULL;
@@ -277,6 +278,6 @@ coverage_result_of_series(const char *path, GError **error)
 	}
 
 	Result *result = present(g_steal_pointer(&last), g_steal_pointer(&versions));
-	result_spare(result, path);
+	result_protect_input(result, path);
 	return result;
 }

@@ -1,4 +1,4 @@
-/* The one reader of line coverage, in lcov's trace format. Records of functions and branches are skipped. */
+/* Reads line coverage in lcov's trace format. Records of functions and branches are skipped. */
 #pragma once
 
 #include "base/error.h"

@@ -1,6 +1,6 @@
 #include "lab/suites/coverage/roots.h"
 
-#define MOST_NAMESAKES 20 /* such as index.php, which says little about the roots */
+#define MOST_WITH_ONE_NAME 20 /* files of one name, such as index.php, say little about the roots */
 
 static char *
 with_slashes(const char *path)
@@ -64,11 +64,11 @@ roots_find(const Coverage *tests, const Coverage *use)
 
 	for (guint i = 0; i < use->files->len; i++) {
 		g_autofree char *path = with_slashes(((CoveredFile *)use->files->pdata[i])->path);
-		const GPtrArray *namesakes = g_hash_table_lookup(tested, last_name(path));
+		const GPtrArray *same_name = g_hash_table_lookup(tested, last_name(path));
 
 		unchanged += coverage_file(tests, ((CoveredFile *)use->files->pdata[i])->path) != NULL;
-		for (guint k = 0; namesakes != NULL && k < MIN(namesakes->len, MOST_NAMESAKES); k++) {
-			g_auto(Roots) roots = roots_of_pair(namesakes->pdata[k], path);
+		for (guint k = 0; same_name != NULL && k < MIN(same_name->len, MOST_WITH_ONE_NAME); k++) {
+			g_auto(Roots) roots = roots_of_pair(same_name->pdata[k], path);
 			char *key = g_strconcat(roots.tests, "\n", roots.use, NULL);
 			guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, key)) + 1;
 

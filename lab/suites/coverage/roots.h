@@ -7,7 +7,7 @@ typedef struct {
 	char *tests, *use; /* what the paths start with; both empty if they match as they are */
 } Roots;
 
-/* The pair of beginnings that, exchanged, makes the most paths match. */
+/* The pair of path prefixes that, when removed, makes the most paths match. */
 Roots roots_find(const Coverage *tests, const Coverage *use);
 void roots_clear(Roots *roots);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Roots, roots_clear)

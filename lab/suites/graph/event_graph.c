@@ -73,13 +73,13 @@ search(const EventGraph *graph, guint origin)
 }
 
 guint *
-event_graph_ways_in(const EventGraph *graph)
+event_graph_predecessors(const EventGraph *graph)
 {
 	return search(graph, EVENT_START);
 }
 
 guint *
-event_graph_ways_out(const EventGraph *graph)
+event_graph_successors(const EventGraph *graph)
 {
 	g_autoptr(EventGraph) reversed = event_graph_new();
 

@@ -53,8 +53,8 @@ event_follower(const Event *event, guint index)
 
 #define NO_EVENT G_MAXUINT
 
-/* For each event, the one before it on a shortest way from [, or NO_EVENT if there is no way. */
-guint *event_graph_ways_in(const EventGraph *graph);
+/* For each event, the one before it on a shortest path from [, or NO_EVENT if there is none. */
+guint *event_graph_predecessors(const EventGraph *graph);
 
-/* For each event, the one after it on a shortest way to ], or NO_EVENT. */
-guint *event_graph_ways_out(const EventGraph *graph);
+/* For each event, the one after it on a shortest path to ], or NO_EVENT. */
+guint *event_graph_successors(const EventGraph *graph);

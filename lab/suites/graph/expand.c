@@ -23,11 +23,11 @@ typedef struct {
 static const GraphFile *
 load(Expansion *expansion, const char *path, const char *events_path, GError **error)
 {
-	g_autofree char *real = realpath(path, NULL);
-	GraphFile *file = g_hash_table_lookup(expansion->files, real != NULL ? real : path);
+	g_autofree char *real_path = realpath(path, NULL);
+	GraphFile *file = g_hash_table_lookup(expansion->files, real_path != NULL ? real_path : path);
 
 	if (file == NULL && (file = graph_file_read(path, events_path, error)) != NULL) {
-		g_hash_table_insert(expansion->files, g_strdup(real != NULL ? real : path), file);
+		g_hash_table_insert(expansion->files, g_strdup(real_path != NULL ? real_path : path), file);
 		for (guint i = 0; i < file->graph->files->len; i++)
 			g_ptr_array_add(expansion->paths, g_strdup(file->graph->files->pdata[i]));
 	}

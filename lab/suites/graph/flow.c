@@ -3,18 +3,18 @@
 #define UNLIMITED (G_MAXINT64 / 4)
 #define NO_LEVEL G_MAXUINT
 
-/* An arc, or the way back along it, with room for as much as the arc has been given. */
+/* An arc of the residual graph. A reverse link's capacity is the flow that was added to its arc. */
 typedef struct {
-	guint to, twin;
-	gint64 cost, room;
+	guint to, reverse;
+	gint64 cost, capacity;
 } Link;
 
 typedef struct {
 	guint first, end; /* its links */
-	guint next;       /* the first link that may still lead to a node in want */
+	guint next;       /* the first link that may still lead to a deficit */
 	guint level;
 	gint64 surplus;
-	gint64 price; /* keeps every link's reduced cost at zero or above */
+	gint64 potential; /* keeps every link's reduced cost at zero or above */
 	gint64 distance;
 } Node;
 
@@ -29,33 +29,33 @@ typedef struct {
 typedef struct {
 	gint64 distance;
 	guint node;
-} Visit;
+} HeapEntry;
 
 static void
-heap_push(GArray *heap, Visit visit)
+heap_push(GArray *heap, HeapEntry entry)
 {
 	guint at = heap->len;
-	Visit *visits = (Visit *)g_array_set_size(heap, at + 1)->data;
+	HeapEntry *entries = (HeapEntry *)g_array_set_size(heap, at + 1)->data;
 
-	for (; at > 0 && visits[(at - 1) / 2].distance > visit.distance; at = (at - 1) / 2)
-		visits[at] = visits[(at - 1) / 2];
-	visits[at] = visit;
+	for (; at > 0 && entries[(at - 1) / 2].distance > entry.distance; at = (at - 1) / 2)
+		entries[at] = entries[(at - 1) / 2];
+	entries[at] = entry;
 }
 
-static Visit
+static HeapEntry
 heap_pop(GArray *heap)
 {
-	Visit *visits = (Visit *)heap->data;
+	HeapEntry *entries = (HeapEntry *)heap->data;
 	guint size = heap->len - 1, at = 0;
-	Visit nearest = visits[0], last = visits[size];
+	HeapEntry nearest = entries[0], last = entries[size];
 
 	for (guint child = 1; child < size; at = child, child = 2 * child + 1) {
-		child += child + 1 < size && visits[child + 1].distance < visits[child].distance;
-		if (visits[child].distance >= last.distance)
+		child += child + 1 < size && entries[child + 1].distance < entries[child].distance;
+		if (entries[child].distance >= last.distance)
 			break;
-		visits[at] = visits[child];
+		entries[at] = entries[child];
 	}
-	visits[at] = last;
+	entries[at] = last;
 	g_array_set_size(heap, size);
 	return nearest;
 }
@@ -63,53 +63,53 @@ heap_pop(GArray *heap)
 static gint64
 reduced_cost(const Network *network, const Node *from, const Link *link)
 {
-	return link->cost + from->price - network->nodes[link->to].price;
+	return link->cost + from->potential - network->nodes[link->to].potential;
 }
 
-/* Makes the shortest ways from the nodes with a surplus cost nothing. False if no node has one. */
+/* Gives the shortest paths from the nodes with a surplus a reduced cost of 0. False if no node has one. */
 static bool
-raise_prices(Network *network)
+update_potentials(Network *network)
 {
-	g_autoptr(GArray) heap = g_array_new(false, false, sizeof(Visit));
+	g_autoptr(GArray) heap = g_array_new(false, false, sizeof(HeapEntry));
 
 	for (guint i = 0; i < network->count; i++) {
 		network->nodes[i].distance = network->nodes[i].surplus > 0 ? 0 : UNLIMITED;
 		if (network->nodes[i].surplus > 0)
-			heap_push(heap, (Visit){ 0, i });
+			heap_push(heap, (HeapEntry){ 0, i });
 	}
 	if (heap->len == 0)
 		return false;
 	while (heap->len > 0) {
-		Visit visit = heap_pop(heap);
-		const Node *node = &network->nodes[visit.node];
+		HeapEntry entry = heap_pop(heap);
+		const Node *node = &network->nodes[entry.node];
 
-		for (guint i = node->first; i < node->end && visit.distance == node->distance; i++) {
+		for (guint i = node->first; i < node->end && entry.distance == node->distance; i++) {
 			const Link *link = &network->links[i];
-			gint64 distance = visit.distance + reduced_cost(network, node, link);
+			gint64 distance = entry.distance + reduced_cost(network, node, link);
 
-			if (link->room > 0 && distance < network->nodes[link->to].distance) {
+			if (link->capacity > 0 && distance < network->nodes[link->to].distance) {
 				network->nodes[link->to].distance = distance;
-				heap_push(heap, (Visit){ distance, link->to });
+				heap_push(heap, (HeapEntry){ distance, link->to });
 			}
 		}
 	}
 	for (guint i = 0; i < network->count; i++)
-		network->nodes[i].price += network->nodes[i].distance;
+		network->nodes[i].potential += network->nodes[i].distance;
 	return true;
 }
 
 static bool
-is_free(const Network *network, const Node *from, const Link *link)
+is_admissible(const Network *network, const Node *from, const Link *link)
 {
-	return link->room > 0 && reduced_cost(network, from, link) == 0;
+	return link->capacity > 0 && reduced_cost(network, from, link) == 0;
 }
 
-/* Counts the free links from the nodes with a surplus to each node. False if they lead to none in want. */
+/* Finds each node's distance from a surplus, in links of no reduced cost. False if no deficit is reached. */
 static bool
 find_levels(Network *network)
 {
 	guint *queue = network->scratch, queued = 0;
-	bool finds_want = false;
+	bool finds_deficit = false;
 
 	for (guint i = 0; i < network->count; i++) {
 		Node *node = &network->nodes[i];
@@ -122,15 +122,15 @@ find_levels(Network *network)
 	for (guint head = 0; head < queued; head++) {
 		const Node *node = &network->nodes[queue[head]];
 
-		finds_want |= node->surplus < 0;
+		finds_deficit |= node->surplus < 0;
 		for (const Link *link = &network->links[node->first]; link < &network->links[node->end]; link++) {
-			if (network->nodes[link->to].level == NO_LEVEL && is_free(network, node, link)) {
+			if (network->nodes[link->to].level == NO_LEVEL && is_admissible(network, node, link)) {
 				network->nodes[link->to].level = node->level + 1;
 				queue[queued++] = link->to;
 			}
 		}
 	}
-	return finds_want;
+	return finds_deficit;
 }
 
 /* Sends what it can along one path of rising levels. False if there is none. */
@@ -146,9 +146,9 @@ send_once(Network *network, Node *source)
 		if (node->next == node->end) {
 			if (length == 0)
 				return false;
-			node = &network->nodes[network->links[network->links[path[--length]].twin].to];
+			node = &network->nodes[network->links[network->links[path[--length]].reverse].to];
 			node->next++;
-		} else if (network->nodes[link->to].level == node->level + 1 && is_free(network, node, link)) {
+		} else if (network->nodes[link->to].level == node->level + 1 && is_admissible(network, node, link)) {
 			path[length++] = node->next;
 			node = &network->nodes[link->to];
 		} else {
@@ -158,23 +158,23 @@ send_once(Network *network, Node *source)
 
 	gint64 amount = MIN(source->surplus, -node->surplus);
 	for (guint i = 0; i < length; i++)
-		amount = MIN(amount, network->links[path[i]].room);
+		amount = MIN(amount, network->links[path[i]].capacity);
 	for (guint i = 0; i < length; i++) {
-		network->links[path[i]].room -= amount;
-		network->links[network->links[path[i]].twin].room += amount;
+		network->links[path[i]].capacity -= amount;
+		network->links[network->links[path[i]].reverse].capacity += amount;
 	}
-	network->budget -= amount * node->price; /* the path's cost, since a source's price stays 0 */
+	network->budget -= amount * node->potential; /* the path's cost, since a source's potential stays 0 */
 	source->surplus -= amount;
 	node->surplus += amount;
 	return true;
 }
 
-/* Lays each node's links side by side. Returns the link that goes back along each arc. */
+/* Stores each node's links together. Returns the reverse link of each arc. */
 static guint *
 lay_out(Network *network, const FlowArc *arcs, guint arc_count)
 {
 	Node *nodes = network->nodes;
-	guint *ways_back = g_new(guint, arc_count);
+	guint *reverse_links = g_new(guint, arc_count);
 
 	for (const FlowArc *arc = arcs; arc < arcs + arc_count; arc++) {
 		nodes[arc->from].next++;
@@ -185,13 +185,13 @@ lay_out(Network *network, const FlowArc *arcs, guint arc_count)
 	for (guint i = 1; i < network->count; i++)
 		nodes[i].first = nodes[i].end = nodes[i - 1].first + nodes[i - 1].next;
 	for (guint i = 0; i < arc_count; i++) {
-		guint forth = nodes[arcs[i].from].end++;
-		guint back = ways_back[i] = nodes[arcs[i].to].end++;
+		guint forward = nodes[arcs[i].from].end++;
+		guint back = reverse_links[i] = nodes[arcs[i].to].end++;
 
-		network->links[forth] = (Link){ arcs[i].to, back, arcs[i].cost, UNLIMITED };
-		network->links[back] = (Link){ arcs[i].from, forth, -arcs[i].cost, 0 };
+		network->links[forward] = (Link){ arcs[i].to, back, arcs[i].cost, UNLIMITED };
+		network->links[back] = (Link){ arcs[i].from, forward, -arcs[i].cost, 0 };
 	}
-	return ways_back;
+	return reverse_links;
 }
 
 bool
@@ -201,9 +201,9 @@ flow_balance(FlowArc *arcs, guint arc_count, guint node_count, gint64 most_cost)
 	g_autofree Link *links = g_new0(Link, 2 * arc_count);
 	g_autofree guint *scratch = g_new(guint, node_count);
 	Network network = { nodes, node_count, links, most_cost, scratch };
-	g_autofree guint *ways_back = lay_out(&network, arcs, arc_count);
+	g_autofree guint *reverse_links = lay_out(&network, arcs, arc_count);
 
-	while (raise_prices(&network)) {
+	while (update_potentials(&network)) {
 		while (find_levels(&network)) {
 			for (Node *source = nodes; source < nodes + node_count; source++) {
 				while (source->surplus > 0 && send_once(&network, source)) {
@@ -214,6 +214,6 @@ flow_balance(FlowArc *arcs, guint arc_count, guint node_count, gint64 most_cost)
 		}
 	}
 	for (guint i = 0; i < arc_count; i++)
-		arcs[i].flow += links[ways_back[i]].room;
+		arcs[i].flow += links[reverse_links[i]].capacity;
 	return true;
 }

@@ -11,8 +11,8 @@ typedef struct {
 } FlowArc;
 
 /*
- * Adds the cheapest flow after which each node has as much going out as coming in. There must be a way from
- * every node to every other. Each round finds the shortest ways by Dijkstra's method and fills them all by
- * Dinic's. Gives up as soon as it has added more than `most_cost`.
+ * Adds the cheapest flow after which each node has as much going out as coming in. The graph must be strongly
+ * connected. Each round finds the shortest paths by Dijkstra's method and saturates them by Dinic's. Gives up
+ * as soon as it has added more than `most_cost`.
  */
 bool flow_balance(FlowArc *arcs, guint arc_count, guint node_count, gint64 most_cost);

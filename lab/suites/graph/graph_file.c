@@ -54,7 +54,7 @@ find_or_add_event(Reader *reader, const char *name)
 }
 
 static const char *
-fault_of_arc(const char *from, const char *to)
+problem_of_arc(const char *from, const char *to)
 {
 	if (*from == '\0' || *to == '\0')
 		return "an arc needs an event in \"from\" and one in \"to\". Write [ for the start and ] for the finish.";
@@ -80,10 +80,10 @@ read_arcs(Reader *reader, const char *path, GError **error)
 	int to_column = table_require(table, "to", reader->problems);
 	for (guint row = 0; row < table->rows && from_column != NO_COLUMN && to_column != NO_COLUMN; row++) {
 		const char *from = table_cell(table, row, from_column), *to = table_cell(table, row, to_column);
-		const char *fault = fault_of_arc(from, to);
+		const char *problem = problem_of_arc(from, to);
 
-		if (fault != NULL) {
-			table_problem(table, row, reader->problems, "%s", fault);
+		if (problem != NULL) {
+			table_problem(table, row, reader->problems, "%s", problem);
 		} else {
 			guint origin = find_or_add_event(reader, from);
 
@@ -152,22 +152,22 @@ read_event(Reader *reader, const Table *table, guint row, const int *columns)
 		                     table_value(table, row, columns[COLUMN_URL]),
 		                     table_value(table, row, columns[COLUMN_BODY]) };
 	guint index = find_event(reader, name);
-	const char *fault = NULL;
+	const char *problem = NULL;
 
 	if (index == NO_EVENT || index < FIRST_EVENT) {
 		report_unknown_event(reader, table, row, name);
 		return;
 	}
 	if (*inner != '\0' && file->inner_paths[index] != NULL)
-		fault = "this event already names a graph.";
+		problem = "this event already names a graph.";
 	else if (*inner != '\0')
 		file->inner_paths[index] = text_path_beside(table->name, inner);
-	if (fault == NULL && (*request.method != '\0' || *request.url != '\0' || *request.body != '\0'))
-		fault = add_request(file->graph, event_at(file->graph, index), request);
+	if (problem == NULL && (*request.method != '\0' || *request.url != '\0' || *request.body != '\0'))
+		problem = add_request(file->graph, event_at(file->graph, index), request);
 	if (file->inner_paths[index] != NULL && event_at(file->graph, index)->requests != NULL)
-		fault = "an event that names a graph has no requests of its own. Give them to that graph's events.";
-	if (fault != NULL)
-		table_problem(table, row, reader->problems, "%s", fault);
+		problem = "an event that names a graph has no requests of its own. Give them to that graph's events.";
+	if (problem != NULL)
+		table_problem(table, row, reader->problems, "%s", problem);
 }
 
 static bool

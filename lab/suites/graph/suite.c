@@ -27,7 +27,7 @@ suite_fits(guint64 sequences, guint64 events, GError **error)
 
 typedef struct {
 	const EventGraph *graph;
-	const guint *ways_in;
+	const guint *predecessors;
 	Suite *suite;
 	guint sequence[SUITE_MOST_LENGTH], length;
 	guint steps;
@@ -39,10 +39,10 @@ add_test(Search *search)
 	GArray *events = search->suite->events;
 	guint at = events->len, lead = 0;
 
-	for (guint event = search->sequence[0]; (event = search->ways_in[event]) != EVENT_START;)
+	for (guint event = search->sequence[0]; (event = search->predecessors[event]) != EVENT_START;)
 		lead++;
 	g_array_set_size(events, at + lead);
-	for (guint event = search->sequence[0]; (event = search->ways_in[event]) != EVENT_START;)
+	for (guint event = search->sequence[0]; (event = search->predecessors[event]) != EVENT_START;)
 		g_array_index(events, guint, at + --lead) = event;
 	g_array_append_vals(events, search->sequence, search->length);
 	g_array_append_vals(events, &(guint){ EVENT_FINISH }, 1);
@@ -74,11 +74,11 @@ Suite *
 suite_by_event_flow(const EventGraph *graph, guint length, GError **error)
 {
 	g_autoptr(Suite) suite = suite_new();
-	g_autofree guint *ways_in = event_graph_ways_in(graph);
-	Search search = { .graph = graph, .ways_in = ways_in, .suite = suite, .length = length };
+	g_autofree guint *predecessors = event_graph_predecessors(graph);
+	Search search = { .graph = graph, .predecessors = predecessors, .suite = suite, .length = length };
 
 	for (guint event = FIRST_EVENT; event < graph->events->len; event++) {
-		if (ways_in[event] != NO_EVENT && !extend(&search, 0, event, error))
+		if (predecessors[event] != NO_EVENT && !extend(&search, 0, event, error))
 			return NULL;
 	}
 	if (suite->tests > 0)

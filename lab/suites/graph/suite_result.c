@@ -1,9 +1,9 @@
 #include "lab/suites/graph/suite_result.h"
 
-#include "lab/suites/graph/postman.h"
+#include "lab/suites/graph/chinese_postman.h"
 #include "lab/suites/graph/suite_sessions.h"
 
-#define MOST_NAMES_SAID 40
+#define MOST_NAMES_LISTED 40
 
 static void
 gather_tests(const cJSON *view, cJSON *rows)
@@ -56,8 +56,8 @@ add_tests(cJSON *json, const EventGraph *graph, const Suite *suite, bool *is_tes
 static bool
 add_findings(cJSON *json, const EventGraph *graph, const bool *is_tested)
 {
-	g_autofree guint *ways_in = event_graph_ways_in(graph);
-	g_autofree guint *ways_out = event_graph_ways_out(graph);
+	g_autofree guint *predecessors = event_graph_predecessors(graph);
+	g_autofree guint *successors = event_graph_successors(graph);
 	cJSON *lists[] = { cJSON_AddArrayToObject(json, "unreachable"),
 		               cJSON_AddArrayToObject(json, "cannot_finish"),
 		               cJSON_AddArrayToObject(json, "untested"),
@@ -67,7 +67,7 @@ add_findings(cJSON *json, const EventGraph *graph, const bool *is_tested)
 	for (guint i = FIRST_EVENT; i < graph->events->len; i++)
 		has_requests |= event_at(graph, i)->requests != NULL;
 	for (guint i = FIRST_EVENT; i < graph->events->len; i++) {
-		bool applies[] = { ways_in[i] == NO_EVENT, ways_out[i] == NO_EVENT, !is_tested[i],
+		bool applies[] = { predecessors[i] == NO_EVENT, successors[i] == NO_EVENT, !is_tested[i],
 			               has_requests && event_at(graph, i)->requests == NULL };
 
 		for (size_t k = 0; k < G_N_ELEMENTS(lists); k++) {
@@ -100,7 +100,7 @@ add_look_alikes(cJSON *json, const EventGraph *graph)
 	}
 }
 
-/* The JSON's lists of events, as a sentence names them. */
+/* Each of the JSON's lists of events, as one text for the template. */
 static cJSON *
 spell_lists(const cJSON *json)
 {
@@ -113,8 +113,8 @@ spell_lists(const cJSON *json)
 
 		if (!cJSON_IsArray(list) || !cJSON_IsString(name))
 			continue;
-		for (int said = 0; name != NULL && said < MOST_NAMES_SAID; name = name->next, said++)
-			g_string_append_printf(names, "%s%s", said > 0 ? ", " : "", name->valuestring);
+		for (int listed = 0; name != NULL && listed < MOST_NAMES_LISTED; name = name->next, listed++)
+			g_string_append_printf(names, "%s%s", listed > 0 ? ", " : "", name->valuestring);
 		json_set_text(spelled, list->string, g_string_append(names, name != NULL ? ", \u2026" : "")->str);
 	}
 	return spelled;
@@ -154,10 +154,10 @@ suite_result(const EventGraph *graph, const char *method, guint length, const ch
 	}
 	cJSON_AddNumberToObject(json, "sessions",
 	                        writes_sessions ? suite_add_sessions(result, graph, suite, out) : 0);
-	result_add_aside(result, "has_requests", cJSON_CreateBool(has_requests));
-	result_add_aside(result, "names", spell_lists(json));
+	result_add_template_value(result, "has_requests", cJSON_CreateBool(has_requests));
+	result_add_template_value(result, "names", spell_lists(json));
 	result_add_table(result, &TESTS);
 	for (guint i = 0; i < graph->files->len; i++)
-		result_spare(result, graph->files->pdata[i]);
+		result_protect_input(result, graph->files->pdata[i]);
 	return g_steal_pointer(&result);
 }

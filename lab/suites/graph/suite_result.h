@@ -1,4 +1,4 @@
-/* A suite as `flinch lab tests` gives it. */
+/* The result of `flinch lab tests`. */
 #pragma once
 
 #include "lab/result/result.h"

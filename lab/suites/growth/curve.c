@@ -20,7 +20,7 @@ shape_is_finite(Shape shape)
 
 /* The mean value function at a scale of 1, written so that small times lose no digits. */
 static double
-height(const GrowthCurve *curve, double time)
+unit_mean(const GrowthCurve *curve, double time)
 {
 	double x = curve->rate * time;
 
@@ -76,7 +76,7 @@ log_slope(const GrowthCurve *curve, double time)
 
 /* 1 - height for a finite shape. It keeps its digits where nearly all failures have been seen. */
 static double
-tail(const GrowthCurve *curve, double time)
+unit_remaining(const GrowthCurve *curve, double time)
 {
 	double x = curve->rate * time;
 
@@ -95,15 +95,16 @@ tail(const GrowthCurve *curve, double time)
 }
 
 static double
-rise(const GrowthCurve *curve, double from, double to)
+unit_increase(const GrowthCurve *curve, double from, double to)
 {
-	double start = height(curve, from);
+	double start = unit_mean(curve, from);
 
-	return shape_is_finite(curve->shape) && start > 0.5 ? tail(curve, from) - tail(curve, to)
-	                                                    : height(curve, to) - start;
+	return shape_is_finite(curve->shape) && start > 0.5
+	           ? unit_remaining(curve, from) - unit_remaining(curve, to)
+	           : unit_mean(curve, to) - start;
 }
 
-/* The coordinates are chosen so that the likelihood's ridges run straight. */
+/* The coordinates are chosen so that the likelihood's ridges are nearly straight, which helps the search. */
 static GrowthCurve
 shape_at(Shape shape, const double *point, double end)
 {
@@ -147,7 +148,7 @@ curve_at(Shape shape, const double *point, const Failures *failures, GrowthCurve
 		Observation seen = failures->observations[i];
 
 		if (seen.count > 0)
-			sum += seen.count * (failures->is_grouped ? log(rise(curve, before, seen.time))
+			sum += seen.count * (failures->is_grouped ? log(unit_increase(curve, before, seen.time))
 			                                          : log_rate + log_slope(curve, seen.time));
 		before = seen.time;
 	}
@@ -157,7 +158,7 @@ curve_at(Shape shape, const double *point, const Failures *failures, GrowthCurve
 		curve->scale = best_fault_count(n, exposure);
 		sum += lgamma(n) - lbeta(curve->scale - n + 1, n) - (curve->scale - n) * exposure - (n * log(n) - n);
 	} else {
-		curve->scale = n / height(curve, failures->end);
+		curve->scale = n / unit_mean(curve, failures->end);
 		sum += n * log(curve->scale / n);
 	}
 	return isfinite(sum) ? sum / n : -INFINITY;
@@ -177,7 +178,7 @@ curve_log_likelihood(double value, const Failures *failures)
 double
 curve_mean(const GrowthCurve *curve, double time)
 {
-	return curve->scale * height(curve, time);
+	return curve->scale * unit_mean(curve, time);
 }
 
 double
@@ -185,15 +186,15 @@ curve_remaining(const GrowthCurve *curve, const Failures *failures)
 {
 	if (curve->shape == SHAPE_BINOMIAL)
 		return curve->scale - failures->total;
-	return shape_is_finite(curve->shape) ? curve->scale * tail(curve, failures->end) : NAN;
+	return shape_is_finite(curve->shape) ? curve->scale * unit_remaining(curve, failures->end) : NAN;
 }
 
 double
 curve_expected(const GrowthCurve *curve, const Failures *failures, double span)
 {
 	if (curve->shape == SHAPE_BINOMIAL)
-		return curve_remaining(curve, failures) * height(curve, span);
-	return curve->scale * rise(curve, failures->end, failures->end + span);
+		return curve_remaining(curve, failures) * unit_mean(curve, span);
+	return curve->scale * unit_increase(curve, failures->end, failures->end + span);
 }
 
 double

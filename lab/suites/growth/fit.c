@@ -1,4 +1,6 @@
-/* A grid finds the hills, Nelder and Mead's method climbs them, and Newton's settles whether there is a peak.
+/*
+ * A grid finds starting points, Nelder and Mead's method maximises from them, and Newton's method checks that
+ * the result is a true maximum.
  */
 #include "lab/suites/growth/fit.h"
 
@@ -6,13 +8,13 @@
 #include <nlopt.h>
 
 #define GRID_STEPS 12
-#define CLIMBS 3
+#define STARTING_POINTS 3
 #define MOST_EVALUATIONS 600
 #define NEWTON_STEPS 8
 #define SLOPE_STEP 2e-5
-#define BEND_STEP 1e-3
-#define LEAST_BEND 1e-7 /* a hundred times the rounding error */
-#define SETTLED 1e-4
+#define CURVATURE_STEP 1e-3
+#define LEAST_CURVATURE 1e-7 /* a hundred times the rounding error */
+#define CONVERGED_STEP 1e-4
 #define SAME_VALUE 1e-11
 
 typedef struct {
@@ -53,14 +55,14 @@ objective(unsigned dimension, const double *at, double *gradient G_GNUC_UNUSED, 
 }
 
 static void
-climb(Search *search, Point start)
+maximise_from(Search *search, Point start)
 {
-	static const Box WALLS = { { -30, -25 }, { 100, 25 } };
+	static const Box BOUNDS = { { -30, -25 }, { 100, 25 } };
 	nlopt_opt optimiser = nlopt_create(NLOPT_LN_NELDERMEAD, search->dimension);
 
 	nlopt_set_max_objective(optimiser, objective, search);
-	nlopt_set_lower_bounds(optimiser, WALLS.low);
-	nlopt_set_upper_bounds(optimiser, WALLS.high);
+	nlopt_set_lower_bounds(optimiser, BOUNDS.low);
+	nlopt_set_upper_bounds(optimiser, BOUNDS.high);
 	nlopt_set_initial_step1(optimiser, 0.4);
 	nlopt_set_xtol_abs1(optimiser, 1e-5);
 	nlopt_set_maxeval(optimiser, MOST_EVALUATIONS);
@@ -79,13 +81,13 @@ grid_box(const Search *search)
 		          { has_rate ? fmin(log(failures->end / failures->observations[0].time) + 2, 90) : 4, 3.5 } };
 }
 
-/* Climbs from the highest points of the grid that stand above their neighbours. */
+/* Maximises from the highest local maxima of the grid. */
 static void
-climb_hills(Search *search)
+maximise_from_grid(Search *search)
 {
 	Box box = grid_box(search);
 	guint rows = search->dimension > 1 ? GRID_STEPS : 1;
-	Point grid[GRID_STEPS][GRID_STEPS], tops[CLIMBS + 1];
+	Point grid[GRID_STEPS][GRID_STEPS], tops[STARTING_POINTS + 1];
 	guint top_count = 0;
 
 	for (guint row = 0; row < rows; row++) {
@@ -109,18 +111,18 @@ climb_hills(Search *search)
 			for (; place > 0 && tops[place - 1].value < point.value; place--)
 				tops[place] = tops[place - 1];
 			tops[place] = point;
-			top_count = MIN(top_count + 1, CLIMBS);
+			top_count = MIN(top_count + 1, STARTING_POINTS);
 		}
 	}
 	for (guint i = 0; i < top_count; i++)
-		climb(search, tops[i]);
+		maximise_from(search, tops[i]);
 }
 
 /* By central differences. False unless the likelihood bends down in every direction. */
 static bool
 newton_step(const Search *search, Point from, double step[2])
 {
-	double x = from.at[0], y = from.at[1], h = BEND_STEP, s = SLOPE_STEP;
+	double x = from.at[0], y = from.at[1], h = CURVATURE_STEP, s = SLOPE_STEP;
 	double dx = (value_at(search, x + s, y) - value_at(search, x - s, y)) / (2 * s), dy = 0;
 	double xx = (2 * from.value - value_at(search, x + h, y) - value_at(search, x - h, y)) / (h * h);
 	double yy = 1, xy = 0;
@@ -136,12 +138,12 @@ newton_step(const Search *search, Point from, double step[2])
 	double determinant = xx * yy - xy * xy;
 	step[0] = (yy * dx - xy * dy) / determinant;
 	step[1] = (xx * dy - xy * dx) / determinant;
-	return (xx + yy - hypot(xx - yy, 2 * xy)) / 2 > LEAST_BEND;
+	return (xx + yy - hypot(xx - yy, 2 * xy)) / 2 > LEAST_CURVATURE;
 }
 
 /* Whether the best point is a peak. On a slope that only flattens out, the steps never get smaller. */
 static bool
-settle(Search *search)
+refine_by_newton(Search *search)
 {
 	Point point = search->best;
 	double step[2];
@@ -152,7 +154,7 @@ settle(Search *search)
 		if (!(point.value >= search->best.value - SAME_VALUE))
 			break;
 		search->best = point;
-		if (hypot(step[0], step[1]) < SETTLED)
+		if (hypot(step[0], step[1]) < CONVERGED_STEP)
 			return true;
 	}
 	return false;
@@ -176,17 +178,17 @@ fit_shape(Shape shape, const Failures *failures, const Fit *fits, Point *points)
 
 	if (failures->length <= search.dimension || failures->total <= search.dimension)
 		return fit;
-	climb_hills(&search);
+	maximise_from_grid(&search);
 	for (size_t i = 0; i < G_N_ELEMENTS(NESTED); i++) {
 		if (NESTED[i].shape == shape && !isnan(NESTED[i].second))
-			climb(&search, (Point){ { points[NESTED[i].simpler].at[0], NESTED[i].second } });
+			maximise_from(&search, (Point){ { points[NESTED[i].simpler].at[0], NESTED[i].second } });
 	}
-	fit.status = settle(&search) ? FIT_CONVERGED : FIT_NOT_CONVERGED;
+	fit.status = refine_by_newton(&search) ? FIT_CONVERGED : FIT_NOT_CONVERGED;
 	fit.log_likelihood =
 	    curve_log_likelihood(curve_at(shape, search.best.at, failures, &fit.curve), failures);
 	points[shape] = search.best;
 
-	/* A peak stands unless a simpler shape is higher. Without one, a simpler shape need only be as high. */
+	/* A maximum is kept unless a simpler shape fits better. With no maximum, an equal fit is enough. */
 	double margin = (fit.status == FIT_CONVERGED ? -SAME_VALUE : 100 * SAME_VALUE) * failures->total;
 	for (size_t i = 0; i < G_N_ELEMENTS(NESTED); i++) {
 		const Fit *simpler = &fits[NESTED[i].simpler];

@@ -5,7 +5,7 @@
 
 typedef enum {
 	FIT_TOO_FEW,       /* fewer different times or periods than parameters */
-	FIT_NOT_CONVERGED, /* the likelihood has no peak: it goes on rising as a parameter runs off */
+	FIT_NOT_CONVERGED, /* the likelihood has no peak: it rises as a parameter grows without bound */
 	FIT_AT_LIMIT,      /* it is highest where the shape turns into a simpler one, which the curve then has */
 	FIT_CONVERGED,
 } FitStatus;

@@ -140,7 +140,7 @@ pick_curves(const Growth *growth, const cJSON *summary, const GrowthCurve **curv
 }
 
 static GString *
-draw(const ChartText *text, const Growth *growth, const cJSON *summary)
+draw_curves(const ChartText *text, const Growth *growth, const cJSON *summary)
 {
 	const Failures *failures = &growth->failures;
 	bool holds_out = growth->training.length < failures->length;
@@ -165,8 +165,7 @@ draw(const ChartText *text, const Growth *growth, const cJSON *summary)
 		for (guint i = 0; i < CURVE_POINTS; i++) {
 			double mean = curve_mean(curves[k], across[i]);
 
-			means[k][i] =
-			    mean <= 2 * failures->total ? mean : NAN; /* a wild curve must not flatten the data */
+			means[k][i] = mean <= 2 * failures->total ? mean : NAN; /* or it would set the scale */
 		}
 		lines[k + 1] = (Line){ growth_model_of(curves[k]->shape)->name, across, means[k], CURVE_POINTS };
 	}
@@ -204,10 +203,11 @@ present(Result *result, const Growth *growth, const cJSON *summary, bool is_seve
 		                             NULL,
 		                             MODELS };
 
-	result_add_aside(result, is_severe ? "severe_words" : "all_words", words_for(summary));
+	result_add_template_value(result, is_severe ? "severe_words" : "all_words", words_for(summary));
 	if (growth->failures.total == 0)
 		return;
-	result_add_chart(result, is_severe ? "severe-growth" : "growth", &text, draw(&text, growth, summary));
+	result_add_chart(result, is_severe ? "severe-growth" : "growth", &text,
+	                 draw_curves(&text, growth, summary));
 	result_add_table(result, is_severe ? &severe_ranking : &RANKING);
 	result_add_table(result, is_severe ? &severe_forecasts : &FORECASTS);
 }
@@ -237,8 +237,8 @@ growth_result(const FailureSource *source, double holdout, double span, GError *
 		present(result, &severe, summary, true, log->simulated);
 		json_set(json, "severe", summary);
 	}
-	result_add_aside(result, "is_end_assumed", cJSON_CreateBool(log->is_end_assumed));
-	result_spare(result, source->path);
-	result_spare(result, source->severities_path);
+	result_add_template_value(result, "is_end_assumed", cJSON_CreateBool(log->is_end_assumed));
+	result_protect_input(result, source->path);
+	result_protect_input(result, source->severities_path);
 	return result;
 }

@@ -73,7 +73,7 @@ weibull(GrowthCurve curve, double *values)
 	set(values, curve.scale, unless_zero(pow(curve.rate, curve.form)), curve.form);
 }
 
-/* Less its value at time 0, the logistic curve is the inflection S with N = a c / (1 + c). */
+/* Minus its value at time 0, the logistic curve is the inflection S with N = a c / (1 + c). */
 static void
 logistic(GrowthCurve curve, double *values)
 {

@@ -1,6 +1,6 @@
 #include "lab/suites/prioritize/methods.h"
 
-#include "lab/suites/prioritize/cover.h"
+#include "lab/suites/prioritize/set_cover.h"
 
 const char *const METHOD_NAMES[METHODS] = { "severity", "code", "coverage", "hgs", "random" };
 const char *const METHOD_LABELS[METHODS] = { "Severity exposed", "Severity of code", "Greedy coverage",

@@ -58,7 +58,7 @@ worth_of(const Goal *goal, guint test, const bool *is_reached)
 	return weight / goal->costs[test];
 }
 
-/* A test's worth only falls, so its last known worth is a bound, and most need no new look. */
+/* A test's worth only falls, so its last known worth is an upper bound, and most need not be recomputed. */
 static bool
 find_best(const Order *order, const Goal *goal, const bool *is_reached, double *bounds, guint *best)
 {

@@ -22,7 +22,7 @@ void order_add(Order *order, guint test);
 /* All that are left, by preference. */
 void order_add_rest(Order *order);
 
-/* What a test is worth. A target of weight 0 is of no account. */
+/* What a test is worth. A target of weight 0 is ignored. */
 typedef struct {
 	const Relation *reaches;
 	const double *weights; /* by target */
@@ -30,8 +30,8 @@ typedef struct {
 } Goal;
 
 /*
- * Again and again adds the test that reaches the most new weight for its cost, until none reaches any. What
- * the tests before `since` reach counts as new. `allowed` marks the candidates; NULL means all.
+ * Repeatedly adds the test that reaches the most new weight for its cost, until none reaches any. What the
+ * tests before `since` reach counts as new. `allowed` marks the candidates; NULL means all.
  */
 void order_add_greedily(Order *order, const Goal *goal, guint since, const bool *allowed);
 

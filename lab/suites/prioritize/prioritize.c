@@ -3,7 +3,7 @@
 #include "analysis/math/numbers.h"
 #include "analysis/report/tables/column_macros.h"
 #include "lab/suites/fault_severities.h"
-#include "lab/suites/prioritize/suspicion.h"
+#include "lab/suites/prioritize/fault_localization.h"
 
 #define REDUCE_MILLISECONDS 5000
 #define TESTS_PRINTED 200
@@ -88,7 +88,7 @@ add_order(cJSON *json, const Knowledge *knowledge, const Order *order)
 static double
 apfd_of(const RatedSuite *suite, const Order *order)
 {
-	g_autofree double *left = trial_cost_left(suite, order);
+	g_autofree double *left = apfd_cost_left(suite, order);
 	double sum = 0, total = 0;
 
 	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
@@ -102,13 +102,13 @@ static void
 add_code(cJSON *json, const RatedSuite *suite, const double *code)
 {
 	guint blocks = suite->blocks.executes->targets;
-	g_autofree double *lightness = g_new(double, blocks);
+	g_autofree double *negated_density = g_new(double, blocks);
 	cJSON *list = cJSON_AddArrayToObject(json, "code");
 
 	for (guint block = 0; block < blocks; block++)
-		lightness[block] = -code[block] / suite->blocks.sizes[block];
+		negated_density[block] = -code[block] / suite->blocks.sizes[block];
 
-	g_autofree guint *order = order_of(lightness, blocks);
+	g_autofree guint *order = order_of(negated_density, blocks);
 	for (const guint *block = order; block < order + MIN(blocks, BLOCKS_LISTED) && code[*block] > 0;
 	     block++) {
 		cJSON *row = json_append_object(list);
@@ -129,7 +129,7 @@ add_choice(cJSON *json, const RatedSuite *suite, const Plan *plan)
 	Knowledge knowledge = { suite, suite->severities, NULL, code };
 
 	for (guint fault = 0; code != NULL && fault < suite->exposes->targets; fault++)
-		suspicion_add(suite, fault, code);
+		localize_severity(suite, fault, code);
 	if (plan->reduces)
 		cJSON_AddBoolToObject(
 		    json, "proved_smallest",
@@ -171,7 +171,7 @@ add_score(cJSON *held_out, Method method, const Score *score, bool reduces)
 }
 
 static void
-add_trial(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan)
+add_cross_validation(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan)
 {
 	ChartText text = {
 		"Severity exposed as the tests run",
@@ -185,14 +185,14 @@ add_trial(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan
 	double steps[CURVE_STEPS + 1];
 	guint count = 0, severe = 0, lone = 0;
 
-	trial_run(suite, plan, scores);
+	cross_validate_methods(suite, plan, scores);
 	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
 		severe += suite->severities[fault] >= SEVERE_FROM;
 		lone += suite->exposes->by_target[fault].count == 1;
 	}
 	for (guint step = 0; step <= CURVE_STEPS; step++)
 		steps[step] = (double)step / CURVE_STEPS;
-	cJSON_AddNumberToObject(held_out, "folds", MIN(suite->exposes->targets, TRIAL_FOLDS));
+	cJSON_AddNumberToObject(held_out, "folds", MIN(suite->exposes->targets, VALIDATION_FOLDS));
 	cJSON_AddNumberToObject(held_out, "severe_faults", severe);
 	cJSON_AddBoolToObject(held_out, "most_have_one_test", 2 * lone > suite->exposes->targets);
 	cJSON_AddArrayToObject(held_out, "methods");
@@ -226,7 +226,7 @@ prioritize_suite(const RatedSuite *suite, const Plan *plan)
 	cJSON_AddBoolToObject(json, "reduced", plan->reduces);
 	add_choice(json, suite, plan);
 	if (suite->exposes->targets > 1)
-		add_trial(result, json, suite, plan);
+		add_cross_validation(result, json, suite, plan);
 	else
 		cJSON_AddNullToObject(json, "held_out");
 	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "lab/result/result.h"
-#include "lab/suites/prioritize/trial.h"
+#include "lab/suites/prioritize/cross_validation.h"
 
 Result *prioritize_suite(const RatedSuite *suite, const Plan *plan);

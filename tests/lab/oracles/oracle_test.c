@@ -1,5 +1,5 @@
-#include "lab/oracles/oracle/family.h"
 #include "lab/oracles/oracle/oracle.h"
+#include "lab/oracles/oracle/oracle_names.h"
 #include "tests/lab/oracles/pages.h"
 
 #define PAGE                                                                                                 \
@@ -34,7 +34,7 @@ sees(const char *name, const char *before, const char *after)
 static void
 test_what_each_oracle_sees(void)
 {
-	/* In the order of FAMILY_NAMES: three documents, three contents, three tags, two forms, links, files. */
+	/* In the order of ORACLE_NAMES: three documents, three contents, three tags, two forms, links, files. */
 	static const char *const CASES[][3] = {
 		{ "class=top", "class='top'", "x.. ... ... .. . ." },
 		{ "<!-- one -->", "", "x.. ... ... .. . ." },
@@ -59,7 +59,7 @@ test_what_each_oracle_sees(void)
 	for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
 		const char *mark = CASES[i][2];
 
-		for (const char *const *name = FAMILY_NAMES; *name != NULL; name++, mark++) {
+		for (const char *const *name = ORACLE_NAMES; *name != NULL; name++, mark++) {
 			mark += *mark == ' ';
 			if (sees(*name, CASES[i][0], CASES[i][1]) != (*mark == 'x'))
 				g_test_fail_printf("%s is wrong about %s", *name, CASES[i][1]);

@@ -2,9 +2,9 @@
 #include "analysis/math/distributions.h"
 #include "analysis/simulation.h"
 #include "lab/severity/appearance/appearance.h"
-#include "lab/severity/appearance/picking.h"
+#include "lab/severity/appearance/fault_selection.h"
 #include "lab/severity/model/ordinal.h"
-#include "lab/suites/prioritize/cover.h"
+#include "lab/suites/prioritize/set_cover.h"
 
 #define TESTS 9
 #define TARGETS 14
@@ -140,10 +140,10 @@ test_target_is_met(void)
 
 	for (guint i = 0; i < 400; i++) /* mostly mild */
 		ordinal_chances(THRESHOLDS_USED, 5 * simulation_normal(random) - 3, chances[i]);
-	g_assert_false(picking_parse_target("1,2,3", target, NULL));
-	g_assert_false(picking_parse_target("1,2,,4,5", target, NULL));
-	g_assert_true(picking_parse_target("10%, 15%, 20%, 30%, 25%", target, NULL));
-	picking_match_target((const double(*)[LEVELS])chances, 400, target, 40, is_chosen, reached);
+	g_assert_false(fault_selection_parse_target("1,2,3", target, NULL));
+	g_assert_false(fault_selection_parse_target("1,2,,4,5", target, NULL));
+	g_assert_true(fault_selection_parse_target("10%, 15%, 20%, 30%, 25%", target, NULL));
+	fault_selection_match_target((const double(*)[LEVELS])chances, 400, target, 40, is_chosen, reached);
 	for (guint i = 0; i < 400; i++) {
 		for (int level = 0; is_chosen[i] && level < LEVELS; level++)
 			sums[level] += chances[i][level];
@@ -168,7 +168,7 @@ test_one_error_page_is_chosen_once(void)
 {
 	g_autoptr(Profiles) profiles = appearance_profiles_new(45);
 	g_autoptr(GRand) random = g_rand_new_with_seed(5);
-	Glance glance = { 1, 1, 1, 0, (float[]){ 0 } };
+	BrightnessGrid grid = { 1, 1, 1, 0, (float[]){ 0 } };
 	bool is_chosen[45];
 	guint error_pages = 0;
 
@@ -178,10 +178,9 @@ test_one_error_page_is_chosen_once(void)
 		g_autoptr(Page) next = page_of(i < 40 ? g_strdup_printf("<p>Fatal error on line %u", i)
 		                                      : g_strdup_printf("%s stray%c", text, 'a' + i - 40));
 
-		appearance_profile(&(Appearance){ &glance, &glance, &glance, next, expected },
-		                   profiles_row(profiles, i));
+		appearance_profile(&(Appearance){ &grid, &grid, &grid, next, expected }, profiles_row(profiles, i));
 	}
-	g_assert_true(picking_vary(profiles, 10, random, is_chosen, NULL));
+	g_assert_true(fault_selection_vary(profiles, 10, random, is_chosen, NULL));
 	for (guint i = 0; i < 45; i++) {
 		error_pages += i < 40 && is_chosen[i];
 		g_assert_true(i < 40 || is_chosen[i]);

@@ -1,0 +1,337 @@
+#include "lab/faults/mutate/mutation_analysis.h"
+
+#include "base/folder.h"
+#include "base/json_path.h"
+#include "base/table/csv.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+	guint sessions;   /* that expose it */
+	guint first_time; /* events up to the first that shows it, in one pass through the sessions; or 0 */
+	bool is_late;
+	bool was_run;
+	const Fault *fault;
+} Verdict;
+
+typedef struct {
+	const MutationOptions *options;
+	Replay *replay;
+	MutantSampler *sampler;
+	Baseline *baseline;
+	GPtrArray *faults;
+	GArray *verdicts; /* Verdict, one for each fault */
+	GString *exposures;
+} Run;
+
+static void
+run_clear(Run *run)
+{
+	g_clear_pointer(&run->baseline, baseline_free);
+	g_ptr_array_unref(run->faults);
+	g_array_unref(run->verdicts);
+	if (run->exposures != NULL)
+		g_string_free(run->exposures, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static bool
+overlaps_any(const GPtrArray *faults, const Fault *fault)
+{
+	for (guint i = 0; i < faults->len; i++) {
+		if (faults_overlap(faults->pdata[i], fault))
+			return true;
+	}
+	return false;
+}
+
+/* A share is rounded to the nearest mutant, as in Belli's Table II. */
+static void
+sample_mutants(Run *run)
+{
+	const MutationOptions *options = run->options;
+	MutantSampler *sampler = run->sampler;
+	guint quotas[OPERATORS];
+
+	for (Operator kind = 0; kind < OPERATORS; kind++)
+		quotas[kind] = options->count ?: options->per_operator ?: (guint)round(options->share * sampler->possible[kind]);
+	for (Fault *fault; run->faults->len < (options->count ?: G_MAXUINT) &&
+	                   (fault = mutant_sampler_next(sampler, quotas));) {
+		if (options->together && overlaps_any(run->faults, fault)) {
+			sampler->sampled[g_array_index(sampler->mutations, Mutation, sampler->next - 1).kind]--;
+			fault_free(fault);
+		} else {
+			g_ptr_array_add(run->faults, fault);
+		}
+	}
+}
+
+static void
+visit_free_if_any(void *visit)
+{
+	if (visit != NULL)
+		visit_free(visit);
+}
+
+/* A Visit for each chosen session, or NULL for one that never gets to the fault or for which no time is left.
+ */
+static GPtrArray *
+visit_all(const Run *run, const Fault *fault, bool *is_late, GError **error)
+{
+	Replay *replay = run->replay;
+	g_autoptr(GPtrArray) visits = g_ptr_array_new_with_free_func(visit_free_if_any);
+	double seconds = replay->subject->time_limit;
+
+	g_ptr_array_set_size(visits, replay->chosen->len);
+	if (!fault_seed(fault, replay, error))
+		return NULL;
+	for (guint nth = 0; nth < visits->len && !*is_late; nth++) {
+		if (!mutant_sampler_session_reaches(run->sampler, replay_chosen(replay, nth), fault))
+			continue;
+
+		Visit *visit = visits->pdata[nth] = replay_visit(replay, nth, ALL_STEPS, seconds, error);
+		if (visit == NULL)
+			return NULL;
+		seconds -= visit->seconds;
+		*is_late = visit->is_late;
+	}
+	return g_steal_pointer(&visits);
+}
+
+static bool
+judge(Run *run, Verdict *verdict, GError **error)
+{
+	g_autoptr(GPtrArray) visits = visit_all(run, verdict->fault, &verdict->is_late, error);
+	guint events = 0;
+
+	for (guint nth = 0; visits != NULL && nth < visits->len; nth++) {
+		const Session *session = replay_chosen(run->replay, nth);
+		const Visit *visit = visits->pdata[nth];
+		g_autoptr(GArray) steps =
+		    visit != NULL ? baseline_differences(run->baseline, nth, visit, 1, error) : NULL;
+
+		if (visit != NULL && steps == NULL)
+			return false;
+		if (steps != NULL && steps->len > 0) {
+			if (verdict->sessions++ == 0)
+				verdict->first_time = events + g_array_index(steps, guint, 0) + 1;
+			csv_add_texts(run->exposures, (const char *[]){ session->name, verdict->fault->name, NULL });
+			csv_end_row(run->exposures);
+		}
+		events += session->steps->len;
+	}
+	verdict->was_run = true;
+	return visits != NULL;
+}
+
+static bool
+judge_all(Run *run, GError **error)
+{
+	csv_add_texts(run->exposures, (const char *[]){ "test", "fault", NULL });
+	csv_end_row(run->exposures);
+	if ((run->baseline = baseline_new(run->replay, run->options->oracle, error)) == NULL ||
+	    !faults_check(run->faults, run->replay, error))
+		return false;
+
+	guint first = run->options->together ? run->faults->len - 1 : 0;
+	for (guint i = first; i < run->faults->len; i++) {
+		Verdict *verdict = &g_array_index(run->verdicts, Verdict, i);
+
+		if (!judge(run, verdict, error))
+			return false;
+		fprintf(stderr, "%u of %u: %s is exposed by %u of %u sessions%s\n", i - first + 1,
+		        run->faults->len - first, verdict->fault->name, verdict->sessions, run->replay->chosen->len,
+		        verdict->is_late ? ", and ran out of time" : "");
+	}
+	return true;
+}
+
+static bool
+write_mutants(const Run *run, GError **error)
+{
+	g_autoptr(GString) csv = g_string_new(NULL);
+
+	fault_add_headings(csv);
+	csv_add_texts(csv, (const char *[]){ "outcome", "sessions", "patch", NULL });
+	csv_end_row(csv);
+	for (guint i = 0; i < run->verdicts->len; i++) {
+		const Verdict *verdict = &g_array_index(run->verdicts, Verdict, i);
+		g_autofree char *patch = g_strdup_printf("patches/%s.patch", verdict->fault->name);
+
+		fault_add_cells(csv, verdict->fault);
+		csv_add_text(csv, !verdict->was_run       ? ""
+		                  : verdict->is_late      ? "timed out"
+		                  : verdict->sessions > 0 ? "exposed"
+		                                          : "survived");
+		csv_add_number(csv, verdict->was_run ? (double)verdict->sessions : NAN);
+		csv_add_text(csv, patch);
+		csv_end_row(csv);
+		if (!folder_write(run->options->folder, patch, verdict->fault->patch, error))
+			return false;
+	}
+	return folder_write_csv(run->options->folder, MUTANTS_FILE, g_steal_pointer(&csv), error);
+}
+
+static int
+compare_times(const void *a, const void *b)
+{
+	guint first = ((const Verdict *)a)->first_time;
+	guint second = ((const Verdict *)b)->first_time;
+
+	return (first > second) - (first < second);
+}
+
+static guint
+count_events(const Run *run)
+{
+	guint events = 0;
+
+	for (guint nth = 0; nth < run->replay->chosen->len; nth++)
+		events += replay_chosen(run->replay, nth)->steps->len;
+	return events;
+}
+
+static GString *
+failures_table(const Run *run)
+{
+	g_autoptr(GArray) verdicts = g_array_copy(run->verdicts);
+	GString *csv = g_string_new(NULL);
+	guint end = count_events(run);
+
+	g_array_sort(verdicts, compare_times);
+	csv_add_texts(csv, (const char *[]){ "time", "fault", "end_of_testing", NULL });
+	csv_end_row(csv);
+	for (guint i = 0; i < verdicts->len; i++) {
+		const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
+
+		if (verdict->sessions > 0) {
+			csv_add_number(csv, verdict->first_time);
+			csv_add_text(csv, verdict->fault->name);
+			csv_add_number(csv, end);
+			csv_end_row(csv);
+		}
+	}
+	return csv;
+}
+
+static GString *
+costs_table(const Run *run)
+{
+	GString *csv = g_string_new(NULL);
+
+	csv_add_texts(csv, (const char *[]){ "test", "cost", NULL });
+	csv_end_row(csv);
+	for (guint nth = 0; nth < run->replay->chosen->len; nth++) {
+		const Visit *visit = baseline_visit(run->baseline, nth);
+
+		csv_add_text(csv, visit->session->name);
+		csv_add_number(csv, ceil(visit->seconds * 1000) / 1000);
+		csv_end_row(csv);
+	}
+	return csv;
+}
+
+static guint
+count_exposed(const Run *run, const char *kind)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < run->verdicts->len; i++) {
+		const Verdict *verdict = &g_array_index(run->verdicts, Verdict, i);
+
+		count += verdict->sessions > 0 && (kind == NULL || g_str_equal(verdict->fault->kind, kind));
+	}
+	return count;
+}
+
+static cJSON *
+summarize(const Run *run)
+{
+	const MutationOptions *options = run->options;
+	bool has_verdict_per_mutant = !options->only_lists && !options->together;
+	cJSON *summary = cJSON_CreateObject();
+	guint sampled = 0, late = 0;
+
+	cJSON_AddStringToObject(summary, "subject", run->replay->subject->name);
+	cJSON *rows = cJSON_AddArrayToObject(summary, "operators");
+	for (Operator kind = 0; kind < OPERATORS; kind++) {
+		if (!(run->sampler->options.operators & 1U << kind))
+			continue;
+
+		cJSON *row = json_append_object(rows);
+		cJSON_AddStringToObject(row, "operator", OPERATOR_NAMES[kind]);
+		cJSON_AddNumberToObject(row, "possible", run->sampler->possible[kind]);
+		cJSON_AddNumberToObject(row, "drawn", run->sampler->sampled[kind]);
+		json_set(row, "exposed",
+		         has_verdict_per_mutant ? cJSON_CreateNumber(count_exposed(run, OPERATOR_NAMES[kind]))
+		                                : NULL);
+		sampled += run->sampler->sampled[kind];
+	}
+	for (guint i = 0; i < run->verdicts->len; i++)
+		late += g_array_index(run->verdicts, Verdict, i).is_late;
+	cJSON_AddNumberToObject(summary, "seed", run->sampler->options.seed);
+	cJSON_AddBoolToObject(summary, "executed_lines_only", run->sampler->coverages != NULL);
+	cJSON_AddNumberToObject(summary, "possible", run->sampler->mutations->len);
+	cJSON_AddNumberToObject(summary, "drawn", sampled);
+	cJSON_AddNumberToObject(summary, "discarded", run->sampler->discarded);
+	cJSON_AddNumberToObject(summary, "manual", options->together ? 0 : run->faults->len - sampled);
+	cJSON_AddBoolToObject(summary, "together", options->together);
+	cJSON_AddBoolToObject(summary, "replayed", !options->only_lists);
+	cJSON_AddStringToObject(summary, "oracle", oracle_name(options->oracle));
+	cJSON_AddNumberToObject(summary, "events", count_events(run));
+	json_set(summary, "exposed", options->only_lists ? NULL : cJSON_CreateNumber(count_exposed(run, NULL)));
+	cJSON_AddNumberToObject(summary, "timed_out", late);
+	cJSON_AddNumberToObject(summary, "unsteady",
+	                        run->baseline != NULL ? baseline_unsteady(run->baseline) : 0);
+	cJSON_AddStringToObject(summary, "folder", options->folder);
+	return summary;
+}
+
+/* Removes an earlier run's tables, which could be mistaken for this one's. */
+static bool
+clear_folder(const char *folder, GError **error)
+{
+	if (!folder_claim(folder, MUTANTS_FILE, error))
+		return false;
+	for (const char *const *name = (const char *[]){ "exposures.csv", "costs.csv", "failures.csv", NULL };
+	     *name; name++) {
+		g_autofree char *path = g_build_filename(folder, *name, NULL);
+
+		unlink(path);
+	}
+	return true;
+}
+
+cJSON *
+mutation_analysis_run(const MutationOptions *options, Replay *replay, MutantSampler *sampler, GError **error)
+{
+	g_auto(Run) run = { options,           replay,
+		                sampler,           NULL,
+		                faults_new(),      g_array_new(false, true, sizeof(Verdict)),
+		                g_string_new(NULL) };
+	const char *folder = options->folder;
+
+	sample_mutants(&run);
+	if (!process_may_continue(error) || !clear_folder(folder, error) ||
+	    (!options->together && !faults_add_patches(run.faults, replay->subject->patches, error)))
+		return NULL;
+	if (run.faults->len == 0) {
+		error_set(error, ERROR_INVALID,
+		          "That leaves no fault to seed. Draw a larger share, or name patches.");
+		return NULL;
+	}
+	if (options->together)
+		g_ptr_array_add(run.faults, fault_combine(run.faults));
+	for (guint i = 0; i < run.faults->len; i++)
+		g_array_append_vals(run.verdicts, &(Verdict){ .fault = run.faults->pdata[i] }, 1);
+	if (!write_mutants(&run, error))
+		return NULL;
+	if (!options->only_lists &&
+	    !(judge_all(&run, error) && write_mutants(&run, error) &&
+	      folder_write_csv(folder, "exposures.csv", g_steal_pointer(&run.exposures), error) &&
+	      folder_write_csv(folder, "costs.csv", costs_table(&run), error) &&
+	      folder_write_csv(folder, "failures.csv", failures_table(&run), error)))
+		return NULL;
+	return summarize(&run);
+}

@@ -1,8 +1,0 @@
-/* What users execute that no test does, and the reverse (Minch 2005, part II), for one version. */
-#pragma once
-
-#include "base/error.h"
-#include "base/json.h"
-
-/* Each path is an lcov file or a folder of them. docs/lab/coverage.md describes the JSON. */
-cJSON *gaps_compare(const char *tests_path, const char *use_path, GError **error);

@@ -1,0 +1,12 @@
+/* Fault localization: assigns each fault's severity to the code that probably holds it. */
+#pragma once
+
+#include "lab/suites/prioritize/rated_suite.h"
+
+/*
+ * Adds a fault's severity to `weights`, by block. Lines share it in proportion to Tarantula's suspiciousness
+ * (Jones, Harrold and Stasko 2002) above one half, which is that of a line that every test runs, times
+ * Tarantula's confidence. If no line is above one half, all suspiciousness counts. Tests that were not tried
+ * are left out.
+ */
+void localize_severity(const RatedSuite *suite, guint fault, double *weights);
