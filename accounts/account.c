@@ -7,7 +7,7 @@
 
 enum {
 	LONGEST_PASSWORD = 1000,
-	FREE_ATTEMPTS = 5,
+	ATTEMPTS_BEFORE_LIMIT = 5,
 };
 
 void
@@ -20,7 +20,8 @@ account_free(Account *account)
 static Account *
 account_of(const Rows *rows)
 {
-	return g_memdup2(&(Account){ rows_int(rows, 0, 0), g_strdup(rows_text(rows, 0, 1)) }, sizeof(Account));
+	return g_memdup2(&(Account){ rows_int(rows, 0, "id"), g_strdup(rows_text(rows, 0, "email")) },
+	                 sizeof(Account));
 }
 
 Account *
@@ -36,7 +37,7 @@ account_from_rows(Rows *taken, ErrorCode code, const char *message, GError **err
 }
 
 static char *
-usual_spelling(const char *email)
+normalize_email(const char *email)
 {
 	return g_strstrip(g_utf8_strdown(email, -1));
 }
@@ -44,7 +45,7 @@ usual_spelling(const char *email)
 Account *
 account_find(Db *db, const char *email, GError **error)
 {
-	g_autofree char *address = usual_spelling(email);
+	g_autofree char *address = normalize_email(email);
 
 	return account_from_rows(
 	    db_query(db, error, "SELECT id, email FROM account WHERE email = $1", db_text(address)),
@@ -62,18 +63,19 @@ account_create(Db *db, const char *email, GError **error)
 	}
 	return account_from_rows(
 	    db_query(db, error,
-	             "WITH made AS (INSERT INTO account (email) VALUES ($1) ON CONFLICT DO NOTHING"
-	             "              RETURNING id, email),"
-	             " adopted AS (INSERT INTO member SELECT study.id, made.id, 'owner' FROM study, made"
-	             "             WHERE NOT EXISTS (SELECT FROM account))"
-	             " TABLE made",
+	             "WITH created AS ("
+	             "   INSERT INTO account (email) VALUES ($1) ON CONFLICT DO NOTHING RETURNING id, email"
+	             " ), first_owner AS ("
+	             "   INSERT INTO member SELECT study.id, created.id, 'owner' FROM study, created"
+	             "   WHERE NOT EXISTS (SELECT FROM account)"
+	             " ) SELECT id, email FROM created",
 	             db_text(address)),
 	    ERROR_CONFLICT, "This address has an account already.", error);
 }
 
 /* The same password can reach us composed or decomposed, depending on the keyboard. */
 static char *
-normalized(const char *password)
+normalize_password(const char *password)
 {
 	return g_utf8_normalize(password, -1, G_NORMALIZE_NFC);
 }
@@ -81,7 +83,7 @@ normalized(const char *password)
 static char *
 hash_password(const char *password, GError **error)
 {
-	g_autofree char *plain = normalized(password);
+	g_autofree char *plain = normalize_password(password);
 	g_autofree char *hash = g_malloc(crypto_pwhash_STRBYTES);
 
 	if (crypto_pwhash_str_alg(hash, plain, strlen(plain), crypto_pwhash_OPSLIMIT_INTERACTIVE,
@@ -106,24 +108,25 @@ account_set_password(Db *db, const Account *account, const char *password, GErro
 	       db_run(db, error,
 	              "WITH sessions AS (DELETE FROM credential WHERE account_id = $1 AND kind = 'session'),"
 	              " links AS (DELETE FROM invitation WHERE account_id = $1),"
-	              " throttle AS (DELETE FROM sign_in_attempt WHERE email_hash = $3)"
+	              " attempts AS (DELETE FROM sign_in_attempt WHERE email_hash = $3)"
 	              " UPDATE account SET password_hash = $2 WHERE id = $1",
 	              db_int(account->id), db_text(hash), db_text(email_hash));
 }
 
 /* Counts the attempt before the password is looked at, so that attempts made at once all count. */
 static bool
-admit_attempt(Db *db, const char *email_hash, GError **error)
+count_attempt(Db *db, const char *email_hash, GError **error)
 {
 	g_autoptr(Rows) rows = NULL;
 
 	if (!db_run(db, error, "DELETE FROM sign_in_attempt WHERE last_at < now() - interval '1 day'") ||
-	    (rows =
-	         db_query(db, error,
-	                  "INSERT INTO sign_in_attempt AS a (email_hash) VALUES ($1) ON CONFLICT (email_hash)"
-	                  " DO UPDATE SET attempts = a.attempts + 1, last_at = now()"
-	                  " WHERE a.attempts < $2 OR a.last_at < now() - interval '1 minute' RETURNING attempts",
-	                  db_text(email_hash), db_int(FREE_ATTEMPTS))) == NULL)
+	    (rows = db_query(
+	         db, error,
+	         "INSERT INTO sign_in_attempt AS earlier (email_hash) VALUES ($1)"
+	         " ON CONFLICT (email_hash) DO UPDATE SET attempts = earlier.attempts + 1, last_at = now()"
+	         "   WHERE earlier.attempts < $2 OR earlier.last_at < now() - interval '1 minute'"
+	         " RETURNING attempts",
+	         db_text(email_hash), db_int(ATTEMPTS_BEFORE_LIMIT))) == NULL)
 		return false;
 	return rows_count(rows) > 0 ||
 	       error_set(error, ERROR_RATE_LIMITED,
@@ -132,10 +135,10 @@ admit_attempt(Db *db, const char *email_hash, GError **error)
 
 /* Takes as long without a hash as with one, so that the time does not tell who has an account. */
 static bool
-password_fits(const char *hash, const char *password)
+password_matches(const char *hash, const char *password)
 {
 	g_autofree char *plain =
-	    g_utf8_strlen(password, -1) <= LONGEST_PASSWORD ? normalized(password) : g_strdup("");
+	    g_utf8_strlen(password, -1) <= LONGEST_PASSWORD ? normalize_password(password) : g_strdup("");
 
 	if (hash != NULL)
 		return crypto_pwhash_str_verify(hash, plain, strlen(plain)) == 0;
@@ -146,17 +149,17 @@ password_fits(const char *hash, const char *password)
 Account *
 account_sign_in(Db *db, const char *email, const char *password, GError **error)
 {
-	g_autofree char *address = usual_spelling(email);
+	g_autofree char *address = normalize_email(email);
 	g_autofree char *email_hash = token_hash(address);
 
-	if (!admit_attempt(db, email_hash, error))
+	if (!count_attempt(db, email_hash, error))
 		return NULL;
 
 	g_autoptr(Rows) rows = db_query(
 	    db, error, "SELECT id, email, password_hash FROM account WHERE email = $1", db_text(address));
 	if (rows == NULL)
 		return NULL;
-	if (!password_fits(rows_count(rows) > 0 ? rows_text(rows, 0, 2) : NULL, password)) {
+	if (!password_matches(rows_count(rows) > 0 ? rows_text(rows, 0, "password_hash") : NULL, password)) {
 		error_set(error, ERROR_INVALID, "The address or the password is wrong.");
 		return NULL;
 	}
@@ -168,8 +171,8 @@ account_sign_in(Db *db, const char *email, const char *password, GError **error)
 cJSON *
 accounts_list(Db *db, GError **error)
 {
-	return db_list(
-	    db, error,
-	    "SELECT email, password_hash IS NOT NULL AS has_password,"
-	    " (SELECT count(*) FROM member WHERE account_id = id) AS studies FROM account ORDER BY email");
+	return db_list(db, error,
+	               "SELECT email, password_hash IS NOT NULL AS has_password,"
+	               "   (SELECT count(*) FROM member WHERE account_id = id) AS studies"
+	               " FROM account ORDER BY email");
 }

@@ -13,7 +13,9 @@ typedef struct {
 void account_free(Account *account);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
 
-/* Takes over rows of (id, email). If there are none, sets an error with that code and message. */
+/*
+ * Takes over rows with the columns id and email. If there are none, sets an error with that code and message.
+ */
 Account *account_from_rows(Rows *taken, ErrorCode code, const char *message, GError **error);
 
 Account *account_find(Db *db, const char *email, GError **error);

@@ -16,11 +16,11 @@ static const struct {
 };
 
 static char *
-first_text(Rows *taken)
+first_text(Rows *taken, const char *column)
 {
 	g_autoptr(Rows) rows = taken;
 
-	return rows != NULL ? g_strdup(rows_text(rows, 0, 0)) : NULL;
+	return rows != NULL ? g_strdup(rows_text(rows, 0, column)) : NULL;
 }
 
 char *
@@ -31,14 +31,17 @@ site_register(Db *db, const char *base_url, GError **error)
 	return first_text(db_query(db, error,
 	                           "INSERT INTO site (signing_key, base_url) VALUES ($1, $2)"
 	                           " ON CONFLICT (only_row) DO UPDATE SET base_url = $2 RETURNING signing_key",
-	                           db_text(key), db_text(base_url)));
+	                           db_text(key), db_text(base_url)),
+	                  "signing_key");
 }
 
 char *
 site_base_url(Db *db, GError **error)
 {
 	return first_text(
-	    db_query(db, error, "SELECT coalesce((SELECT base_url FROM site), 'http://127.0.0.1:8080')"));
+	    db_query(db, error,
+	             "SELECT coalesce((SELECT base_url FROM site), 'http://127.0.0.1:8080') AS base_url"),
+	    "base_url");
 }
 
 char *
@@ -49,7 +52,8 @@ credential_issue(Db *db, const Account *account, CredentialKind kind, const char
 		return NULL;
 	}
 
-	g_autofree char *key = first_text(db_query(db, error, "SELECT (SELECT signing_key FROM site)"));
+	g_autofree char *key = first_text(
+	    db_query(db, error, "SELECT (SELECT signing_key FROM site) AS signing_key"), "signing_key");
 	if (key == NULL)
 		return NULL;
 
@@ -58,7 +62,7 @@ credential_issue(Db *db, const Account *account, CredentialKind kind, const char
 	g_autofree char *hash = token_hash(token);
 	bool is_stored = db_run(
 	    db, error,
-	    "WITH swept AS (DELETE FROM credential WHERE account_id = $1 AND expires_at < now())"
+	    "WITH expired AS (DELETE FROM credential WHERE account_id = $1 AND expires_at < now())"
 	    " INSERT INTO credential (account_id, kind, token_hash, label, expires_at)"
 	    " VALUES ($1, $2, $3, $4, to_timestamp($5))",
 	    db_int(account->id), db_text(KINDS[kind].name), db_text(hash), db_text(label), db_int(expires_at));
@@ -84,12 +88,12 @@ credentials_list(Db *db, const Account *account, CredentialKind kind, const char
 {
 	g_autofree char *hash = token_hash(current_token);
 
-	return db_list(
-	    db, error,
-	    "SELECT id, label, " SQL_MINUTE(
-	        "created_at") " AS created_at, expires_at::date, token_hash = $3 AS is_current"
-	                      " FROM credential WHERE account_id = $1 AND kind = $2 AND expires_at > now() ORDER BY id DESC",
-	    db_int(account->id), db_text(KINDS[kind].name), db_text(hash));
+	return db_list(db, error,
+	               "SELECT id, label, utc_minute(created_at) AS created_at, expires_at::date,"
+	               "   token_hash = $3 AS is_current"
+	               " FROM credential WHERE account_id = $1 AND kind = $2 AND expires_at > now()"
+	               " ORDER BY id DESC",
+	               db_int(account->id), db_text(KINDS[kind].name), db_text(hash));
 }
 
 bool

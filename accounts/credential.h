@@ -11,8 +11,10 @@ typedef enum {
 	CREDENTIAL_API,
 } CredentialKind;
 
-/* Notes the address that is being served, and returns the key that signs tokens. All servers get the same
- * key. */
+/*
+ * Stores the address that is being served, and returns the key that signs tokens. All servers get the same
+ * key.
+ */
 char *site_register(Db *db, const char *base_url, GError **error);
 
 /* The address that was last served, or the default one. */

@@ -3,10 +3,6 @@
 #include "base/token.h"
 #include "study/activity_log.h"
 
-#define IS_LIVE                                                                                              \
-	"token_hash = $1 AND expires_at > now()"                                                                 \
-	" AND (study_id IS NOT NULL OR account_id IS NOT NULL OR NOT EXISTS (SELECT FROM account))"
-
 static bool
 refuse_link(GError **error)
 {
@@ -63,9 +59,9 @@ invitation_describe(Db *db, const char *token, GError **error)
 	g_autofree char *hash = token_hash(token);
 	g_autoptr(cJSON) found = db_list(db, error,
 	                                 "SELECT (SELECT name FROM study WHERE id = study_id) AS study, role,"
-	                                 " (SELECT email FROM account WHERE id = invited_by) AS host,"
-	                                 " (SELECT email FROM account WHERE id = account_id) AS email"
-	                                 " FROM invitation WHERE " IS_LIVE,
+	                                 "   (SELECT email FROM account WHERE id = invited_by) AS host,"
+	                                 "   (SELECT email FROM account WHERE id = account_id) AS email"
+	                                 " FROM valid_invitation WHERE token_hash = $1",
 	                                 db_text(hash));
 
 	if (found != NULL && found->child == NULL)
@@ -85,31 +81,33 @@ Account *
 invitation_accept(Db *db, const char *token, const Account *signed_in, const char *email,
                   const char *password, GError **error)
 {
-	/* Each start prints another link for the first account, and only one of them may get through. */
+	/*
+	 * Each start of the server prints another link for the first account, and only one of them may be used.
+	 */
 	if (!db_script(db, "LOCK account IN SHARE ROW EXCLUSIVE MODE", error))
 		return NULL;
 
 	g_autofree char *hash = token_hash(token);
 	g_autoptr(Rows) link =
 	    db_query(db, error,
-	             "DELETE FROM invitation WHERE " IS_LIVE
-	             " RETURNING study_id, role, (SELECT email FROM account WHERE id = account_id)",
+	             "DELETE FROM valid_invitation WHERE token_hash = $1"
+	             " RETURNING study_id, role, (SELECT email FROM account WHERE id = account_id) AS email",
 	             db_text(hash));
 	if (link == NULL || (rows_count(link) == 0 && !refuse_link(error)))
 		return NULL;
 
-	int study_id = rows_int(link, 0, 0);
+	int study_id = rows_int(link, 0, "study_id");
 	bool keeps_password = study_id != 0 && signed_in != NULL;
-	const char *known_email = keeps_password ? signed_in->email : rows_text(link, 0, 2);
+	const char *known_email = keeps_password ? signed_in->email : rows_text(link, 0, "email");
 	g_autoptr(Account) account =
 	    known_email != NULL ? account_find(db, known_email, error) : account_create(db, email, error);
 
-	/* Whoever had the account before a reset may not be its rightful holder. */
+	/* A password reset ends all sessions and API tokens, in case someone else had got into the account. */
 	if (account != NULL && !keeps_password &&
 	    !db_run(db, error, "DELETE FROM credential WHERE account_id = $1", db_int(account->id)))
 		return NULL;
 	if (account == NULL || (!keeps_password && !account_set_password(db, account, password, error)) ||
-	    (study_id != 0 && !join_study(db, study_id, account, role_parse(rows_text(link, 0, 1)), error)))
+	    (study_id != 0 && !join_study(db, study_id, account, role_parse(rows_text(link, 0, "role")), error)))
 		return NULL;
 	return g_steal_pointer(&account);
 }
@@ -118,10 +116,9 @@ cJSON *
 invitations_list(Db *db, int study_id, GError **error)
 {
 	return db_list(db, error,
-	               "SELECT invitation.id, role, email AS host, " SQL_MINUTE(
-	                   "expires_at") " AS expires_at"
-	                                 " FROM invitation JOIN account ON account.id = invited_by"
-	                                 " WHERE study_id = $1 AND expires_at > now() ORDER BY invitation.id",
+	               "SELECT invitation.id, role, email AS host, utc_minute(expires_at) AS expires_at"
+	               " FROM invitation JOIN account ON account.id = invited_by"
+	               " WHERE study_id = $1 AND expires_at > now() ORDER BY invitation.id",
 	               db_int(study_id));
 }
 
@@ -134,5 +131,5 @@ invitation_revoke(Db *db, int study_id, int id, GError **error)
 
 	return rows != NULL && (rows_count(rows) == 0 ||
 	                        activity_log_add(db, study_id, error, "withdrew an invitation for a new %s",
-	                                         rows_text(rows, 0, 0)));
+	                                         rows_text(rows, 0, "role")));
 }

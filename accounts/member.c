@@ -1,6 +1,7 @@
 #include "accounts/member.h"
 
 #include "study/activity_log.h"
+#include "study/create.h"
 
 const char *
 role_name(Role role)
@@ -30,8 +31,8 @@ member_study(Db *db, const Account *account, const char *name, Role *role, GErro
 		error_set(error, ERROR_NOT_FOUND, "You have no study \"%s\".", name);
 		return NULL;
 	}
-	*role = role_parse(rows_text(rows, 0, 2));
-	return study_at_revision(db, rows_int(rows, 0, 0), rows_int(rows, 0, 1), error);
+	*role = role_parse(rows_text(rows, 0, "role"));
+	return study_at_revision(db, rows_int(rows, 0, "id"), rows_int(rows, 0, "revision"), error);
 }
 
 cJSON *
@@ -85,8 +86,9 @@ write_role(Db *db, int study_id, int account_id, Role role, GError **error)
 	/* The invitations of someone who is no longer an owner would be a way to become one again. */
 	return db_query(
 	    db, error,
-	    "WITH voided AS (DELETE FROM invitation WHERE study_id = $1 AND invited_by = $2 AND $3 <> 'owner')"
-	    " UPDATE member SET role = $3 FROM account WHERE study_id = $1 AND account_id = $2 AND id = $2"
+	    "WITH revoked AS ("
+	    "   DELETE FROM invitation WHERE study_id = $1 AND invited_by = $2 AND $3 <> 'owner'"
+	    " ) UPDATE member SET role = $3 FROM account WHERE study_id = $1 AND account_id = $2 AND id = $2"
 	    " RETURNING id, email",
 	    db_int(study_id), db_int(account_id), db_text(role_name(role)));
 }
@@ -109,9 +111,21 @@ member_change(Db *db, int study_id, int account_id, Role role, GError **error)
 	return activity_log_add(db, study_id, error, "gave %s the role of %s", account->email, role_name(role));
 }
 
-bool
-member_add_default_owner(Db *db, int study_id, GError **error)
+static bool
+add_oldest_account(Db *db, int study_id, GError **error)
 {
 	return db_run(db, error, "INSERT INTO member SELECT $1, id, 'owner' FROM account ORDER BY id LIMIT 1",
 	              db_int(study_id));
+}
+
+Study *
+member_create_study(Db *db, const char *name, const Account *owner, GError **error)
+{
+	g_autoptr(Study) study = study_create(db, name, error);
+	if (study == NULL)
+		return NULL;
+
+	bool is_added = owner != NULL ? member_add(db, study->id, owner, ROLE_OWNER, error)
+	                              : add_oldest_account(db, study->id, error);
+	return is_added ? g_steal_pointer(&study) : NULL;
 }

@@ -29,5 +29,5 @@ bool member_add(Db *db, int study_id, const Account *account, Role role, GError 
 /* Changes the role of a member; ROLE_NONE removes them. A study keeps at least one owner. */
 bool member_change(Db *db, int study_id, int account_id, Role role, GError **error);
 
-/* Gives a study that was made on the command line to the oldest account, if there is one. */
-bool member_add_default_owner(Db *db, int study_id, GError **error);
+/* As study_create(), with an owner. Without `owner`, the oldest account gets the study, if there is one. */
+Study *member_create_study(Db *db, const char *name, const Account *owner, GError **error);

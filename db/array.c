@@ -7,7 +7,7 @@ db_array_new(void)
 }
 
 static void
-reopen(GString *array)
+begin_element(GString *array)
 {
 	g_string_truncate(array, array->len - 1);
 	if (array->len > 1)
@@ -19,7 +19,7 @@ db_array_add_int(GString *array, int value)
 {
 	char digits[sizeof "-2147483648}"];
 
-	reopen(array);
+	begin_element(array);
 	g_snprintf(digits, sizeof digits, "%d}", value); /* g_string_append_printf would allocate */
 	g_string_append(array, value < 0 ? "NULL}" : digits);
 }
@@ -27,7 +27,7 @@ db_array_add_int(GString *array, int value)
 void
 db_array_add_text(GString *array, const char *text)
 {
-	reopen(array);
+	begin_element(array);
 	g_string_append_c(array, '"');
 	for (const char *c = text; *c != '\0'; c++) {
 		if (*c == '"' || *c == '\\')
@@ -38,7 +38,7 @@ db_array_add_text(GString *array, const char *text)
 }
 
 DbInts
-db_ints(const Rows *rows, int row, int column)
+db_ints(const Rows *rows, int row, const char *column)
 {
 	size_t length;
 	const guint8 *bytes = rows_bytes(rows, row, column, &length);
@@ -47,7 +47,7 @@ db_ints(const Rows *rows, int row, int column)
 }
 
 static guint32
-take_word(DbInts *ints)
+read_uint32(DbInts *ints)
 {
 	guint32 word;
 
@@ -60,11 +60,11 @@ bool
 db_ints_next(DbInts *ints, int *value)
 {
 	while (ints->left == 0 && ints->at < ints->end) {
-		guint32 dimensions = take_word(ints);
+		guint32 dimensions = read_uint32(ints);
 
 		ints->at += 8; /* flags and the element type */
 		if (dimensions > 0) {
-			ints->left = take_word(ints);
+			ints->left = read_uint32(ints);
 			ints->at += 4; /* the first index */
 		}
 	}
@@ -72,6 +72,6 @@ db_ints_next(DbInts *ints, int *value)
 		return false;
 	ints->left--;
 	ints->at += 4; /* the element's length */
-	*value = take_word(ints);
+	*value = read_uint32(ints);
 	return true;
 }

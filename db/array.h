@@ -16,5 +16,5 @@ typedef struct {
 	guint32 left; /* in the array that is being read */
 } DbInts;
 
-DbInts db_ints(const Rows *rows, int row, int column);
+DbInts db_ints(const Rows *rows, int row, const char *column);
 bool db_ints_next(DbInts *ints, int *value);

@@ -6,8 +6,8 @@
 #include <sys/socket.h>
 
 enum {
-	GRACE_MS = 5000, /* for PostgreSQL to report a statement's time-out itself */
-	REST_SHARE = 5,  /* after failing to connect, a fifth of that time passes before the next try */
+	TIMEOUT_MARGIN_MS = 5000, /* for PostgreSQL to report a statement's time-out itself */
+	RETRY_DELAY_DIVISOR = 5,  /* after failing to connect, a fifth of that time passes before the next try */
 };
 
 struct Db {
@@ -60,14 +60,14 @@ db_actor(const Db *db)
 	return db->actor;
 }
 
-/* The first two characters of the SQLSTATE tell trouble that passes from a fault in our statement. */
+/* The first two characters of the SQLSTATE tell a temporary failure from a bug in our statement. */
 static ErrorCode
 classify(const char *state)
 {
-	static const char *const passing[] = { "08", "25", "40", "53", "55", "57", "58" };
+	static const char *const temporary[] = { "08", "25", "40", "53", "55", "57", "58" };
 
-	for (size_t i = 0; state != NULL && i < G_N_ELEMENTS(passing); i++) {
-		if (g_str_has_prefix(state, passing[i]))
+	for (size_t i = 0; state != NULL && i < G_N_ELEMENTS(temporary); i++) {
+		if (g_str_has_prefix(state, temporary[i]))
 			return ERROR_UNAVAILABLE;
 	}
 	return state == NULL ? ERROR_UNAVAILABLE : ERROR_INTERNAL;
@@ -90,7 +90,7 @@ db_fail(Db *db, const PGresult *result, GError **error)
 }
 
 static Rows *
-checked(Db *db, PGresult *result, GError **error)
+check_result(Db *db, PGresult *result, GError **error)
 {
 	ExecStatusType status = PQresultStatus(result);
 
@@ -101,21 +101,23 @@ checked(Db *db, PGresult *result, GError **error)
 	return NULL;
 }
 
-/* libpq would wait for ever on a database that has fallen silent. Shutting the socket makes it give up. */
+/* libpq would wait for ever on a database that no longer answers. Shutting the socket makes it give up. */
 static void
 wait_for_reply(Db *db)
 {
 	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
 
 	while (db->statement_timeout_ms > 0 && PQisBusy(db->connection)) {
-		if (poll(&socket, 1, db->statement_timeout_ms + GRACE_MS) == 0)
+		if (poll(&socket, 1, db->statement_timeout_ms + TIMEOUT_MARGIN_MS) == 0)
 			shutdown(socket.fd, SHUT_RDWR);
 		if (!PQconsumeInput(db->connection))
 			return;
 	}
 }
 
-/* The last result of what was sent, or its first failure. A failed commit comes after its statement's rows.
+/*
+ * The last result of what was sent, or its first failure. A commit can fail after its statement has returned
+ * rows.
  */
 static Rows *
 receive(Db *db, bool is_sent, GError **error)
@@ -124,15 +126,15 @@ receive(Db *db, bool is_sent, GError **error)
 	g_autoptr(GError) failure = NULL;
 
 	if (!is_sent)
-		return checked(db, NULL, error);
+		return check_result(db, NULL, error);
 	for (PGresult *result; wait_for_reply(db), (result = PQgetResult(db->connection)) != NULL;) {
 		PQclear(rows);
-		rows = checked(db, result, failure == NULL ? &failure : NULL);
+		rows = check_result(db, result, failure == NULL ? &failure : NULL);
 	}
 	if (failure == NULL && rows != NULL && PQstatus(db->connection) == CONNECTION_OK)
 		return g_steal_pointer(&rows);
 	if (failure == NULL)
-		return checked(db, NULL, error);
+		return check_result(db, NULL, error);
 	g_propagate_error(error, g_steal_pointer(&failure));
 	return NULL;
 }
@@ -140,7 +142,7 @@ receive(Db *db, bool is_sent, GError **error)
 static bool
 is_connected(const Db *db)
 {
-	/* PostgreSQL speaks unasked only to say goodbye. */
+	/* An idle connection has something to read only if PostgreSQL is closing it. */
 	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
 
 	return PQstatus(db->connection) == CONNECTION_OK && poll(&socket, 1, 0) == 0;
@@ -165,13 +167,13 @@ set_up_session(Db *db, GError **error)
 	    db_int(db->statement_timeout_ms));
 }
 
-/* libpq would print a stopping PostgreSQL's goodbye once for each connection. The failed request tells it. */
+/* libpq would print PostgreSQL's shutdown notice once for each connection. The failed request reports it. */
 static void
-drop_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
+ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
 {
 }
 
-/* Each try can take seconds. Resting between them gives the requests that queue up a quick refusal. */
+/* Each try can take seconds. During the delay between tries, waiting requests are refused at once. */
 static void
 try_to_connect(Db *db)
 {
@@ -188,10 +190,10 @@ try_to_connect(Db *db)
 	PQfinish(db->connection);
 	g_hash_table_remove_all(db->prepared);
 	db->connection = PQconnectdbParams(keys, values, true);
-	PQsetNoticeProcessor(db->connection, drop_notice, NULL);
+	PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
 
 	gint64 now = g_get_monotonic_time();
-	db->next_try = PQstatus(db->connection) == CONNECTION_OK ? 0 : now + (now - began) / REST_SHARE;
+	db->next_try = PQstatus(db->connection) == CONNECTION_OK ? 0 : now + (now - began) / RETRY_DELAY_DIVISOR;
 }
 
 bool
@@ -300,78 +302,4 @@ db_end(Transaction *transaction)
 {
 	if (PQtransactionStatus(transaction->connection) != PQTRANS_IDLE)
 		db_script(transaction, "ROLLBACK", NULL);
-}
-
-void
-rows_free(Rows *rows)
-{
-	PQclear(rows);
-}
-
-bool
-rows_discard(Rows *rows)
-{
-	bool succeeded = rows != NULL;
-
-	PQclear(rows);
-	return succeeded;
-}
-
-int
-rows_count(const Rows *rows)
-{
-	return PQntuples(rows);
-}
-
-int
-rows_width(const Rows *rows)
-{
-	return PQnfields(rows);
-}
-
-const char *
-rows_column_name(const Rows *rows, int column)
-{
-	return PQfname(rows, column);
-}
-
-const char *
-rows_text(const Rows *rows, int row, int column)
-{
-	return PQgetisnull(rows, row, column) ? NULL : PQgetvalue(rows, row, column);
-}
-
-int64_t
-rows_int(const Rows *rows, int row, int column)
-{
-	return g_ascii_strtoll(PQgetvalue(rows, row, column), NULL, 10);
-}
-
-bool
-rows_bool(const Rows *rows, int row, int column)
-{
-	return *PQgetvalue(rows, row, column) == 't';
-}
-
-const void *
-rows_bytes(const Rows *rows, int row, int column, size_t *length)
-{
-	*length = PQgetlength(rows, row, column);
-	return PQgetvalue(rows, row, column);
-}
-
-GBytes *
-rows_into_bytes(Rows *rows, int row, int column)
-{
-	return g_bytes_new_with_free_func(PQgetvalue(rows, row, column), PQgetlength(rows, row, column),
-	                                  (GDestroyNotify)rows_free, rows);
-}
-
-cJSON *
-rows_into_json(Rows *rows)
-{
-	cJSON *json = rows != NULL ? cJSON_Parse(PQgetvalue(rows, 0, 0)) : NULL;
-
-	PQclear(rows);
-	return json;
 }

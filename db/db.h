@@ -2,12 +2,9 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/json.h"
-
-#include <stdint.h>
+#include "db/rows.h"
 
 typedef struct Db Db;
-typedef struct pg_result Rows;
 
 /* `address` is a PostgreSQL URL or connection string. Nothing is contacted until db_connect(). */
 Db *db_new(const char *address, int statement_timeout_ms);
@@ -24,7 +21,7 @@ bool db_connect(Db *db, GError **error);
 
 bool db_ping(Db *db, GError **error);
 
-/* Whom the studies' logs name for what is done on this connection from now on. */
+/* Whom the activity log names for what is done on this connection from now on. */
 void db_set_actor(Db *db, const char *actor);
 const char *db_actor(const Db *db);
 
@@ -62,13 +59,6 @@ Rows *db_execute(Db *db, GError **error, RowFormat format, const char *sql, cons
 	rows_into_json(                                                                                          \
 	    db_query(db, error, "SELECT coalesce(json_agg(listed), '[]') FROM (" sql ") listed", __VA_ARGS__))
 
-/* A time as pages show it. */
-#define SQL_MINUTE(time) "to_char(" time ", 'YYYY-MM-DD HH24:MI \"UTC\"')"
-
-/* In place of a join on item_id, which a plan made before there are statistics can make quadratic.
- */
-#define SQL_ITEM_OF_ROW "LATERAL (SELECT * FROM item WHERE id = item_id OFFSET 0) item"
-
 /* Runs statements that have no parameters. */
 bool db_script(Db *db, const char *sql, GError **error);
 /* The same, with the rows of the last one. */
@@ -83,22 +73,3 @@ Transaction *db_begin_snapshot(Db *db, GError **error);
 bool db_commit(Transaction *transaction, GError **error);
 void db_end(Transaction *transaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, db_end)
-
-void rows_free(Rows *rows);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
-
-/* Frees the rows, and tells whether the statement succeeded. */
-bool rows_discard(Rows *rows);
-int rows_count(const Rows *rows);
-int rows_width(const Rows *rows);
-const char *rows_column_name(const Rows *rows, int column);
-/* NULL for SQL's null. */
-const char *rows_text(const Rows *rows, int row, int column);
-/* 0 for SQL's null. */
-int64_t rows_int(const Rows *rows, int row, int column);
-bool rows_bool(const Rows *rows, int row, int column);
-const void *rows_bytes(const Rows *rows, int row, int column, size_t *length);
-/* Takes over the rows of db_query_bytes(), so that the value need not be copied. */
-GBytes *rows_into_bytes(Rows *rows, int row, int column);
-/* Takes over rows whose one cell is JSON. NULL gives NULL. */
-cJSON *rows_into_json(Rows *rows);

@@ -2,6 +2,22 @@
 
 #include "base/embedded.h"
 
+bool
+migration_lock(Db *db, GError **error)
+{
+	return db_script(db, "SELECT pg_advisory_xact_lock(hashtext('flinch migrations'))", error);
+}
+
+bool
+migration_create_table(Db *db, GError **error)
+{
+	return db_script(db,
+	                 "CREATE TABLE IF NOT EXISTS migration ("
+	                 "   version integer PRIMARY KEY,"
+	                 "   applied_at timestamptz NOT NULL DEFAULT now())",
+	                 error);
+}
+
 int
 migration_count(void)
 {
@@ -24,19 +40,21 @@ migration_script(int version)
 static bool
 check_server(Db *db, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error, "SELECT current_setting('server_version_num')::int / 10000, getdatabaseencoding()");
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT current_setting('server_version_num')::int / 10000 AS major_version,"
+	             "   getdatabaseencoding() AS encoding");
 
 	if (rows == NULL)
 		return false;
-	if (rows_int(rows, 0, 0) < OLDEST_POSTGRES)
+	if (rows_int(rows, 0, "major_version") < OLDEST_POSTGRES)
 		return error_set(error, ERROR_CONFLICT, "The database runs PostgreSQL %s. Flinch needs %d or later.",
-		                 rows_text(rows, 0, 0), OLDEST_POSTGRES);
-	if (!g_str_equal(rows_text(rows, 0, 1), "UTF8"))
+		                 rows_text(rows, 0, "major_version"), OLDEST_POSTGRES);
+	if (!g_str_equal(rows_text(rows, 0, "encoding"), "UTF8"))
 		return error_set(error, ERROR_CONFLICT,
 		                 "The database's encoding is %s. Flinch needs one that was made with: "
 		                 "createdb --encoding UTF8 --template template0",
-		                 rows_text(rows, 0, 1));
+		                 rows_text(rows, 0, "encoding"));
 	return true;
 }
 
@@ -45,14 +63,14 @@ static bool
 migrate_once(Db *db, bool *is_current, GError **error)
 {
 	g_autoptr(Transaction) transaction = db_begin(db, error);
-	if (transaction == NULL || !db_script(db, MIGRATION_LOCK MIGRATION_TABLE, error))
+	if (transaction == NULL || !migration_lock(db, error) || !migration_create_table(db, error))
 		return false;
 
-	g_autoptr(Rows) rows = db_query(db, error, "SELECT max(version) FROM migration");
+	g_autoptr(Rows) rows = db_query(db, error, "SELECT max(version) AS version FROM migration");
 	if (rows == NULL)
 		return false;
 
-	int version = rows_int(rows, 0, 0);
+	int version = rows_int(rows, 0, "version");
 	int known = migration_count();
 	if (version > known)
 		return error_set(

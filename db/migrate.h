@@ -2,15 +2,14 @@
 
 #include "db/db.h"
 
-/* Held until its transaction ends, this makes programs that change the schema take turns. */
-#define MIGRATION_LOCK "SELECT pg_advisory_xact_lock(hashtext('flinch migrations'));"
-
-#define MIGRATION_TABLE                                                                                      \
-	"CREATE TABLE IF NOT EXISTS migration ("                                                                 \
-	"  version integer PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now());"
-
 /* Our SQL needs this major version. */
 #define OLDEST_POSTGRES 14
+
+/* Makes other programs that change the schema wait until the caller's transaction ends. */
+bool migration_lock(Db *db, GError **error);
+
+/* Creates the table of applied migrations, unless it exists. */
+bool migration_create_table(Db *db, GError **error);
 
 /* The newest schema version that this program knows. */
 int migration_count(void);

@@ -1,4 +1,4 @@
-/* What lies under a Db, for code that speaks more of PostgreSQL's protocol than statements. */
+/* The libpq connection of a Db, for code that needs more than statements, such as COPY. */
 #pragma once
 
 #include "db/db.h"

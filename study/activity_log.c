@@ -6,18 +6,17 @@ activity_log_add(Db *db, int study_id, GError **error, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	g_autofree char *deed = g_strdup_vprintf(format, arguments);
+	g_autofree char *action = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	return db_run(db, error, "INSERT INTO journal (study_id, actor, deed) VALUES ($1, $2, $3)",
-	              db_int(study_id), db_text(db_actor(db)), db_text(deed));
+	return db_run(db, error, "INSERT INTO activity_log (study_id, actor, action) VALUES ($1, $2, $3)",
+	              db_int(study_id), db_text(db_actor(db)), db_text(action));
 }
 
 cJSON *
 activity_log_read(Db *db, int study_id, int64_t before, int count, GError **error)
 {
-	return db_list(
-	    db, error,
-	    "SELECT id, " SQL_MINUTE("at") " AS at, actor, deed FROM journal"
-	                                   " WHERE study_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
-	    db_int(study_id), db_int(before), db_int(count));
+	return db_list(db, error,
+	               "SELECT id, utc_minute(at) AS at, actor, action FROM activity_log"
+	               " WHERE study_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3",
+	               db_int(study_id), db_int(before), db_int(count));
 }

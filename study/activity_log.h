@@ -1,4 +1,4 @@
-/* A study's log: who opened, changed, excluded and exported what. */
+/* A study's activity log: who opened, changed, excluded and exported what. */
 #pragma once
 
 #include "base/json.h"
@@ -7,5 +7,5 @@
 /* Who acts on a connection is set once for each request or command: db_set_actor(). */
 bool activity_log_add(Db *db, int study_id, GError **error, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-/* Up to `count` entries { id, at, actor, deed } older than the entry `before`, newest first. */
+/* Up to `count` entries { id, at, actor, action } older than the entry `before`, newest first. */
 cJSON *activity_log_read(Db *db, int study_id, int64_t before, int count, GError **error);

@@ -69,12 +69,13 @@ add_note(GStrvBuilder *notes, const cJSON *amendment)
 static bool
 add_opening_note(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error, "SELECT (SELECT " SQL_MINUTE("opened_at") " FROM study WHERE id = $1)", db_int(study->id));
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT (SELECT utc_minute(opened_at) FROM study WHERE id = $1) AS opened_at",
+	             db_int(study->id));
 	if (rows == NULL)
 		return false;
 
-	const char *opened = rows_text(rows, 0, 0);
+	const char *opened = rows_text(rows, 0, "opened_at");
 	g_autofree char *note =
 	    opened != NULL
 	        ? g_strdup_printf("The analysis settings were fixed on %s, when the study opened.", opened)
@@ -89,9 +90,8 @@ amendment_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
 {
 	g_autoptr(cJSON) amendments =
 	    db_list(db, error,
-	            "SELECT kind, subject, before, after, raters, " SQL_MINUTE(
-	                "at") " AS at FROM amendment"
-	                      " WHERE study_id = $1 AND (raters > 0 OR kind = 'analysis') ORDER BY id",
+	            "SELECT kind, subject, before, after, raters, utc_minute(at) AS at FROM amendment"
+	            " WHERE study_id = $1 AND (raters > 0 OR kind = 'analysis') ORDER BY id",
 	            db_int(study->id));
 
 	if (amendments == NULL || (study->simulation == NULL && !add_opening_note(db, study, notes, error)))
@@ -107,17 +107,17 @@ amendment_earlier_texts(Db *db, const Study *study, GError **error)
 	return db_list(
 	    db, error,
 	    "SELECT CASE kind WHEN 'text' THEN subject ELSE 'consent, version ' || subject::int - 1 END"
-	    "  AS subject, before AS text, raters, " SQL_MINUTE(
-	        "at") " AS until FROM amendment"
-	              " WHERE study_id = $1 AND kind IN ('text', 'consent') ORDER BY id DESC",
+	    "  AS subject, before AS text, raters, utc_minute(at) AS until FROM amendment"
+	    " WHERE study_id = $1 AND kind IN ('text', 'consent') ORDER BY id DESC",
 	    db_int(study->id));
 }
 
 bool
 study_ask_frozen(Db *db, const Study *study, bool *is_frozen, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(db, error, "SELECT raters_started($1) > 0", db_int(study->id));
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT raters_started($1) > 0 AS is_frozen", db_int(study->id));
 
-	*is_frozen = rows != NULL && rows_bool(rows, 0, 0);
+	*is_frozen = rows != NULL && rows_bool(rows, 0, "is_frozen");
 	return rows != NULL;
 }

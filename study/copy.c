@@ -1,11 +1,11 @@
 #include "study/copy.h"
 
 #include "study/activity_log.h"
-#include "study/items/import.h"
+#include "study/create.h"
 
 /* Makes a deletion wait for the transaction. Unlike study_lock, it lets starts and changes go on. */
 static bool
-keep_original(Db *db, const Study *original, GError **error)
+lock_against_deletion(Db *db, const Study *original, GError **error)
 {
 	g_autoptr(Rows) rows =
 	    db_query(db, error, "SELECT id FROM study WHERE id = $1 FOR KEY SHARE", db_int(original->id));
@@ -17,7 +17,7 @@ keep_original(Db *db, const Study *original, GError **error)
 
 /*
  * One statement sees one moment, however the original changes. The two studies share their files. A draft
- * gets its blocks dealt anew when it opens.
+ * gets its blocks formed anew when it opens.
  */
 static Rows *
 insert_copy(Db *db, const Study *original, const Copy *copy, GError **error)
@@ -27,11 +27,11 @@ insert_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 	return db_query(
 	    db, error,
 	    "WITH copy AS ("
-	    "  INSERT INTO study (name, state, settings, instructions, simulation, blocks_dealt, set_methods)"
+	    "  INSERT INTO study (name, state, settings, instructions, simulation, blocks_formed, set_methods)"
 	    "  SELECT lower($2), CASE WHEN $3::jsonb IS NULL THEN 'draft' ELSE 'closed' END, settings, instructions,"
-	    "    $3, blocks_dealt AND $3 IS NOT NULL, set_methods"
+	    "    $3, blocks_formed AND $3 IS NOT NULL, set_methods"
 	    "  FROM study WHERE id = $1 ON CONFLICT (name) DO NOTHING RETURNING id, consent_version"
-	    "), consented AS ("
+	    "), consent_text AS ("
 	    "  INSERT INTO consent (study_id, version, markdown) SELECT copy.id, copy.consent_version, markdown"
 	    "  FROM copy, study JOIN consent ON study_id = study.id AND version = study.consent_version"
 	    "  WHERE study.id = $1"
@@ -40,12 +40,12 @@ insert_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 	    "    current_image, next_image, expected_image, next_html, expected_html, retired_at,"
 	    "    screening, lowest_right, highest_right, feedback)"
 	    "  SELECT copy.id, item.name, scenario, origin, application,"
-	    "    CASE WHEN blocks_dealt AND $3 IS NULL THEN '' ELSE block END, family, attributes,"
+	    "    CASE WHEN blocks_formed AND $3 IS NULL THEN '' ELSE block END, family, attributes,"
 	    "    current_image, next_image, expected_image, next_html, expected_html, retired_at,"
 	    "    screening, lowest_right, highest_right, feedback"
 	    "  FROM copy, study JOIN item ON study_id = study.id WHERE study.id = $1 ORDER BY item.id"
 	    "  RETURNING id, study_id"
-	    "), tallied AS ("
+	    "), tallies AS ("
 	    "  INSERT INTO tally (item_id, study_id) TABLE items"
 	    "), members AS ("
 	    "  INSERT INTO member (study_id, account_id, role)"
@@ -58,7 +58,7 @@ insert_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 Study *
 study_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 {
-	g_autoptr(Rows) rows = study_check_name(copy->name, error) && keep_original(db, original, error)
+	g_autoptr(Rows) rows = study_check_name(copy->name, error) && lock_against_deletion(db, original, error)
 	                           ? insert_copy(db, original, copy, error)
 	                           : NULL;
 
@@ -69,7 +69,7 @@ study_copy(Db *db, const Study *original, const Copy *copy, GError **error)
 		return NULL;
 	}
 
-	g_autoptr(Study) study = study_lock(db, rows_int(rows, 0, 0), error);
+	g_autoptr(Study) study = study_lock(db, rows_int(rows, 0, "id"), error);
 	const char *kind = copy->simulation != NULL ? "a simulated copy" : "a copy";
 
 	if (study == NULL ||
@@ -84,11 +84,11 @@ study_spare_name(Db *db, const Study *study, const char *suffix, GError **error)
 {
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
-	             "SELECT spare FROM generate_series(1, (SELECT count(*) + 1 FROM study)) n,"
-	             "  concat_ws('-', '', $2::text, nullif(n, 1)) ending,"
-	             "  concat(left($1, 63 - length(ending)), ending) spare"
-	             " WHERE NOT EXISTS (SELECT FROM study WHERE name = spare) ORDER BY n LIMIT 1",
+	             "SELECT candidate FROM generate_series(1, (SELECT count(*) + 1 FROM study)) n,"
+	             "   concat_ws('-', '', $2::text, nullif(n, 1)) ending,"
+	             "   concat(left($1, 63 - length(ending)), ending) candidate"
+	             " WHERE NOT EXISTS (SELECT FROM study WHERE name = candidate) ORDER BY n LIMIT 1",
 	             db_text(study->name), db_text(suffix));
 
-	return rows != NULL ? g_strdup(rows_text(rows, 0, 0)) : NULL;
+	return rows != NULL ? g_strdup(rows_text(rows, 0, "candidate")) : NULL;
 }

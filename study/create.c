@@ -22,10 +22,11 @@ insert_study(Db *db, const char *name, GError **error)
 	g_autofree char *json = settings_print(settings);
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
-	             "WITH made AS (INSERT INTO study (name, settings, instructions) VALUES (lower($1), $2, $3)"
-	             "              ON CONFLICT (name) DO NOTHING RETURNING id, consent_version)"
-	             " INSERT INTO consent (study_id, version, markdown) SELECT id, consent_version, $4 FROM made"
-	             " RETURNING study_id",
+	             "WITH created AS ("
+	             "   INSERT INTO study (name, settings, instructions) VALUES (lower($1), $2, $3)"
+	             "   ON CONFLICT (name) DO NOTHING RETURNING id, consent_version"
+	             " ) INSERT INTO consent (study_id, version, markdown)"
+	             " SELECT id, consent_version, $4 FROM created RETURNING study_id",
 	             db_text(name), db_text(json), db_text(embedded_text("templates/defaults/instructions.md")),
 	             db_text(embedded_text("templates/defaults/consent.md")));
 
@@ -34,18 +35,15 @@ insert_study(Db *db, const char *name, GError **error)
 	if (rows_count(rows) == 0)
 		return error_set(error, ERROR_CONFLICT, "There is a study \"%s\" already. Choose another name.",
 		                 name);
-	return rows_int(rows, 0, 0);
+	return rows_int(rows, 0, "study_id");
 }
 
 Study *
-study_create(Db *db, const char *name, const Account *owner, GError **error)
+study_create(Db *db, const char *name, GError **error)
 {
 	int id = study_check_name(name, error) ? insert_study(db, name, error) : 0;
 
-	if (id == 0 ||
-	    !(owner != NULL ? member_add(db, id, owner, ROLE_OWNER, error)
-	                    : member_add_default_owner(db, id, error)) ||
-	    !activity_log_add(db, id, error, "made the study"))
+	if (id == 0 || !activity_log_add(db, id, error, "made the study"))
 		return NULL;
 	return study_lock(db, id, error);
 }

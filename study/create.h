@@ -1,11 +1,10 @@
 #pragma once
 
-#include "accounts/member.h"
+#include "study/study.h"
 
 bool study_check_name(const char *name, GError **error);
 
 /*
- * Makes an empty draft with the default settings and texts, inside the caller's transaction. Without an
- * `owner`, it goes to the oldest account.
+ * Makes an empty draft with the default settings and texts, and no members, inside the caller's transaction.
  */
-Study *study_create(Db *db, const char *name, const Account *owner, GError **error);
+Study *study_create(Db *db, const char *name, GError **error);

@@ -13,14 +13,14 @@ study_commit_change(Db *db, int study_id, StateChange *change, GError **error)
 }
 
 static bool
-set_state(Db *db, const Study *study, const char *state, const char *deed, GError **error)
+set_state(Db *db, const Study *study, const char *state, const char *action, GError **error)
 {
 	if (g_str_equal(study->state, state))
 		return true;
 	return db_run(db, error,
 	              "UPDATE study SET state = $2, opened_at = coalesce(opened_at, now()) WHERE id = $1",
 	              db_int(study->id), db_text(state)) &&
-	       activity_log_add(db, study->id, error, "%s the study", deed);
+	       activity_log_add(db, study->id, error, "%s the study", action);
 }
 
 bool
@@ -38,7 +38,7 @@ study_open(Db *db, int study_id, GError **error)
 		return error_set(error, ERROR_CONFLICT,
 		                 "The study \"%s\" has no items to rate. Add a fault set first.", study->name);
 	return limit_check_ahead(db, study, error) && set_state(db, study, "open", "opened", error) &&
-	       blocks_settle(db, study_id, error);
+	       blocks_form_if_needed(db, study_id, error);
 }
 
 /* A text counts as given once it shows something other than the default. */
@@ -111,28 +111,29 @@ study_close(Db *db, int study_id, GError **error)
 cJSON *
 study_contents(Db *db, int study_id, GError **error)
 {
-	return rows_into_json(
-	    db_query(db, error,
-	             "SELECT json_build_object('items', (SELECT count(*) FROM item WHERE study_id = $1),"
-	             "  'responses', (SELECT count(*) FROM survey_response WHERE study = $1),"
-	             "  'raters', count(*), 'answers', coalesce(sum(answered), 0))"
-	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
-	             db_int(study_id)));
+	return rows_into_json(db_query(db, error,
+	                               "SELECT json_build_object("
+	                               "   'items', (SELECT count(*) FROM item WHERE study_id = $1),"
+	                               "   'responses', (SELECT count(*) FROM survey_response WHERE study = $1),"
+	                               "   'raters', count(*), 'answers', coalesce(sum(answered), 0))"
+	                               " FROM rater WHERE study_id = $1 AND has_started(rater)",
+	                               db_int(study_id)));
 }
 
-/* Answers go first, because they hold on to their items. */
+/* The raters go first, with their answers, because an item that has answers cannot be deleted. */
 bool
 study_delete(Db *db, int study_id, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 	g_autoptr(Rows) files =
-	    study != NULL ? db_query(db, error, "SELECT ARRAY(SELECT file_id FROM item_file WHERE study_id = $1)",
-	                             db_int(study_id))
-	                  : NULL;
+	    study != NULL
+	        ? db_query(db, error, "SELECT ARRAY(SELECT file_id FROM item_file WHERE study_id = $1) AS ids",
+	                   db_int(study_id))
+	        : NULL;
 
 	if (files == NULL || !db_run(db, error, "DELETE FROM rater WHERE study_id = $1", db_int(study_id)) ||
 	    !db_run(db, error, "DELETE FROM study WHERE id = $1", db_int(study_id)) ||
-	    !db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, 0))))
+	    !db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, "ids"))))
 		return false;
 	study_forget(study_id);
 	return true;

@@ -10,21 +10,28 @@ limit_reached(Db *db, const Study *study, GError **error)
 	if (study->pool->count == 0 || (settings->close_at_raters == 0 && settings->close_at_ratings == 0))
 		return LIMIT_AHEAD;
 
-	/* The plain tally is quicker to ask, and never below the usable one. */
+	/* The table tally is quicker to read than usable_tally(), and never lower, so it is checked first. */
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
-	             "SELECT $2 > 0 AND $2 <= (SELECT count(*) FROM rater WHERE study_id = $1"
-	             "    AND number IS NOT NULL AND finished_at IS NOT NULL AND exclusion IS NULL),"
-	             "  $3 > 0 AND NOT EXISTS (SELECT FROM tally WHERE study_id = $1 AND ratings < $3"
-	             "    AND (SELECT in_pool(item) FROM item WHERE id = item_id))"
-	             "  AND NOT ($4 AND EXISTS (SELECT FROM usable_tally($1, true) WHERE ratings < $3"
-	             "    AND (SELECT in_pool(item) FROM item WHERE id = item_id)))",
+	             "SELECT $2 > 0 AND $2 <= ("
+	             "     SELECT count(*) FROM rater WHERE study_id = $1"
+	             "       AND has_started(rater) AND finished_at IS NOT NULL AND exclusion IS NULL"
+	             "   ) AS has_enough_raters,"
+	             "   $3 > 0 AND NOT EXISTS ("
+	             "     SELECT FROM tally WHERE study_id = $1 AND ratings < $3"
+	             "       AND (SELECT in_pool(item) FROM item WHERE id = item_id)"
+	             "   ) AND NOT ($4 AND EXISTS ("
+	             "     SELECT FROM usable_tally($1, true) WHERE ratings < $3"
+	             "       AND (SELECT in_pool(item) FROM item WHERE id = item_id)"
+	             "   )) AS has_enough_ratings",
 	             db_int(study->id), db_int(settings->close_at_raters), db_int(settings->close_at_ratings),
 	             db_int(settings->analysis->exclude_unfinished));
 
 	if (rows == NULL)
 		return LIMIT_UNKNOWN;
-	return rows_bool(rows, 0, 0) ? LIMIT_RATERS : rows_bool(rows, 0, 1) ? LIMIT_RATINGS : LIMIT_AHEAD;
+	if (rows_bool(rows, 0, "has_enough_raters"))
+		return LIMIT_RATERS;
+	return rows_bool(rows, 0, "has_enough_ratings") ? LIMIT_RATINGS : LIMIT_AHEAD;
 }
 
 static char *

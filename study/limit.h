@@ -1,5 +1,7 @@
-/* A study closes by itself at its settings close_at_raters and close_at_ratings. Raters whom the
- * analysis leaves out do not count. */
+/*
+ * A study closes by itself at its settings close_at_raters and close_at_ratings. Raters whom the analysis
+ * leaves out do not count.
+ */
 #pragma once
 
 #include "study/study.h"

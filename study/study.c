@@ -1,11 +1,10 @@
 #include "study/study.h"
 
-#include "study/assignment/screening.h"
 #include "study/questions.h"
 #include "study/wording.h"
 
-static GMutex memory_lock;
-static GHashTable *memory; /* id -> Study */
+static GMutex cache_lock;
+static GHashTable *cache; /* id -> Study */
 
 static void
 study_clear(void *data)
@@ -44,10 +43,13 @@ load_items(Db *db, Study *study, GError **error)
 {
 	Rows *rows = study->item_rows = db_query(
 	    db, error,
-	    "SELECT i.id, scenario, origin, family, block, c.width, c.height, n.width, n.height,"
-	    "  in_pool(i), retired_at IS NOT NULL, coalesce(screening, ''), lowest_right, highest_right, feedback"
-	    " FROM item i JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
-	    " WHERE study_id = $1 ORDER BY NOT in_pool(i), i.id",
+	    "SELECT item.id, scenario, origin, family, block,"
+	    "   current.width AS current_width, current.height AS current_height,"
+	    "   next.width AS next_width, next.height AS next_height,"
+	    "   in_pool(item) AS in_pool, retired_at IS NOT NULL AS is_retired,"
+	    "   coalesce(screening, '') AS screening, lowest_right, highest_right, feedback"
+	    " FROM item JOIN file current ON current.id = current_image JOIN file next ON next.id = next_image"
+	    " WHERE study_id = $1 ORDER BY NOT in_pool(item), item.id",
 	    db_int(study->id));
 
 	if (rows == NULL)
@@ -62,22 +64,23 @@ load_items(Db *db, Study *study, GError **error)
 	study->item_by_id = g_hash_table_new(NULL, NULL);
 	for (int i = 0; i < count; i++) {
 		study->items[i] = (Item){
-			.id = rows_int(rows, i, 0),
-			.scenario = rows_text(rows, i, 1),
-			.current = { rows_int(rows, i, 5), rows_int(rows, i, 6) },
-			.next = { rows_int(rows, i, 7), rows_int(rows, i, 8) },
-			.is_retired = rows_bool(rows, i, 10),
-			.feedback = rows_text(rows, i, 14),
+			.id = rows_int(rows, i, "id"),
+			.scenario = rows_text(rows, i, "scenario"),
+			.current = { rows_int(rows, i, "current_width"), rows_int(rows, i, "current_height") },
+			.next = { rows_int(rows, i, "next_width"), rows_int(rows, i, "next_height") },
+			.is_retired = rows_bool(rows, i, "is_retired"),
+			.feedback = rows_text(rows, i, "feedback"),
 		};
 		g_hash_table_insert(study->item_by_id, GINT_TO_POINTER(study->items[i].id), &study->items[i]);
-		origin_parse(rows_text(rows, i, 2), &labels[i].origin);
-		answer_key_parse(rows_text(rows, i, 11), rows_text(rows, i, 12), rows_text(rows, i, 13),
-		                 labels[i].origin, &study->items[i].screening, NULL);
+		origin_parse(rows_text(rows, i, "origin"), &labels[i].origin);
+		answer_key_parse(rows_text(rows, i, "screening"), rows_text(rows, i, "lowest_right"),
+		                 rows_text(rows, i, "highest_right"), labels[i].origin, &study->items[i].screening,
+		                 NULL);
 		labels[i].scenario = study->items[i].scenario;
-		labels[i].family = rows_text(rows, i, 3);
-		labels[i].block = rows_text(rows, i, 4);
+		labels[i].family = rows_text(rows, i, "family");
+		labels[i].block = rows_text(rows, i, "block");
 		study->has_blocks |= *labels[i].block != '\0' && study->items[i].screening.kind == SCREENING_NONE;
-		in_use += rows_bool(rows, i, 9);
+		in_use += rows_bool(rows, i, "in_pool");
 	}
 	study->pool = pool_new(labels, in_use);
 	study->pool->must_fill_evenly = study->settings->target_ratings > 0;
@@ -108,11 +111,12 @@ count_trials(const Study *study)
 static Study *
 load(Db *db, int id, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(db, error,
-	                                "SELECT revision, name, state, settings, version, markdown, instructions,"
-	                                "  simulation FROM study JOIN consent ON study_id = id"
-	                                "  AND version = consent_version WHERE id = $1",
-	                                db_int(id));
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT revision, name, state, settings, version, markdown, instructions, simulation"
+	             " FROM study JOIN consent ON study_id = id AND version = consent_version"
+	             " WHERE id = $1",
+	             db_int(id));
 
 	if (rows == NULL)
 		return NULL;
@@ -125,54 +129,54 @@ load(Db *db, int id, GError **error)
 	g_autoptr(Problems) problems = problems_new();
 
 	study->id = id;
-	study->revision = rows_int(rows, 0, 0);
-	study->name = g_strdup(rows_text(rows, 0, 1));
-	study->state = g_strdup(rows_text(rows, 0, 2));
+	study->revision = rows_int(rows, 0, "revision");
+	study->name = g_strdup(rows_text(rows, 0, "name"));
+	study->state = g_strdup(rows_text(rows, 0, "state"));
 	study->settings = settings_new();
-	settings_parse(study->settings, rows_text(rows, 0, 3), problems);
-	study->consent_version = rows_int(rows, 0, 4);
-	study->consent = g_strdup(rows_text(rows, 0, 5));
-	study->instructions = g_strdup(rows_text(rows, 0, 6));
-	study->simulation = cJSON_Parse(rows_text(rows, 0, 7));
+	settings_parse(study->settings, rows_text(rows, 0, "settings"), problems);
+	study->consent_version = rows_int(rows, 0, "version");
+	study->consent = g_strdup(rows_text(rows, 0, "markdown"));
+	study->instructions = g_strdup(rows_text(rows, 0, "instructions"));
+	study->simulation = cJSON_Parse(rows_text(rows, 0, "simulation"));
 	if (!problems_check(problems, error) || !load_items(db, study, error))
 		return NULL;
 	study->trials = count_trials(study);
 	study->questions = questions_parse(study->settings->questions, NULL);
 	study->wording =
-	    wording_new(study->settings, screening_pairs_shown(study), study->consent, study->instructions);
+	    wording_new(study->settings, study_pairs_shown(study), study->consent, study->instructions);
 	study->guide_stamp = wording_guide_stamp(study->wording);
 	return g_steal_pointer(&study);
 }
 
 static Study *
-recall(GHRFunc matches, const void *wanted)
+cache_find(GHRFunc matches, const void *wanted)
 {
-	g_mutex_lock(&memory_lock);
+	g_mutex_lock(&cache_lock);
 
-	Study *study = memory != NULL ? g_hash_table_find(memory, matches, (void *)wanted) : NULL;
+	Study *study = cache != NULL ? g_hash_table_find(cache, matches, (void *)wanted) : NULL;
 	if (study != NULL)
 		study_ref(study);
-	g_mutex_unlock(&memory_lock);
+	g_mutex_unlock(&cache_lock);
 	return study;
 }
 
 static void
-remember(Study *study)
+cache_store(Study *study)
 {
-	g_mutex_lock(&memory_lock);
-	if (memory == NULL)
-		memory = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_unref);
-	g_hash_table_insert(memory, GINT_TO_POINTER(study->id), study_ref(study));
-	g_mutex_unlock(&memory_lock);
+	g_mutex_lock(&cache_lock);
+	if (cache == NULL)
+		cache = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)study_unref);
+	g_hash_table_insert(cache, GINT_TO_POINTER(study->id), study_ref(study));
+	g_mutex_unlock(&cache_lock);
 }
 
 void
 study_forget(int id)
 {
-	g_mutex_lock(&memory_lock);
-	if (memory != NULL)
-		g_hash_table_remove(memory, GINT_TO_POINTER(id));
-	g_mutex_unlock(&memory_lock);
+	g_mutex_lock(&cache_lock);
+	if (cache != NULL)
+		g_hash_table_remove(cache, GINT_TO_POINTER(id));
+	g_mutex_unlock(&cache_lock);
 }
 
 static gboolean
@@ -190,17 +194,17 @@ has_name(G_GNUC_UNUSED void *id, void *study, void *name)
 Study *
 study_at_revision(Db *db, int id, int64_t revision, GError **error)
 {
-	Study *study = recall(has_revision, &revision);
+	Study *study = cache_find(has_revision, &revision);
 
 	if (study == NULL && (study = load(db, id, error)) != NULL)
-		remember(study);
+		cache_store(study);
 	return study;
 }
 
 Study *
 study_remembered(const char *name)
 {
-	return recall(has_name, name);
+	return cache_find(has_name, name);
 }
 
 Study *
@@ -216,16 +220,17 @@ study_find(Db *db, const char *name, GError **error)
 		          name);
 		return NULL;
 	}
-	return study_at_revision(db, rows_int(rows, 0, 0), rows_int(rows, 0, 1), error);
+	return study_at_revision(db, rows_int(rows, 0, "id"), rows_int(rows, 0, "revision"), error);
 }
 
 Study *
 study_lock(Db *db, int id, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error, "SELECT (SELECT revision FROM study WHERE id = $1 FOR NO KEY UPDATE)", db_int(id));
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT (SELECT revision FROM study WHERE id = $1 FOR NO KEY UPDATE) AS revision",
+	             db_int(id));
 
-	return rows != NULL ? study_at_revision(db, id, rows_int(rows, 0, 0), error) : NULL;
+	return rows != NULL ? study_at_revision(db, id, rows_int(rows, 0, "revision"), error) : NULL;
 }
 
 bool
@@ -239,21 +244,44 @@ study_with_progress(Db *db, int id, int64_t *progress, GError **error)
 {
 	g_autoptr(Rows) rows =
 	    db_query(db, error,
-	             "SELECT (SELECT revision FROM study WHERE id = $1), coalesce(sum(answered + 1), 0)"
-	             "  + (SELECT count(*) FROM survey_response WHERE study = $1)"
-	             " FROM rater WHERE study_id = $1 AND number IS NOT NULL",
+	             "SELECT (SELECT revision FROM study WHERE id = $1) AS revision,"
+	             "   coalesce(sum(answered + 1), 0)"
+	             "     + (SELECT count(*) FROM survey_response WHERE study = $1) AS progress"
+	             " FROM rater WHERE study_id = $1 AND has_started(rater)",
 	             db_int(id));
 
 	if (rows == NULL)
 		return NULL;
-	*progress = rows_int(rows, 0, 1);
-	return study_at_revision(db, id, rows_int(rows, 0, 0), error);
+	*progress = rows_int(rows, 0, "progress");
+	return study_at_revision(db, id, rows_int(rows, 0, "revision"), error);
 }
 
 const Item *
 study_item(const Study *study, int id)
 {
 	return g_hash_table_lookup(study->item_by_id, GINT_TO_POINTER(id));
+}
+
+bool
+item_screens_as(const Item *item, ScreeningKind kind)
+{
+	return item->screening.kind == kind && !item->is_retired;
+}
+
+guint
+study_screening_count(const Study *study, ScreeningKind kind)
+{
+	guint count = 0;
+
+	for (guint i = study->pool->count; i < study->item_count; i++)
+		count += item_screens_as(&study->items[i], kind);
+	return count;
+}
+
+int
+study_pairs_shown(const Study *study)
+{
+	return study->trials + study_screening_count(study, SCREENING_CHECK);
 }
 
 bool

@@ -53,8 +53,10 @@ Study *study_find(Db *db, const char *name, GError **error);
 /* Asks the database only if that revision is not in memory. May return a later one. */
 Study *study_at_revision(Db *db, int id, int64_t revision, GError **error);
 
-/* The study as it is now. `progress` grows with each start, answer and survey response; all else makes a new
- * revision. */
+/*
+ * The study as it is now. `progress` grows with each start, answer and survey response. Any other change
+ * makes a new revision.
+ */
 Study *study_with_progress(Db *db, int id, int64_t *progress, GError **error);
 
 /* Whatever revision is in memory, or NULL: for a page that must do without the database. */
@@ -68,6 +70,14 @@ void study_unref(Study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_unref)
 
 const Item *study_item(const Study *study, int id);
+
+/* Whether new lists get the item as a practice trial, or as an attention check. A retired one is neither. */
+bool item_screens_as(const Item *item, ScreeningKind kind);
+guint study_screening_count(const Study *study, ScreeningKind kind);
+
+/* The length of a list as participants are told it: checks count, and practice does not. */
+int study_pairs_shown(const Study *study);
+
 bool study_is_draft(const Study *study);
 bool study_is_open(const Study *study);
 bool study_is_paused(const Study *study);

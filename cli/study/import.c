@@ -1,5 +1,6 @@
-#include "study/items/import.h"
+#include "accounts/member.h"
 #include "cli/study/store.h"
+#include "study/items/import.h"
 #include "study/items/warnings.h"
 #include "study/lifecycle.h"
 
@@ -13,7 +14,7 @@ import(Db *db, const char *path, const char *name, const char *owner_email, bool
 	if (owner_email != NULL && owner == NULL)
 		return NULL;
 
-	g_autoptr(Study) draft = study_create(db, name, owner, error);
+	g_autoptr(Study) draft = member_create_study(db, name, owner, error);
 	g_autoptr(Problems) problems = problems_new();
 	g_autofree char *outcome = NULL;
 	*added = draft != NULL ? study_add_set(db, draft, path, problems, &outcome, error) : 0;

@@ -1,5 +1,4 @@
-/* Saves and restores a whole database. PostgreSQL's catalogue says what there is, so no list needs keeping.
- */
+/* Saves and restores a whole database. The list of tables comes from PostgreSQL's catalogue. */
 #pragma once
 
 #include "db/backup/bulk.h"
@@ -9,13 +8,13 @@ typedef struct {
 	int64_t studies, answers, accounts;
 } Contents;
 
-/* All else that users would miss hangs on a study or an account. */
+/* Everything else that users would miss belongs to a study or an account. */
 bool contents_count(Db *db, Contents *contents, GError **error);
 bool contents_are_empty(const Contents *contents);
 /* "2 studies, 310 answers and 1 account" */
 char *contents_describe(const Contents *contents);
 
-/* Writes every table as it stood at one moment, and holds nobody up. */
+/* Writes every table as it stood at one moment, without blocking raters or researchers. */
 bool backup_save(const char *address, const char *path, Contents *saved, GError **error);
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "db/raw.h"
 
 enum {
-	COPY_PIECE = 1 << 16
+	CHUNK_BYTES = 1 << 16
 };
 
 Db *
@@ -28,7 +28,7 @@ begin_copy(Db *db, const char *table, const char *how, GError **error)
 	return PQresultStatus(result) != PGRES_FATAL_ERROR || db_fail(db, result, error);
 }
 
-/* Only here does it show whether all of the rows went through. */
+/* PostgreSQL reports a failed COPY only at its end. */
 static bool
 end_copy(Db *db, GError **error)
 {
@@ -61,8 +61,8 @@ bulk_fill_table(Db *db, const char *table, const char *bytes, size_t size, GErro
 	/* Without a volatile condition, PostgreSQL gathers 1,000 rows in memory, however large they are. */
 	if (!begin_copy(db, table, "FROM STDIN (FORMAT binary) WHERE random() >= 0", error))
 		return false;
-	for (size_t sent = 0; sent < size; sent += COPY_PIECE) {
-		if (PQputCopyData(db_connection(db), bytes + sent, MIN(size - sent, COPY_PIECE)) != 1)
+	for (size_t sent = 0; sent < size; sent += CHUNK_BYTES) {
+		if (PQputCopyData(db_connection(db), bytes + sent, MIN(size - sent, CHUNK_BYTES)) != 1)
 			return db_fail(db, NULL, error);
 	}
 	return PQputCopyEnd(db_connection(db), NULL) == 1 ? end_copy(db, error) : db_fail(db, NULL, error);

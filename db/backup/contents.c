@@ -3,13 +3,15 @@
 bool
 contents_count(Db *db, Contents *contents, GError **error)
 {
-	g_autoptr(Rows) rows = db_script_rows(
-	    db,
-	    "SELECT (SELECT count(*) FROM study), (SELECT count(*) FROM answer), (SELECT count(*) FROM account)",
-	    error);
+	g_autoptr(Rows) rows = db_script_rows(db,
+	                                      "SELECT (SELECT count(*) FROM study) AS studies,"
+	                                      "   (SELECT count(*) FROM answer) AS answers,"
+	                                      "   (SELECT count(*) FROM account) AS accounts",
+	                                      error);
 
 	if (rows != NULL)
-		*contents = (Contents){ rows_int(rows, 0, 0), rows_int(rows, 0, 1), rows_int(rows, 0, 2) };
+		*contents = (Contents){ rows_int(rows, 0, "studies"), rows_int(rows, 0, "answers"),
+			                    rows_int(rows, 0, "accounts") };
 	return rows != NULL;
 }
 

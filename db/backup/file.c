@@ -22,7 +22,7 @@ struct BackupWriter {
 	crypto_generichash_state digest;
 	FILE *file;
 	char *path;
-	char *draft;
+	char *temporary_path;
 	size_t size;
 };
 
@@ -45,10 +45,10 @@ backup_writer_new(const char *path, GError **error)
 	g_autoptr(BackupWriter) writer = g_aligned_alloc0(1, sizeof *writer, _Alignof(BackupWriter));
 
 	writer->path = g_strdup(path);
-	writer->draft = g_strconcat(path, ".unfinished-XXXXXX", NULL);
+	writer->temporary_path = g_strconcat(path, ".unfinished-XXXXXX", NULL);
 	crypto_generichash_init(&writer->digest, NULL, 0, DIGEST_BYTES);
 
-	int fd = g_mkstemp_full(writer->draft, O_WRONLY | O_CLOEXEC, 0600);
+	int fd = g_mkstemp_full(writer->temporary_path, O_WRONLY | O_CLOEXEC, 0600);
 	if (fd < 0 || (writer->file = fdopen(fd, "w")) == NULL) {
 		fail_to_write(writer, error);
 		return NULL;
@@ -61,9 +61,9 @@ backup_writer_free(BackupWriter *writer)
 {
 	if (writer->file != NULL) {
 		fclose(writer->file);
-		unlink(writer->draft);
+		unlink(writer->temporary_path);
 	}
-	g_free(writer->draft);
+	g_free(writer->temporary_path);
 	g_free(writer->path);
 	g_aligned_free(writer);
 }
@@ -97,7 +97,7 @@ backup_writer_finish(BackupWriter *writer, const cJSON *manifest, GError **error
 	format_digest(digest, last_line);
 	/* The second fsync() is for the new name. */
 	return (fwrite(last_line, sizeof last_line, 1, writer->file) == 1 && fflush(writer->file) == 0 &&
-	        fsync(fd) == 0 && rename(writer->draft, writer->path) == 0 && fsync(fd) == 0) ||
+	        fsync(fd) == 0 && rename(writer->temporary_path, writer->path) == 0 && fsync(fd) == 0) ||
 	       fail_to_write(writer, error);
 }
 
@@ -139,9 +139,9 @@ matches_digest(const char *bytes, size_t size)
 	return memcmp(line, bytes + size - DIGEST_LINE, DIGEST_LINE) == 0;
 }
 
-/* A digest is easy to make anew, so nothing here is taken on trust. */
+/* Anyone can recompute the digest of a changed file, so the manifest is checked too. */
 static bool
-is_sound(const cJSON *manifest, size_t size_of_rows)
+is_valid_manifest(const cJSON *manifest, size_t size_of_rows)
 {
 	const cJSON *schema = json_get(manifest, "schema");
 	const cJSON *entry;
@@ -170,7 +170,7 @@ read_manifest(Backup *backup, const char *end)
 	if (start == NULL || end - start > LONGEST_MANIFEST)
 		return false;
 	backup->manifest = cJSON_ParseWithLength(start, end - start);
-	return is_sound(backup->manifest, start - backup->rows);
+	return is_valid_manifest(backup->manifest, start - backup->rows);
 }
 
 static bool

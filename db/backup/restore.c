@@ -6,51 +6,42 @@
 #include "db/migrate.h"
 
 enum {
-	DEPARTURE_POLLS = 20,
-	DEPARTURE_POLL_US = 100000,
+	DISCONNECT_POLLS = 20,
+	DISCONNECT_POLL_US = 100000,
 };
 
-/* What the schema holds, but for extensions and for the parts of other objects. */
-#define OBJECTS                                                                                              \
-	"SELECT type, identity FROM pg_depend held, pg_identify_object(classid, objid, 0)"                       \
-	" WHERE refclassid = 'pg_namespace'::regclass AND refobjid = quote_ident(current_schema)::regnamespace"  \
-	" AND type NOT IN ('extension', 'default acl') AND NOT EXISTS (SELECT FROM pg_depend part"               \
-	"  WHERE (part.classid, part.objid, part.objsubid) = (held.classid, held.objid, 0)"                      \
-	"  AND part.deptype IN ('e', 'i'))"
-
-#define TABLES "pg_tables WHERE schemaname = current_schema"
-
-#define FOREIGN_KEYS                                                                                         \
-	"pg_constraint WHERE contype = 'f' AND connamespace = quote_ident(current_schema)::regnamespace"
-
-/* The statements that a query writes, as one script. */
-#define SCRIPT(statements) "SELECT coalesce(string_agg(sql, ';'), '') FROM (" statements ") script (sql)"
-
+/* Runs the SQL in that column of each row. */
 static bool
-run_script_from(Db *db, const char *query, GError **error)
+run_statements(Db *db, const Rows *rows, const char *column, GError **error)
 {
-	g_autoptr(Rows) script = db_script_rows(db, query, error);
-
-	return script != NULL && db_script(db, rows_text(script, 0, 0), error);
+	for (int row = 0; row < rows_count(rows); row++) {
+		if (!db_script(db, rows_text(rows, row, column), error))
+			return false;
+	}
+	return true;
 }
 
-/* A running server would go on from what it remembers. A program that has just ended gets time to leave. */
+/*
+ * A running server would keep using the studies that it has in memory. A program that has just ended gets
+ * time to disconnect.
+ */
 static bool
-check_alone(Db *db, const Restore *restore, GError **error)
+check_no_other_program(Db *db, const Restore *restore, GError **error)
 {
-	for (int poll = 0; poll < DEPARTURE_POLLS; poll++) {
+	for (int poll = 0; poll < DISCONNECT_POLLS; poll++) {
 		g_autoptr(Rows) others = db_script_rows(
 		    db,
-		    "SELECT pg_stat_clear_snapshot(); SELECT FROM pg_stat_activity"
-		    " WHERE datname = current_database() AND pid <> pg_backend_pid() AND (application_name = 'flinch'"
-		    "  OR usename = session_user AND backend_type = 'client backend')",
+		    "SELECT pg_stat_clear_snapshot();"
+		    " SELECT FROM pg_stat_activity"
+		    " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+		    "   AND (application_name = 'flinch' OR usename = session_user AND backend_type = 'client backend')",
 		    error);
 
 		if (others == NULL)
 			return false;
 		if (rows_count(others) <= restore->own_connections)
 			return true;
-		g_usleep(DEPARTURE_POLL_US);
+		g_usleep(DISCONNECT_POLL_US);
 	}
 	return error_set(
 	    error, ERROR_CONFLICT,
@@ -58,7 +49,7 @@ check_alone(Db *db, const Restore *restore, GError **error)
 }
 
 static bool
-check_vacant(Db *db, GError **error)
+check_empty(Db *db, GError **error)
 {
 	Contents present;
 
@@ -74,21 +65,37 @@ check_vacant(Db *db, GError **error)
 	           description);
 }
 
+/*
+ * Drops all that the schema holds, except extensions and what is part of another object. The view
+ * schema_object and the table dropped stay for check_nothing_foreign_dropped().
+ */
 static bool
-clear(Db *db, GError **error)
+drop_everything(Db *db, GError **error)
 {
-	return db_script(db, "LOCK migration; CREATE TEMPORARY TABLE dropped AS " OBJECTS, error) &&
-	       run_script_from(
-	           db, SCRIPT("SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) FROM dropped"),
-	           error) &&
-	       db_script(db, MIGRATION_TABLE, error);
+	g_autoptr(Rows) drops = db_script_rows(
+	    db,
+	    "LOCK migration;"
+	    " CREATE TEMPORARY VIEW schema_object AS"
+	    "   SELECT type, identity FROM pg_depend object, pg_identify_object(classid, objid, 0)"
+	    "   WHERE refclassid = 'pg_namespace'::regclass"
+	    "     AND refobjid = quote_ident(current_schema)::regnamespace"
+	    "     AND type NOT IN ('extension', 'default acl')"
+	    "     AND NOT EXISTS (SELECT FROM pg_depend part"
+	    "       WHERE (part.classid, part.objid, part.objsubid) = (object.classid, object.objid, 0)"
+	    "         AND part.deptype IN ('e', 'i'));"
+	    " CREATE TEMPORARY TABLE dropped AS TABLE schema_object;"
+	    " SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity) AS statement FROM dropped",
+	    error);
+
+	return drops != NULL && run_statements(db, drops, "statement", error);
 }
 
-/* What the migrations have not made anew was not theirs, and so not ours to drop. */
+/* An object that the migrations have not created again was not Flinch's, and must not be lost. */
 static bool
 check_nothing_foreign_dropped(Db *db, GError **error)
 {
-	g_autoptr(Rows) lost = db_script_rows(db, "TABLE dropped EXCEPT " OBJECTS " ORDER BY 1, 2", error);
+	g_autoptr(Rows) lost =
+	    db_script_rows(db, "TABLE dropped EXCEPT TABLE schema_object ORDER BY type, identity", error);
 
 	return lost != NULL &&
 	       (rows_count(lost) == 0 ||
@@ -96,7 +103,7 @@ check_nothing_foreign_dropped(Db *db, GError **error)
 	            error, ERROR_CONFLICT,
 	            "The %s %s is not Flinch's, and would be lost. Move it to another schema, or restore to an "
 	            "empty database.",
-	            rows_text(lost, 0, 0), rows_text(lost, 0, 1)));
+	            rows_text(lost, 0, "type"), rows_text(lost, 0, "identity")));
 }
 
 static bool
@@ -114,8 +121,8 @@ apply_migrations(Db *db, int first, int last, GError **error)
 static bool
 fill_tables(Db *db, const Backup *backup, Restore *restore, GError **error)
 {
-	g_autoptr(cJSON) ours =
-	    rows_into_json(db_script_rows(db, "SELECT json_object_agg(tablename, 0) FROM " TABLES, error));
+	g_autoptr(cJSON) ours = rows_into_json(db_script_rows(
+	    db, "SELECT json_object_agg(tablename, 0) FROM pg_tables WHERE schemaname = current_schema", error));
 	const char *rows = backup->rows;
 	const cJSON *table;
 
@@ -146,23 +153,28 @@ set_sequences(Db *db, const Backup *backup, GError **error)
 	return true;
 }
 
-/* Triggers judge changes, which these are not. Foreign keys are checked at the end, so any order will do. */
+/*
+ * Triggers guard against changes, so they are off while the rows are loaded. Foreign keys are added again at
+ * the end, so the tables can come in any order.
+ */
 static bool
 load(Db *db, const Backup *backup, Restore *restore, GError **error)
 {
-	static const char loosen[] = SCRIPT(
-	    "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM " FOREIGN_KEYS
+	g_autoptr(Rows) steps = db_script_rows(
+	    db,
+	    "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS before_load,"
+	    "   format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,"
+	    "     pg_get_constraintdef(oid)) AS after_load"
+	    " FROM pg_constraint WHERE contype = 'f' AND connamespace = quote_ident(current_schema)::regnamespace"
 	    " UNION ALL"
-	    " SELECT format('TRUNCATE %1$I CASCADE; ALTER TABLE %1$I DISABLE TRIGGER USER', tablename) FROM " TABLES);
-	static const char tighten[] = SCRIPT(
-	    "SELECT format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,"
-	    "  pg_get_constraintdef(oid)) FROM " FOREIGN_KEYS " UNION ALL"
-	    " SELECT format('ALTER TABLE %1$I ENABLE TRIGGER USER; ANALYZE %1$I', tablename) FROM " TABLES);
-	g_autoptr(Rows) afterwards = db_script_rows(db, tighten, error);
+	    " SELECT format('TRUNCATE %1$I CASCADE; ALTER TABLE %1$I DISABLE TRIGGER USER', tablename),"
+	    "   format('ALTER TABLE %1$I ENABLE TRIGGER USER; ANALYZE %1$I', tablename)"
+	    " FROM pg_tables WHERE schemaname = current_schema",
+	    error);
 
-	return afterwards != NULL && run_script_from(db, loosen, error) &&
+	return steps != NULL && run_statements(db, steps, "before_load", error) &&
 	       fill_tables(db, backup, restore, error) && set_sequences(db, backup, error) &&
-	       db_script(db, rows_text(afterwards, 0, 0), error);
+	       run_statements(db, steps, "after_load", error);
 }
 
 bool
@@ -170,9 +182,10 @@ backup_restore(const char *address, const Backup *backup, Restore *restore, GErr
 {
 	g_autoptr(Db) db = bulk_connect(address, error);
 
-	return db != NULL && db_script(db, "BEGIN ISOLATION LEVEL READ COMMITTED;" MIGRATION_LOCK, error) &&
-	       check_alone(db, restore, error) && (restore->may_replace || check_vacant(db, error)) &&
-	       clear(db, error) && apply_migrations(db, 1, backup->schema, error) &&
+	return db != NULL && db_script(db, "BEGIN ISOLATION LEVEL READ COMMITTED", error) &&
+	       migration_lock(db, error) && check_no_other_program(db, restore, error) &&
+	       (restore->may_replace || check_empty(db, error)) && drop_everything(db, error) &&
+	       migration_create_table(db, error) && apply_migrations(db, 1, backup->schema, error) &&
 	       load(db, backup, restore, error) &&
 	       apply_migrations(db, backup->schema + 1, migration_count(), error) &&
 	       check_nothing_foreign_dropped(db, error) && contents_count(db, &restore->restored, error) &&

@@ -11,11 +11,11 @@ refuse_empty(GError **error)
 static bool
 begin_snapshot(Db *db, Contents *contents, GError **error)
 {
-	g_autoptr(Rows) schema = db_script_rows(db, "SELECT to_regclass('account')", error);
+	g_autoptr(Rows) schema = db_script_rows(db, "SELECT to_regclass('account') AS account_table", error);
 
 	if (schema == NULL)
 		return false;
-	if (rows_text(schema, 0, 0) == NULL)
+	if (rows_text(schema, 0, "account_table") == NULL)
 		return refuse_empty(error);
 	/* The lock keeps migrations out, and comes before the snapshot. */
 	if (!db_script(db,
@@ -26,21 +26,24 @@ begin_snapshot(Db *db, Contents *contents, GError **error)
 	return !contents_are_empty(contents) || refuse_empty(error);
 }
 
-/* Sequences know no snapshot. They may be ahead of the rows, which does no harm. */
+/*
+ * Sequences ignore the snapshot. They may be ahead of the rows, which does no harm. The schema may be an
+ * older one, so this calls none of Flinch's SQL functions.
+ */
 static cJSON *
 read_manifest(Db *db, GError **error)
 {
-	return rows_into_json(db_script_rows(
-	    db,
-	    "SELECT json_build_object("
-	    " 'schema', (SELECT max(version) FROM migration), 'flinch', '" FLINCH_VERSION "',"
-	    " 'made_at', " SQL_MINUTE(
-	        "now()") ","
-	                 " 'tables', (SELECT json_object_agg(tablename, 0 ORDER BY tablename) FROM pg_tables"
-	                 "            WHERE schemaname = current_schema),"
-	                 " 'sequences', (SELECT coalesce(json_object_agg(sequencename, last_value::text), '{}') FROM pg_sequences"
-	                 "               WHERE schemaname = current_schema AND last_value IS NOT NULL))",
-	    error));
+	return rows_into_json(
+	    db_query(db, error,
+	             "SELECT json_build_object("
+	             "   'schema', (SELECT max(version) FROM migration),"
+	             "   'flinch', $1::text,"
+	             "   'made_at', to_char(now(), 'YYYY-MM-DD HH24:MI \"UTC\"'),"
+	             "   'tables', (SELECT json_object_agg(tablename, 0 ORDER BY tablename)"
+	             "     FROM pg_tables WHERE schemaname = current_schema),"
+	             "   'sequences', (SELECT coalesce(json_object_agg(sequencename, last_value::text), '{}')"
+	             "     FROM pg_sequences WHERE schemaname = current_schema AND last_value IS NOT NULL))",
+	             db_text(FLINCH_VERSION)));
 }
 
 static bool

@@ -1,7 +1,7 @@
+#include "accounts/member.h"
 #include "server/api/api.h"
 #include "server/site.h"
 #include "study/configure.h"
-#include "study/create.h"
 #include "study/items/warnings.h"
 #include "study/lifecycle.h"
 #include "study/results/watch.h"
@@ -49,7 +49,7 @@ create(const Request *request, const char *name, GError **error)
 {
 	g_autoptr(Transaction) transaction = db_begin(request->db, error);
 	g_autoptr(Study) study =
-	    transaction != NULL ? study_create(request->db, name, request->account, error) : NULL;
+	    transaction != NULL ? member_create_study(request->db, name, request->account, error) : NULL;
 
 	return study != NULL && db_commit(transaction, error) ? g_steal_pointer(&study) : NULL;
 }

@@ -1,7 +1,6 @@
 /* A study's Overview page, and its buttons: open, pause, close and pilot. */
 #include "server/console/frame.h"
 #include "study/amendment.h"
-#include "study/assignment/screening.h"
 #include "study/items/gallery.h"
 #include "study/items/warnings.h"
 #include "study/lifecycle.h"
@@ -13,8 +12,8 @@ add_readiness(cJSON *context, const Study *study)
 {
 	bool has_contact = study_has_contact(study->settings);
 	bool has_ethics = study_has_ethics(study->settings);
-	guint practice = screening_count(study, SCREENING_PRACTICE);
-	guint checks = screening_count(study, SCREENING_CHECK);
+	guint practice = study_screening_count(study, SCREENING_PRACTICE);
+	guint checks = study_screening_count(study, SCREENING_CHECK);
 
 	cJSON_AddNumberToObject(context, "in_use", study->pool->count);
 	cJSON_AddNumberToObject(context, "practice", practice);

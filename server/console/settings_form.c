@@ -4,7 +4,6 @@
 #include "base/settings/setting_types.h"
 #include "base/text.h"
 #include "study/amendment.h"
-#include "study/assignment/screening.h"
 #include "study/configure.h"
 #include "study/wording.h"
 #include "study/wording_table.h"
@@ -194,9 +193,8 @@ add_control(cJSON *view, const Setting *setting, const char *value, const Study 
 	if (kind == FIELD_CHOICE)
 		add_choices(view, setting, value);
 	if (kind == FIELD_MARKDOWN)
-		cJSON_AddItemToObject(
-		    view, "preview",
-		    wording_render(setting->key, value, study->settings, screening_pairs_shown(study)));
+		cJSON_AddItemToObject(view, "preview",
+		                      wording_render(setting->key, value, study->settings, study_pairs_shown(study)));
 }
 
 static void

@@ -1,6 +1,5 @@
 /* The list of a researcher's studies, and making a new one. */
 #include "server/console/frame.h"
-#include "study/create.h"
 
 static cJSON *
 studies_context(Request *request, GError **error)
@@ -32,7 +31,7 @@ studies_post(Request *request, GError **error)
 		return NULL;
 
 	g_autofree char *name = g_strstrip(g_strdup(form_text(request, "name")));
-	request->study = study_create(request->db, name, request->account, error);
+	request->study = member_create_study(request->db, name, request->account, error);
 	if (request->study == NULL)
 		return console_refusal(request, "studies.html", context, error);
 	return db_commit(transaction, error) ? console_redirect(request, "", NULL) : NULL;

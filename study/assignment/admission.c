@@ -5,46 +5,56 @@
 #include "study/assignment/screening.h"
 #include "study/limit.h"
 
-#define LOADS_FROM(tally)                                                                                                        \
-	"SELECT array_agg(item_id), array_agg(ratings::int), ("                                                                      \
-	"   SELECT string_agg(array_send(items[answered + 1:]), '') FROM rater"                                                      \
-	"   WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"                                                      \
-	"     AND rater_status(rater, $2) = 'under_way' AND (answered > 0 OR NOT in_crowd OR coalesce(id = ANY ($3::int[]), true)))" \
-	" FROM " tally
-
-/* Whose claims count although they are in a crowd and have not answered: see study/raters/shared_address.h.
+/*
+ * Raters who share an IP address and have answered nothing may be a script: see
+ * study/raters/shared_address.h. These stand for a db_array of those whose pending trials count all the same.
  */
 #define EVERYONE NULL
 #define NOBODY "{}"
 
+static Rows *
+select_loads(Db *db, const Study *study, const char *counted, GError **error)
+{
+	Param id = db_int(study->id), idle_minutes = db_int(study->settings->idle_minutes);
+
+	if (study->settings->analysis->exclude_unfinished)
+		return db_query_bytes(
+		    db, error,
+		    "SELECT array_agg(item_id) AS item_ids, array_agg(ratings::int) AS ratings,"
+		    "   (SELECT string_agg(array_send(item_ids), '') FROM pending_trials($1, $2, $3)) AS pending"
+		    " FROM usable_tally($1, true, $2)",
+		    id, idle_minutes, db_text(counted));
+	return db_query_bytes(
+	    db, error,
+	    "SELECT array_agg(item_id) AS item_ids, array_agg(ratings::int) AS ratings,"
+	    "   (SELECT string_agg(array_send(item_ids), '') FROM pending_trials($1, $2, $3)) AS pending"
+	    " FROM tally WHERE study_id = $1",
+	    id, idle_minutes, db_text(counted));
+}
+
 /*
- * Each item's ratings plus its live claims. A claim is an unanswered trial of someone who is not idle, so
- * nothing needs releasing: claims lapse with time, and count again when their rater returns.
+ * Each item's ratings plus its pending trials: the unanswered trials of raters who are not idle. Those are
+ * not stored, so they stop counting when a rater goes idle, and count again when the rater returns.
  */
 static guint *
 count_loads(Db *db, const Study *study, const char *counted, GError **error)
 {
-	int idle_minutes = study->settings->idle_minutes;
-	g_autoptr(Rows) rows = study->settings->analysis->exclude_unfinished
-	                           ? db_query_bytes(db, error, LOADS_FROM("usable_tally($1, true, $2)"),
-	                                            db_int(study->id), db_int(idle_minutes), db_text(counted))
-	                           : db_query_bytes(db, error, LOADS_FROM("tally WHERE study_id = $1"),
-	                                            db_int(study->id), db_int(idle_minutes), db_text(counted));
+	g_autoptr(Rows) rows = select_loads(db, study, counted, error);
 
 	if (rows == NULL)
 		return NULL;
 
 	guint *load = g_new0(guint, study->item_count + 1);
-	DbInts ids = db_ints(rows, 0, 0);
-	DbInts ratings = db_ints(rows, 0, 1);
-	DbInts claims = db_ints(rows, 0, 2);
+	DbInts ids = db_ints(rows, 0, "item_ids");
+	DbInts ratings = db_ints(rows, 0, "ratings");
+	DbInts pending = db_ints(rows, 0, "pending");
 	const Item *item;
 
 	for (int id, count; db_ints_next(&ids, &id) && db_ints_next(&ratings, &count);) {
 		if ((item = study_item(study, id)) != NULL)
 			load[item - study->items] += count;
 	}
-	for (int id; db_ints_next(&claims, &id);) {
+	for (int id; db_ints_next(&pending, &id);) {
 		if ((item = study_item(study, id)) != NULL)
 			load[item - study->items]++;
 	}
@@ -52,7 +62,7 @@ count_loads(Db *db, const Study *study, const char *counted, GError **error)
 }
 
 static bool
-has_room(const Study *study, const guint *load)
+needs_ratings(const Study *study, const guint *load)
 {
 	guint target = study->settings->target_ratings;
 
@@ -74,7 +84,7 @@ admission_check(Db *db, const Study *study, GError **error)
 	g_autofree guint *load = count_loads(db, study, NOBODY, error);
 	if (load == NULL)
 		return ADMISSION_FAILED;
-	return has_room(study, load) ? ADMISSION_GRANTED : ADMISSION_FULL;
+	return needs_ratings(study, load) ? ADMISSION_GRANTED : ADMISSION_FULL;
 }
 
 GArray *
@@ -99,23 +109,23 @@ admission_item_ids(const Study *study, const GArray *list)
 }
 
 static bool
-give_list(Db *db, const Study *study, const Start *start, const guint *load, GError **error)
+assign_list(Db *db, const Study *study, const Start *start, const guint *load, GError **error)
 {
 	g_autoptr(GArray) list = admission_new_list(study, load, start->random);
 
 	screening_add_to_list(study, list, start->random);
 
 	g_autoptr(GString) ids = admission_item_ids(study, list);
-	g_autoptr(Rows) given =
+	g_autoptr(Rows) assigned =
 	    db_query(db, error,
 	             "UPDATE rater SET items = $3, practice = $4::int, started_at = now(), active_at = now(),"
-	             "  number = CASE WHEN NOT is_pilot THEN raters_started($2) + 1 END"
+	             "   number = CASE WHEN NOT is_pilot THEN raters_started($2) + 1 END"
 	             " WHERE id = $1 AND items IS NULL RETURNING id",
 	             db_int(start->rater->id), db_int(study->id), db_text(ids->str),
-	             db_int(screening_count(study, SCREENING_PRACTICE)));
+	             db_int(study_screening_count(study, SCREENING_PRACTICE)));
 
-	return given != NULL &&
-	       (rows_count(given) == 0 || enrolment_store(db, start->rater, start->enrolment, error));
+	return assigned != NULL &&
+	       (rows_count(assigned) == 0 || enrolment_store(db, start->rater, start->enrolment, error));
 }
 
 /* The answer that reaches a limit closes the study a moment later, unless its server stops in between. */
@@ -153,15 +163,15 @@ admission_start(Db *db, const Start *start, GError **error)
 		return admission;
 
 	g_autofree guint *load = count_loads(db, study, EVERYONE, error);
-	if (load != NULL && !has_room(study, load)) {
+	if (load != NULL && !needs_ratings(study, load)) {
 		g_free(load);
-		load = count_loads(db, study, start->neighbours, error);
+		load = count_loads(db, study, start->same_address, error);
 	}
 	if (load == NULL)
 		return ADMISSION_FAILED;
-	if (!has_room(study, load) && !rater->is_pilot)
+	if (!needs_ratings(study, load) && !rater->is_pilot)
 		return ADMISSION_FULL;
-	if (!give_list(db, study, start, load, error) || !db_commit(transaction, error))
+	if (!assign_list(db, study, start, load, error) || !db_commit(transaction, error))
 		return ADMISSION_FAILED;
 	return ADMISSION_GRANTED;
 }

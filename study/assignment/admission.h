@@ -7,7 +7,7 @@ typedef enum {
 	ADMISSION_FAILED, /* see the error */
 	ADMISSION_GRANTED,
 	ADMISSION_CLOSED,
-	ADMISSION_FULL,     /* every item's ratings and live claims have reached the target */
+	ADMISSION_FULL,     /* every item's ratings and pending trials have reached the target */
 	ADMISSION_OUTDATED, /* what the rater has read has changed since */
 } Admission;
 
@@ -19,14 +19,16 @@ typedef struct {
 	const Enrolment *enrolment;
 	const char *stamp; /* the study's guide_stamp as the rater read it, or NULL */
 	GRand *random;
-	const char *neighbours; /* a db_array of the raters who started from the same address */
+	const char *same_address; /* a db_array of the raters who started from the same IP address */
 } Start;
 
 /* Gives the rater a list, unless they have one. Starts take turns, across all servers of a database. */
 Admission admission_start(Db *db, const Start *start, GError **error);
 
-/* A newcomer's list by the study's design, in the order of its trials. Loads and lists are
- * study/assignment/list.h's. */
+/*
+ * A newcomer's list by the study's design, in the order of its trials. study/assignment/list.h explains loads
+ * and lists.
+ */
 GArray *admission_new_list(const Study *study, const guint *load, GRand *random);
 
 /* A list as rater.items holds it. */

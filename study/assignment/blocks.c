@@ -18,13 +18,13 @@ form_blocks(Db *db, const Study *study, GRand *random, GError **error)
 		db_array_add_int(blocks, items[i % count].block + 1);
 	}
 	return db_run(db, error,
-	              "UPDATE item SET block = dealt.block"
-	              " FROM unnest($1::int[], $2::text[]) AS dealt (id, block) WHERE item.id = dealt.id",
+	              "UPDATE item SET block = formed.block"
+	              " FROM unnest($1::int[], $2::text[]) AS formed (id, block) WHERE item.id = formed.id",
 	              db_text(ids->str), db_text(blocks->str));
 }
 
 bool
-blocks_settle_with(Db *db, int study_id, GRand *random, GError **error)
+blocks_form_with(Db *db, int study_id, GRand *random, GError **error)
 {
 	g_autoptr(Study) study = study_lock(db, study_id, error);
 
@@ -34,24 +34,24 @@ blocks_settle_with(Db *db, int study_id, GRand *random, GError **error)
 	    study->pool->count == 0)
 		return true;
 	return form_blocks(db, study, random, error) &&
-	       db_run(db, error, "UPDATE study SET blocks_dealt = true WHERE id = $1", db_int(study_id));
+	       db_run(db, error, "UPDATE study SET blocks_formed = true WHERE id = $1", db_int(study_id));
 }
 
 bool
-blocks_settle(Db *db, int study_id, GError **error)
+blocks_form_if_needed(Db *db, int study_id, GError **error)
 {
 	g_autoptr(GRand) random = unpredictable_random();
 
-	return blocks_settle_with(db, study_id, random, error);
+	return blocks_form_with(db, study_id, random, error);
 }
 
 bool
 blocks_form_again(Db *db, int study_id, GError **error)
 {
 	return db_run(db, error,
-	              "WITH undealt AS (UPDATE study SET blocks_dealt = false"
-	              "  WHERE id = $1 AND blocks_dealt AND raters_started(id) = 0 RETURNING id)"
-	              " UPDATE item SET block = '' WHERE study_id IN (TABLE undealt)",
+	              "WITH cleared AS (UPDATE study SET blocks_formed = false"
+	              "  WHERE id = $1 AND blocks_formed AND raters_started(id) = 0 RETURNING id)"
+	              " UPDATE item SET block = '' WHERE study_id IN (TABLE cleared)",
 	              db_int(study_id)) &&
-	       blocks_settle(db, study_id, error);
+	       blocks_form_if_needed(db, study_id, error);
 }

@@ -1,12 +1,14 @@
 /*
- * Draws a newcomer's list. An item's load is its ratings plus its live claims. A list is an array of guint,
- * indexes into the pool. docs/studies.md explains the rules.
+ * Chooses a newcomer's list. An item's load is its ratings plus its pending trials, which raters under way
+ * have yet to answer. A list is an array of guint, indexes into the pool. docs/studies.md explains the rules.
  */
 #pragma once
 
 #include "study/assignment/pool.h"
 
-/* The `trials` least loaded items, in the pool's proportions of origins, from different families if it can.
+/*
+ * The `trials` least loaded items, in the pool's proportions of origins, and from different families if
+ * possible.
  */
 GArray *list_balanced(const Pool *pool, const guint *load, guint trials, GRand *random);
 

@@ -3,8 +3,7 @@
 typedef struct {
 	guint item;
 	guint load;
-	guint32
-	    lot; /* breaks ties; ties broken by id would split the raters into groups with no item in common */
+	guint32 tie_break; /* random: ties broken by id would give groups of raters no item in common */
 	bool urgent;
 	bool taken;
 } Candidate;
@@ -12,18 +11,18 @@ typedef struct {
 typedef struct {
 	const Pool *pool;
 	Candidate *candidates; /* best first */
-	guint reach;           /* how many of them may be taken so far */
-	guint seats[ORIGINS];  /* still to fill */
-	int *family_room;
-} Draw;
+	guint eligible;        /* how many of them may be taken so far */
+	guint slots[ORIGINS];  /* still to fill */
+	int *family_quota;
+} Selection;
 
 /*
- * Gives each origin the whole part of its share of the list. The seats left over go to the origins that will
- * soonest be a whole rating behind. Loads remember past rounding, so fractions carry from rater to rater, and
- * an origin that lost ratings to skips or drop-outs catches up.
+ * Gives each origin the whole part of its share of the list. The slots left over go to the origins that will
+ * soonest be a whole rating behind. The loads include earlier rounding, so fractions carry from rater to
+ * rater, and an origin that lost ratings to skips or drop-outs catches up.
  */
 static void
-apportion(const Pool *pool, const guint *load, guint trials, guint seats[ORIGINS])
+share_among_origins(const Pool *pool, const guint *load, guint trials, guint slots[ORIGINS])
 {
 	gint64 size[ORIGINS] = { 0 };
 	gint64 origin_load[ORIGINS] = { 0 };
@@ -38,29 +37,29 @@ apportion(const Pool *pool, const guint *load, guint trials, guint seats[ORIGINS
 		total += load[i];
 	}
 	for (Origin origin = 0; origin < ORIGINS; origin++) {
-		seats[origin] = size[origin] * trials / count;
-		spare -= seats[origin];
+		slots[origin] = size[origin] * trials / count;
+		spare -= slots[origin];
 
-		/* Both in units of 1 / count of a seat. */
+		/* Both in units of 1 / count of a slot. */
 		gint64 fraction = size[origin] * trials % count;
-		gint64 owed = size[origin] * total - (origin_load[origin] + seats[origin]) * count;
+		gint64 deficit = size[origin] * total - (origin_load[origin] + slots[origin]) * count;
 
 		if (fraction == 0)
 			urgency[origin] = -G_MAXDOUBLE;
-		else if (owed <= 0)
-			urgency[origin] = (double)owed - 2.0 * count; /* after all that are owed something */
+		else if (deficit <= 0)
+			urgency[origin] = (double)deficit - 2.0 * count; /* after all that are behind */
 		else
-			urgency[origin] = (double)(owed - count) / fraction;
+			urgency[origin] = (double)(deficit - count) / fraction;
 	}
 	for (; spare > 0; spare--) {
-		Origin neediest = 0;
+		Origin most_urgent = 0;
 
 		for (Origin origin = 1; origin < ORIGINS; origin++) {
-			if (urgency[origin] > urgency[neediest])
-				neediest = origin;
+			if (urgency[origin] > urgency[most_urgent])
+				most_urgent = origin;
 		}
-		seats[neediest]++;
-		urgency[neediest] = -G_MAXDOUBLE;
+		slots[most_urgent]++;
+		urgency[most_urgent] = -G_MAXDOUBLE;
 	}
 }
 
@@ -70,23 +69,23 @@ apportion(const Pool *pool, const guint *load, guint trials, guint seats[ORIGINS
  * target.
  */
 static int *
-family_room_new(const Pool *pool, guint trials)
+family_quota_new(const Pool *pool, guint trials)
 {
-	int *room = g_new0(int, pool->count);
+	int *quota = g_new0(int, pool->count);
 	guint families = 0;
 
 	for (guint i = 0; i < pool->count; i++)
-		families += room[pool->items[i].family]++ == 0;
+		families += quota[pool->items[i].family]++ == 0;
 	for (guint family = 0; family < pool->count; family++) {
-		int fair_share = ((gint64)room[family] * trials + pool->count - 1) / pool->count;
+		int fair_share = ((gint64)quota[family] * trials + pool->count - 1) / pool->count;
 
-		room[family] = families >= trials && fair_share <= 2 && !pool->must_fill_evenly ? 1 : fair_share;
+		quota[family] = families >= trials && fair_share <= 2 && !pool->must_fill_evenly ? 1 : fair_share;
 	}
-	return room;
+	return quota;
 }
 
 static int
-compare_need(const Candidate *a, const Candidate *b)
+compare_priority(const Candidate *a, const Candidate *b)
 {
 	return a->load != b->load ? (a->load < b->load ? -1 : 1) : b->urgent - a->urgent;
 }
@@ -96,9 +95,9 @@ compare_candidates(const void *left, const void *right)
 {
 	const Candidate *a = left;
 	const Candidate *b = right;
-	int by_need = compare_need(a, b);
+	int by_priority = compare_priority(a, b);
 
-	return by_need != 0 ? by_need : (a->lot > b->lot) - (a->lot < b->lot);
+	return by_priority != 0 ? by_priority : (a->tie_break > b->tie_break) - (a->tie_break < b->tie_break);
 }
 
 /* A family is urgent when it has an item waiting for each list that it takes to even out the loads. */
@@ -120,45 +119,47 @@ candidates_new(const Pool *pool, const guint *load, guint trials, GRand *random)
 		bool urgent = load[i] == least && family_waiting[pool->items[i].family] * trials >= waiting;
 
 		candidates[i] =
-		    (Candidate){ .item = i, .load = load[i], .lot = g_rand_int(random), .urgent = urgent };
+		    (Candidate){ .item = i, .load = load[i], .tie_break = g_rand_int(random), .urgent = urgent };
 	}
 	qsort(candidates, pool->count, sizeof *candidates, compare_candidates);
 	return candidates;
 }
 
 static const PoolItem *
-item_of(const Draw *draw, const Candidate *candidate)
+item_of(const Selection *selection, const Candidate *candidate)
 {
-	return &draw->pool->items[candidate->item];
+	return &selection->pool->items[candidate->item];
 }
 
 static void
-set_taken(Draw *draw, Candidate *candidate, bool taken)
+set_taken(Selection *selection, Candidate *candidate, bool taken)
 {
-	const PoolItem *item = item_of(draw, candidate);
+	const PoolItem *item = item_of(selection, candidate);
 
 	candidate->taken = taken;
-	draw->seats[item->origin] += taken ? -1 : 1;
-	draw->family_room[item->family] += taken ? -1 : 1;
+	selection->slots[item->origin] += taken ? -1 : 1;
+	selection->family_quota[item->family] += taken ? -1 : 1;
 }
 
 /*
- * Fills one seat of an origin. If all its candidates' families are full, one of them displaces a relative of
- * another origin, which then looks for a seat in the same way: an augmenting path, at most ORIGINS long.
+ * Fills one slot of an origin. If all its candidates' families have used their quota, one candidate replaces
+ * an item of its family from another origin. That origin then fills its slot in the same way: an augmenting
+ * path, at most ORIGINS long.
  */
 static bool
-fill_seat(Draw *draw, Origin origin, bool tried[ORIGINS])
+fill_slot(Selection *selection, Origin origin, bool tried[ORIGINS])
 {
 	g_autoptr(GHashTable) blocked = g_hash_table_new(NULL, NULL); /* family -> its best candidate */
 
 	tried[origin] = true;
-	for (Candidate *candidate = draw->candidates; candidate < draw->candidates + draw->reach; candidate++) {
-		const PoolItem *item = item_of(draw, candidate);
+	for (Candidate *candidate = selection->candidates;
+	     candidate < selection->candidates + selection->eligible; candidate++) {
+		const PoolItem *item = item_of(selection, candidate);
 
 		if (candidate->taken || item->origin != origin)
 			continue;
-		if (draw->family_room[item->family] > 0) {
-			set_taken(draw, candidate, true);
+		if (selection->family_quota[item->family] > 0) {
+			set_taken(selection, candidate, true);
 			return true;
 		}
 		if (!g_hash_table_contains(blocked, GUINT_TO_POINTER(item->family)))
@@ -167,8 +168,9 @@ fill_seat(Draw *draw, Origin origin, bool tried[ORIGINS])
 	if (g_hash_table_size(blocked) == 0)
 		return false;
 
-	for (Candidate *relative = draw->candidates; relative < draw->candidates + draw->reach; relative++) {
-		const PoolItem *item = item_of(draw, relative);
+	for (Candidate *relative = selection->candidates; relative < selection->candidates + selection->eligible;
+	     relative++) {
+		const PoolItem *item = item_of(selection, relative);
 
 		if (!relative->taken || tried[item->origin])
 			continue;
@@ -176,32 +178,34 @@ fill_seat(Draw *draw, Origin origin, bool tried[ORIGINS])
 		Candidate *candidate = g_hash_table_lookup(blocked, GUINT_TO_POINTER(item->family));
 		if (candidate == NULL)
 			continue;
-		set_taken(draw, relative, false);
-		set_taken(draw, candidate, true);
-		if (fill_seat(draw, item->origin, tried))
+		set_taken(selection, relative, false);
+		set_taken(selection, candidate, true);
+		if (fill_slot(selection, item->origin, tried))
 			return true;
-		set_taken(draw, candidate, false);
-		set_taken(draw, relative, true);
+		set_taken(selection, candidate, false);
+		set_taken(selection, relative, true);
 	}
 	return false;
 }
 
-/* Fills what seats it can from the candidates within reach, and tells whether that was all of them. */
+/* Fills as many slots as it can from the eligible candidates, and tells whether that was all of them. */
 static bool
-fill_seats(Draw *draw)
+fill_slots(Selection *selection)
 {
 	bool full = true;
 
-	for (Candidate *candidate = draw->candidates; candidate < draw->candidates + draw->reach; candidate++) {
-		const PoolItem *item = item_of(draw, candidate);
+	for (Candidate *candidate = selection->candidates;
+	     candidate < selection->candidates + selection->eligible; candidate++) {
+		const PoolItem *item = item_of(selection, candidate);
 
-		if (!candidate->taken && draw->seats[item->origin] > 0 && draw->family_room[item->family] > 0)
-			set_taken(draw, candidate, true);
+		if (!candidate->taken && selection->slots[item->origin] > 0 &&
+		    selection->family_quota[item->family] > 0)
+			set_taken(selection, candidate, true);
 	}
 	for (Origin origin = 0; origin < ORIGINS; origin++) {
-		while (draw->seats[origin] > 0 && fill_seat(draw, origin, (bool[ORIGINS]){ false }))
+		while (selection->slots[origin] > 0 && fill_slot(selection, origin, (bool[ORIGINS]){ false }))
 			continue;
-		full = full && draw->seats[origin] == 0;
+		full = full && selection->slots[origin] == 0;
 	}
 	return full;
 }
@@ -216,22 +220,26 @@ list_balanced(const Pool *pool, const guint *load, guint trials, GRand *random)
 		return list;
 
 	g_autofree Candidate *candidates = candidates_new(pool, load, trials, random);
-	g_autofree int *family_room = family_room_new(pool, trials);
-	Draw draw = { .pool = pool, .candidates = candidates, .family_room = family_room };
+	g_autofree int *family_quota = family_quota_new(pool, trials);
+	Selection selection = { .pool = pool, .candidates = candidates, .family_quota = family_quota };
 
-	/* Reach for less needy items only when the needier cannot do, and for relatives only after that. */
-	apportion(pool, load, trials, draw.seats);
-	while (!fill_seats(&draw)) {
-		if (draw.reach == pool->count) {
+	/*
+	 * If slots stay empty, make the next group of candidates eligible. Once all are, raise the families'
+	 * quotas.
+	 */
+	share_among_origins(pool, load, trials, selection.slots);
+	while (!fill_slots(&selection)) {
+		if (selection.eligible == pool->count) {
 			for (guint family = 0; family < pool->count; family++)
-				family_room[family]++;
+				family_quota[family]++;
 			continue;
 		}
-		for (const Candidate *first = &candidates[draw.reach];
-		     draw.reach < pool->count && compare_need(first, &candidates[draw.reach]) == 0;)
-			draw.reach++;
+		for (const Candidate *first = &candidates[selection.eligible];
+		     selection.eligible < pool->count &&
+		     compare_priority(first, &candidates[selection.eligible]) == 0;)
+			selection.eligible++;
 	}
-	for (guint i = 0; i < draw.reach; i++) {
+	for (guint i = 0; i < selection.eligible; i++) {
 		if (candidates[i].taken)
 			g_array_append_val(list, candidates[i].item);
 	}

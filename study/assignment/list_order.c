@@ -7,7 +7,7 @@ enum {
 typedef struct {
 	guint item;
 	guint family;
-	guint relatives; /* in this list, itself included */
+	guint family_size; /* in this list, itself included */
 	double place;
 } Slot;
 
@@ -43,26 +43,26 @@ scatter(Slot *slots, guint count, GRand *random)
 		while (end < count && slots[end].family == slots[first].family)
 			end++;
 		for (guint i = first; i < end; i++) {
-			slots[i].relatives = end - first;
-			slots[i].place = (i - first + offset) / slots[i].relatives;
+			slots[i].family_size = end - first;
+			slots[i].place = (i - first + offset) / slots[i].family_size;
 		}
 	}
 	qsort(slots, count, sizeof *slots, by_place);
 }
 
-/* How often relatives are closer on the circle than half their even distance, or are neighbours. */
+/* How often two items of a family are neighbours on the circle, or closer than half their even distance. */
 static guint
-crowding(const Slot *slots, guint count)
+count_close_pairs(const Slot *slots, guint count)
 {
-	guint crowded = 0;
+	guint close_pairs = 0;
 
 	for (guint i = 0; i < count; i++) {
-		guint wanted = slots[i].relatives > 1 ? MAX(2, count / slots[i].relatives / 2) : 0;
+		guint wanted = slots[i].family_size > 1 ? MAX(2, count / slots[i].family_size / 2) : 0;
 
 		for (guint distance = 1; distance < wanted; distance++)
-			crowded += slots[(i + distance) % count].family == slots[i].family;
+			close_pairs += slots[(i + distance) % count].family == slots[i].family;
 	}
-	return crowded;
+	return close_pairs;
 }
 
 void
@@ -71,18 +71,18 @@ list_shuffle(const Pool *pool, GArray *list, GRand *random)
 	guint count = list->len;
 	guint *items = &g_array_index(list, guint, 0);
 	g_autofree Slot *slots = g_new(Slot, count);
-	guint least_crowding = G_MAXUINT;
+	guint fewest_close_pairs = G_MAXUINT;
 
 	for (guint i = 0; i < count; i++)
 		slots[i] = (Slot){ .item = items[i], .family = pool->items[items[i]].family };
 
-	for (int attempt = 0; count > 0 && attempt < ATTEMPTS && least_crowding > 0; attempt++) {
+	for (int attempt = 0; count > 0 && attempt < ATTEMPTS && fewest_close_pairs > 0; attempt++) {
 		scatter(slots, count, random);
 
-		guint crowded = crowding(slots, count);
-		if (crowded >= least_crowding)
+		guint close_pairs = count_close_pairs(slots, count);
+		if (close_pairs >= fewest_close_pairs)
 			continue;
-		least_crowding = crowded;
+		fewest_close_pairs = close_pairs;
 
 		/* Cutting the circle anywhere makes every position equally likely for every item. */
 		guint cut = g_rand_int_range(random, 0, count);

@@ -1,6 +1,6 @@
 #include "study/assignment/pool.h"
 
-/* The first item that bore this label, whatever its letter case. */
+/* The first item that had this label, whatever its letter case. */
 static guint
 first_with(GHashTable *seen, const char *label, guint item)
 {

@@ -3,5 +3,5 @@
 
 #include "db/db.h"
 
-/* Moves the tally of every item that the rater has rated. The caller has locked the rater's row. */
+/* Adds `by` to the tally of every item that the rater has rated. The caller has locked the rater's row. */
 bool tally_move(Db *db, int rater_id, int by, GError **error);

@@ -8,17 +8,22 @@ gallery_page(Db *db, const Study *study, const ItemFilter *filter, int offset, i
 {
 	return rows_into_json(db_query(
 	    db, error,
-	    "WITH found AS (SELECT id FROM item WHERE study_id = $1 AND $2 IN ('', origin) AND $3 IN ('', application)"
-	    "  AND ($4 = '' OR EXISTS (SELECT FROM json_each_text(attributes) WHERE key || '=' || value = $4))"
-	    "  AND $5 IN ('', CASE WHEN retired_at IS NULL THEN coalesce(screening, 'used') ELSE 'retired' END)"
-	    "  AND ($6 = '' OR strpos(lower(concat_ws(' ', name, scenario, block, family,"
-	    "    (SELECT string_agg(value, ' ') FROM json_each_text(attributes)))), lower($6)) > 0)),"
-	    " shown AS (SELECT name, scenario, origin, application, current_image, next_image, ratings,"
-	    "   retired_at IS NOT NULL AS is_retired, screening"
-	    "  FROM (SELECT id FROM found ORDER BY id OFFSET $7 LIMIT $8) page JOIN item USING (id)"
-	    "  JOIN tally ON item_id = id ORDER BY id)"
-	    " SELECT json_build_object('total', (SELECT count(*) FROM found),"
-	    "  'items', (SELECT coalesce(json_agg(shown), '[]') FROM shown))",
+	    "WITH found AS ("
+	    "   SELECT id FROM item"
+	    "   WHERE study_id = $1 AND $2 IN ('', origin) AND $3 IN ('', application)"
+	    "     AND ($4 = '' OR EXISTS (SELECT FROM json_each_text(attributes) WHERE key || '=' || value = $4))"
+	    "     AND $5 IN ('', CASE WHEN retired_at IS NULL THEN coalesce(screening, 'used') ELSE 'retired' END)"
+	    "     AND ($6 = '' OR strpos(lower(concat_ws(' ', name, scenario, block, family,"
+	    "       (SELECT string_agg(value, ' ') FROM json_each_text(attributes)))), lower($6)) > 0)"
+	    " ), shown AS ("
+	    "   SELECT name, scenario, origin, application, current_image, next_image, ratings,"
+	    "     retired_at IS NOT NULL AS is_retired, screening"
+	    "   FROM (SELECT id FROM found ORDER BY id OFFSET $7 LIMIT $8) page"
+	    "     JOIN item USING (id) JOIN tally ON item_id = id"
+	    "   ORDER BY id"
+	    " ) SELECT json_build_object("
+	    "   'total', (SELECT count(*) FROM found),"
+	    "   'items', (SELECT coalesce(json_agg(shown), '[]') FROM shown))",
 	    db_int(study->id), db_text(filter->origin), db_text(filter->application), db_text(filter->attribute),
 	    db_text(filter->status), db_text(filter->search), db_int(offset), db_int(count)));
 }
@@ -28,16 +33,21 @@ gallery_choices(Db *db, const Study *study, const ItemFilter *filter, GError **e
 {
 	return db_list(
 	    db, error,
-	    "WITH attribute AS (SELECT key, value, count(*) AS items, count(*) OVER (PARTITION BY key) AS kinds"
-	    "  FROM item, json_each_text(attributes) WHERE study_id = $1 AND value <> '' GROUP BY key, value),"
-	    " option (name, value, label, items, chosen) AS ("
-	    "  SELECT 'origin', origin, origin, count(*), origin = $2 FROM item WHERE study_id = $1 GROUP BY origin"
-	    "  UNION ALL SELECT 'application', application, application, count(*), application = $3 FROM item"
-	    "   WHERE study_id = $1 AND application <> '' GROUP BY application"
-	    "  UNION ALL SELECT 'attribute', key || '=' || value, key || ': ' || left(value, 60), items,"
-	    "   key || '=' || value = $4 FROM attribute WHERE kinds <= $5 OR key || '=' || value = $4)"
-	    " SELECT name, initcap(name) AS heading, json_agg(option ORDER BY label) AS options FROM option"
-	    " GROUP BY name ORDER BY array_position('{origin,application,attribute}', name)",
+	    "WITH attribute AS ("
+	    "   SELECT key, value, count(*) AS items, count(*) OVER (PARTITION BY key) AS distinct_values"
+	    "   FROM item, json_each_text(attributes) WHERE study_id = $1 AND value <> '' GROUP BY key, value"
+	    " ), option (name, value, label, items, chosen) AS ("
+	    "   SELECT 'origin', origin, origin, count(*), origin = $2"
+	    "   FROM item WHERE study_id = $1 GROUP BY origin"
+	    "   UNION ALL"
+	    "   SELECT 'application', application, application, count(*), application = $3"
+	    "   FROM item WHERE study_id = $1 AND application <> '' GROUP BY application"
+	    "   UNION ALL"
+	    "   SELECT 'attribute', key || '=' || value, key || ': ' || left(value, 60), items,"
+	    "     key || '=' || value = $4"
+	    "   FROM attribute WHERE distinct_values <= $5 OR key || '=' || value = $4"
+	    " ) SELECT name, initcap(name) AS heading, json_agg(option ORDER BY label) AS options"
+	    " FROM option GROUP BY name ORDER BY array_position('{origin,application,attribute}', name)",
 	    db_int(study->id), db_text(filter->origin), db_text(filter->application), db_text(filter->attribute),
 	    db_int(MOST_ATTRIBUTE_VALUES));
 }
@@ -62,18 +72,25 @@ read_ratings(Db *db, const Study *study, int item_id, GError **error)
 {
 	return rows_into_json(db_query(
 	    db, error,
-	    "WITH given AS (SELECT number, rating, response_ms,"
-	    "   exclusion IS NOT NULL OR ($3 AND finished_at IS NULL) AS is_excluded"
-	    "  FROM answer JOIN rater ON rater.id = rater_id WHERE item_id = $1),"
-	    " levels AS (SELECT level, count(rating) AS count FROM generate_series(0, 4) AS level"
-	    "  LEFT JOIN given ON rating = level AND NOT is_excluded GROUP BY level ORDER BY level),"
-	    " latest AS (SELECT rater_name(number) AS rater, rating::text, response_ms / 1000.0 AS seconds, is_excluded"
-	    "  FROM given ORDER BY number DESC LIMIT $2)"
-	    " SELECT json_build_object('answers', count(*), 'is_cut', count(*) > $2,"
-	    "  'rated', count(rating) FILTER (WHERE NOT is_excluded), 'mean', avg(rating) FILTER (WHERE NOT is_excluded),"
-	    "  'skips', count(*) FILTER (WHERE rating IS NULL AND NOT is_excluded),"
-	    "  'levels', (SELECT json_agg(levels) FROM levels), 'latest', (SELECT json_agg(latest) FROM latest))"
-	    " FROM given",
+	    "WITH answers AS ("
+	    "   SELECT number, rating, response_ms,"
+	    "     exclusion IS NOT NULL OR ($3 AND finished_at IS NULL) AS is_excluded"
+	    "   FROM answer JOIN rater ON rater.id = rater_id WHERE item_id = $1"
+	    " ), levels AS ("
+	    "   SELECT level, count(rating) AS count"
+	    "   FROM generate_series(0, 4) AS level LEFT JOIN answers ON rating = level AND NOT is_excluded"
+	    "   GROUP BY level ORDER BY level"
+	    " ), latest AS ("
+	    "   SELECT rater_name(number) AS rater, rating::text, response_ms / 1000.0 AS seconds, is_excluded"
+	    "   FROM answers ORDER BY number DESC LIMIT $2"
+	    " ) SELECT json_build_object("
+	    "   'answers', count(*), 'is_cut', count(*) > $2,"
+	    "   'rated', count(rating) FILTER (WHERE NOT is_excluded),"
+	    "   'mean', avg(rating) FILTER (WHERE NOT is_excluded),"
+	    "   'skips', count(*) FILTER (WHERE rating IS NULL AND NOT is_excluded),"
+	    "   'levels', (SELECT json_agg(levels) FROM levels),"
+	    "   'latest', (SELECT json_agg(latest) FROM latest))"
+	    " FROM answers",
 	    db_int(item_id), db_int(MOST_RATINGS_LISTED), db_int(study->settings->analysis->exclude_unfinished)));
 }
 
@@ -83,15 +100,20 @@ gallery_item(Db *db, const Study *study, const char *name, GError **error)
 	g_autoptr(cJSON) found = db_list(
 	    db, error,
 	    "SELECT id, name, scenario, origin, application, block, family, next_html, expected_html,"
-	    "  screening, lowest_right, highest_right, feedback,"
-	    "  (SELECT json_agg(image ORDER BY place) FROM (SELECT place, role, id, width, height,"
-	    "    upper(substr(media_type, 7)) AS format FROM file JOIN (VALUES (1, 'Current', current_image),"
-	    "    (2, 'Next', next_image), (3, 'Expected', expected_image)) AS roles (place, role, id) USING (id)) image"
-	    "  ) AS images,"
-	    "  (SELECT json_agg(pair) FROM json_each_text(attributes) pair WHERE value <> '') AS attributes,"
-	    "  (SELECT name FROM item o WHERE study_id = $1 AND o.id < item.id ORDER BY id DESC LIMIT 1) AS previous,"
-	    "  (SELECT name FROM item o WHERE study_id = $1 AND o.id > item.id ORDER BY id LIMIT 1) AS following,"
-	    "  " SQL_MINUTE("retired_at") " AS retired_at FROM item WHERE study_id = $1 AND name = $2",
+	    "   screening, lowest_right, highest_right, feedback,"
+	    "   (SELECT json_agg(image ORDER BY place) FROM ("
+	    "     SELECT place, role, id, width, height, upper(substr(media_type, 7)) AS format"
+	    "     FROM file JOIN ("
+	    "       VALUES (1, 'Current', current_image), (2, 'Next', next_image), (3, 'Expected', expected_image)"
+	    "     ) AS roles (place, role, id) USING (id)"
+	    "   ) image) AS images,"
+	    "   (SELECT json_agg(pair) FROM json_each_text(attributes) pair WHERE value <> '') AS attributes,"
+	    "   (SELECT name FROM item other WHERE study_id = $1 AND other.id < item.id"
+	    "     ORDER BY id DESC LIMIT 1) AS previous,"
+	    "   (SELECT name FROM item other WHERE study_id = $1 AND other.id > item.id"
+	    "     ORDER BY id LIMIT 1) AS following,"
+	    "   utc_minute(retired_at) AS retired_at"
+	    " FROM item WHERE study_id = $1 AND name = $2",
 	    db_int(study->id), db_text(name));
 
 	if (found == NULL)
@@ -123,6 +145,6 @@ gallery_file(Db *db, const Study *study, int file_id, char **media_type, GError 
 		error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no such file.", study->name);
 		return NULL;
 	}
-	*media_type = g_strdup(rows_text(rows, 0, 0));
-	return rows_into_bytes(g_steal_pointer(&rows), 0, 1);
+	*media_type = g_strdup(rows_text(rows, 0, "media_type"));
+	return rows_into_bytes(g_steal_pointer(&rows), 0, "content");
 }

@@ -11,32 +11,33 @@
 #include <sodium.h>
 
 enum {
-	STRETCH_BYTES = 4 << 20,
-	REST_US = 200000,
+	BYTES_BETWEEN_PAUSES = 4 << 20,
+	PAUSE_US = 200000,
 };
 
 typedef struct {
 	Db *db;
 	const Problems *problems;
 	int *file_ids; /* by SetFile.index */
-	size_t unrested_bytes;
+	size_t bytes_since_pause;
 } Import;
 
-/* An import at full speed fills the disk's queue, where ratings would wait. So it rests while anyone is
- * rating. */
+/*
+ * An import at full speed fills the disk's queue, which delays ratings. So it pauses while anyone is rating.
+ */
 static bool
-give_way(Import *import, size_t size, GError **error)
+pause_for_raters(Import *import, size_t size, GError **error)
 {
-	import->unrested_bytes += size;
-	if (import->unrested_bytes < STRETCH_BYTES)
+	import->bytes_since_pause += size;
+	if (import->bytes_since_pause < BYTES_BETWEEN_PAUSES)
 		return true;
-	import->unrested_bytes = 0;
+	import->bytes_since_pause = 0;
 
 	g_autoptr(Rows) active = db_query(import->db, error,
-	                                  "SELECT FROM rater WHERE number IS NOT NULL AND finished_at IS NULL"
-	                                  " AND active_at > clock_timestamp() - interval '10 seconds' LIMIT 1");
+	                                  "SELECT FROM rater WHERE is_unfinished(rater)"
+	                                  "   AND active_at > clock_timestamp() - interval '10 seconds' LIMIT 1");
 	if (active != NULL && rows_count(active) > 0)
-		g_usleep(REST_US);
+		g_usleep(PAUSE_US);
 	return active != NULL;
 }
 
@@ -62,8 +63,8 @@ insert_file(const SetFile *file, GBytes *content, void *data, GError **error)
 	             db_bytes(digest, sizeof digest), db_bytes(bytes, size));
 	if (rows == NULL)
 		return false;
-	import->file_ids[file->index] = rows_int(rows, 0, 0);
-	return give_way(import, size, error);
+	import->file_ids[file->index] = rows_int(rows, 0, "id");
+	return pause_for_raters(import, size, error);
 }
 
 static Param
@@ -83,13 +84,15 @@ insert_item(const Import *import, int study_id, const SetItem *item, GStrv attri
 	g_autofree char *json = cJSON_PrintUnformatted(attributes);
 	return db_run(
 	    import->db, error,
-	    "WITH made AS (INSERT INTO item (study_id, name, scenario, origin, application, block, family,"
-	    "   attributes, current_image, next_image, expected_image, next_html, expected_html, retired_at,"
-	    "   screening, lowest_right, highest_right, feedback)"
-	    "   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, CASE WHEN $14 THEN now() END,"
-	    "   $15, CASE WHEN $15::text IS NOT NULL THEN $16::int END, CASE WHEN $15 IS NOT NULL THEN $17::int END, $18)"
-	    "   RETURNING id, study_id)"
-	    " INSERT INTO tally (item_id, study_id) TABLE made",
+	    "WITH created AS ("
+	    "   INSERT INTO item (study_id, name, scenario, origin, application, block, family, attributes,"
+	    "     current_image, next_image, expected_image, next_html, expected_html,"
+	    "     retired_at, screening, lowest_right, highest_right, feedback)"
+	    "   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,"
+	    "     CASE WHEN $14 THEN now() END, $15, CASE WHEN $15::text IS NOT NULL THEN $16::int END,"
+	    "     CASE WHEN $15 IS NOT NULL THEN $17::int END, $18)"
+	    "   RETURNING id, study_id"
+	    " ) INSERT INTO tally (item_id, study_id) SELECT id, study_id FROM created",
 	    db_int(study_id), db_text(item->name), db_text(item->scenario), db_text(origin_name(item->origin)),
 	    db_text(item->application), db_text(item->block), db_text(item->family), db_text(json),
 	    file_id(import, item, FILE_CURRENT), file_id(import, item, FILE_NEXT),
@@ -123,7 +126,7 @@ agrees_on_blocks(const Study *study, const FaultSet *set)
 
 /* The set's items must fit in among those that the study has. */
 static bool
-check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, GError **error)
+check_against_study(Db *db, const Study *study, const FaultSet *set, Problems *problems, GError **error)
 {
 	g_autoptr(GString) names = db_array_new();
 	SetItem **items = (SetItem **)set->items->pdata;
@@ -131,12 +134,13 @@ check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, G
 	for (guint i = 0; i < set->items->len; i++)
 		db_array_add_text(names, items[i]->name);
 
-	g_autoptr(Rows) taken = db_query(db, error,
-	                                 "SELECT n FROM unnest($2::text[]) WITH ORDINALITY AS given (name, n)"
-	                                 " JOIN item USING (name) WHERE study_id = $1",
-	                                 db_int(study->id), db_text(names->str));
+	g_autoptr(Rows) taken =
+	    db_query(db, error,
+	             "SELECT position FROM unnest($2::text[]) WITH ORDINALITY AS given (name, position)"
+	             " JOIN item USING (name) WHERE study_id = $1",
+	             db_int(study->id), db_text(names->str));
 	for (int row = 0; taken != NULL && row < rows_count(taken); row++) {
-		const SetItem *item = items[rows_int(taken, row, 0) - 1];
+		const SetItem *item = items[rows_int(taken, row, "position") - 1];
 
 		problems_add(problems, SET_ITEMS_FILE, item->row,
 		             "the study has an item \"%s\" already. Give this one another name.", item->name);
@@ -152,7 +156,7 @@ check_fit(Db *db, const Study *study, const FaultSet *set, Problems *problems, G
 
 /* Two spellings would split one application in the statistics. */
 static bool
-adopt_spellings(Db *db, const Study *study, const FaultSet *set, GError **error)
+match_application_spellings(Db *db, const Study *study, const FaultSet *set, GError **error)
 {
 	g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(Rows) known =
@@ -161,7 +165,7 @@ adopt_spellings(Db *db, const Study *study, const FaultSet *set, GError **error)
 	if (known == NULL)
 		return false;
 	for (int row = 0; row < rows_count(known); row++) {
-		const char *name = rows_text(known, row, 0);
+		const char *name = rows_text(known, row, "application");
 
 		g_hash_table_insert(spellings, g_utf8_casefold(name, -1), (char *)name);
 	}
@@ -186,7 +190,7 @@ is_first_set(const Study *study)
 }
 
 static void
-list_name(GString *names, const char *name)
+append_name(GString *names, const char *name)
 {
 	g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
 }
@@ -196,21 +200,21 @@ static void
 keep_own_values(cJSON *merged, const cJSON *draft, const cJSON *defaults, GString *kept)
 {
 	for (const cJSON *own = draft->child; own != NULL; own = own->next) {
-		cJSON *offered = json_get(merged, own->string);
-		const cJSON *usual = json_get(defaults, own->string);
+		cJSON *from_set = json_get(merged, own->string);
+		const cJSON *default_value = json_get(defaults, own->string);
 
 		if (cJSON_IsObject(own)) {
-			keep_own_values(offered, own, usual, kept);
-		} else if (!cJSON_Compare(own, usual, true) && !cJSON_Compare(own, offered, true)) {
+			keep_own_values(from_set, own, default_value, kept);
+		} else if (!cJSON_Compare(own, default_value, true) && !cJSON_Compare(own, from_set, true)) {
 			cJSON_ReplaceItemInObjectCaseSensitive(merged, own->string, cJSON_Duplicate(own, true));
-			list_name(kept, own->string);
+			append_name(kept, own->string);
 		}
 	}
 }
 
-/* The study's configuration with all that the set offers laid over it. */
+/* The study's configuration, with the set's settings and texts in place of its own. */
 static cJSON *
-read_offer(const Study *study, const FaultSet *set, Problems *problems)
+overlay_set_configuration(const Study *study, const FaultSet *set, Problems *problems)
 {
 	if (!is_first_set(study))
 		return study_configuration(study);
@@ -233,7 +237,7 @@ merge_configuration(const Study *study, const FaultSet *set, GString *kept, Prob
 	g_autoptr(cJSON) defaults = configuration_new(settings, embedded_text("templates/defaults/consent.md"),
 	                                              embedded_text("templates/defaults/instructions.md"));
 	g_autoptr(cJSON) draft = study_configuration(study);
-	cJSON *merged = read_offer(study, set, problems);
+	cJSON *merged = overlay_set_configuration(study, set, problems);
 
 	keep_own_values(merged, draft, defaults, kept);
 	return merged;
@@ -245,12 +249,14 @@ update_study(Db *db, const Study *study, const cJSON *configuration, GError **er
 {
 	g_autofree char *json = cJSON_PrintUnformatted(configuration);
 
-	return db_run(db, error,
-	              "WITH agreed AS (UPDATE consent SET markdown = $2::jsonb ->> 'consent'"
-	              "  WHERE study_id = $1 AND version = $3)"
-	              " UPDATE study SET settings = $2::jsonb - 'consent' - 'instructions',"
-	              "  instructions = $2::jsonb ->> 'instructions' WHERE id = $1",
-	              db_int(study->id), db_text(json), db_int(study->consent_version));
+	return db_run(
+	    db, error,
+	    "WITH consent_text AS ("
+	    "   UPDATE consent SET markdown = $2::jsonb ->> 'consent' WHERE study_id = $1 AND version = $3"
+	    " ) UPDATE study SET settings = $2::jsonb - 'consent' - 'instructions',"
+	    "   instructions = $2::jsonb ->> 'instructions'"
+	    " WHERE id = $1",
+	    db_int(study->id), db_text(json), db_int(study->consent_version));
 }
 
 static char *
@@ -274,12 +280,13 @@ static char *
 add_items(const Import *import, int study_id, const FaultSet *set, Problems *problems, GError **error)
 {
 	g_autoptr(Study) study = study_lock(import->db, study_id, error);
-	if (study == NULL || !check_draft(study, error) || !check_fit(import->db, study, set, problems, error))
+	if (study == NULL || !check_draft(study, error) ||
+	    !check_against_study(import->db, study, set, problems, error))
 		return NULL;
 
 	g_autoptr(GString) kept = g_string_new(NULL);
 	g_autoptr(cJSON) configuration = merge_configuration(study, set, kept, problems);
-	if (!problems_check(problems, error) || !adopt_spellings(import->db, study, set, error))
+	if (!problems_check(problems, error) || !match_application_spellings(import->db, study, set, error))
 		return NULL;
 	for (guint i = 0; i < set->items->len; i++) {
 		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))
@@ -296,14 +303,15 @@ study_add_set(Db *db, const Study *study, const char *path, Problems *problems, 
               GError **error)
 {
 	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, problems, error) : NULL;
-	if (set == NULL || !check_fit(db, study, set, problems, error))
+	if (set == NULL || !check_against_study(db, study, set, problems, error))
 		return 0;
-	cJSON_Delete(read_offer(study, set, problems)); /* its problems show before any file is stored */
+	cJSON_Delete(
+	    overlay_set_configuration(study, set, problems)); /* its problems show before any file is stored */
 
 	g_autofree int *file_ids = g_new0(int, set->files->len);
 	Import import = { db, problems, file_ids };
 
-	/* Written out bit by bit, the screenshots never pile up in front of a rating's commit. */
+	/* Flushing the screenshots in small parts keeps a rating's commit from waiting for all of them. */
 	if (!db_script(db, "SET LOCAL backend_flush_after = '256kB'", error) ||
 	    !fault_set_read_files(set, problems, insert_file, &import, error) || !problems_check(problems, error))
 		return 0;

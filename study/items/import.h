@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/create.h"
+#include "study/study.h"
 
 /*
  * Adds the fault set at `path` to a draft, inside the caller's transaction. The first set also brings its

@@ -23,14 +23,14 @@ lock_item(Db *db, int study_id, const char *name, Study **study, GError **error)
 		error_set(error, ERROR_NOT_FOUND, "The study \"%s\" has no item \"%s\".", (*study)->name, name);
 		return NULL;
 	}
-	return study_item(*study, rows_int(rows, 0, 0));
+	return study_item(*study, rows_int(rows, 0, "id"));
 }
 
 static bool
-conclude(Db *db, const Study *study, const char *deed, const char *name, GError **error)
+record_change(Db *db, const Study *study, const char *action, const char *name, GError **error)
 {
 	return study_revise(db, study->id, error) &&
-	       activity_log_add(db, study->id, error, "%s the item \"%s\"", deed, name);
+	       activity_log_add(db, study->id, error, "%s the item \"%s\"", action, name);
 }
 
 bool
@@ -54,11 +54,11 @@ item_set_scenario(Db *db, int study_id, const char *name, const char *scenario, 
 		return error_set(error, ERROR_INVALID, "A scenario has 1 to %d characters.", SET_LONGEST_TEXT);
 	return db_run(db, error, "UPDATE item SET scenario = $2 WHERE id = $1", db_int(item->id),
 	              db_text(text)) &&
-	       conclude(db, study, "changed the scenario of", name, error);
+	       record_change(db, study, "changed the scenario of", name, error);
 }
 
 static bool
-check_spare(const Study *study, const Item *item, const char *name, GError **error)
+check_not_last(const Study *study, const Item *item, const char *name, GError **error)
 {
 	return study->pool->count != 1 || item != &study->items[0] ||
 	       error_set(error, ERROR_CONFLICT, "\"%s\" is the last item in use, and a study needs one.", name);
@@ -67,18 +67,18 @@ check_spare(const Study *study, const Item *item, const char *name, GError **err
 static bool
 store_screening(Db *db, const Study *study, const Item *item, const TypedScreening *typed, GError **error)
 {
-	g_autoptr(Rows) rows =
-	    db_query(db, error, "SELECT origin, block = '' FROM item WHERE id = $1", db_int(item->id));
+	g_autoptr(Rows) rows = db_query(
+	    db, error, "SELECT origin, block = '' AS lacks_block FROM item WHERE id = $1", db_int(item->id));
 	g_autofree char *feedback = text_tidy_lines(typed->feedback);
 	Origin origin = ORIGIN_NONE;
 	AnswerKey screening;
 
-	if (rows == NULL || !origin_parse(rows_text(rows, 0, 0), &origin) ||
+	if (rows == NULL || !origin_parse(rows_text(rows, 0, "origin"), &origin) ||
 	    !answer_key_parse(typed->kind, typed->lowest_right, typed->highest_right, origin, &screening, error))
 		return false;
 	if (g_utf8_strlen(feedback, -1) > SET_LONGEST_TEXT)
 		return error_set(error, ERROR_INVALID, "Shorten the feedback to %d characters.", SET_LONGEST_TEXT);
-	if (screening.kind == SCREENING_NONE && study->has_blocks && rows_bool(rows, 0, 1))
+	if (screening.kind == SCREENING_NONE && study->has_blocks && rows_bool(rows, 0, "lacks_block"))
 		return error_set(error, ERROR_CONFLICT, "This item has no block, so it can only screen.");
 	return db_run(db, error,
 	              "UPDATE item SET screening = $2, feedback = $5,"
@@ -100,9 +100,9 @@ item_set_screening(Db *db, int study_id, const char *name, const TypedScreening 
 	if (is_frozen)
 		return error_set(error, ERROR_CONFLICT,
 		                 "The item is frozen, because raters have started. You can retire it instead.");
-	return (*typed->kind == '\0' || check_spare(study, item, name, error)) &&
+	return (*typed->kind == '\0' || check_not_last(study, item, name, error)) &&
 	       store_screening(db, study, item, typed, error) &&
-	       conclude(db, study, "changed the screening of", name, error) &&
+	       record_change(db, study, "changed the screening of", name, error) &&
 	       blocks_form_again(db, study_id, error);
 }
 
@@ -114,16 +114,16 @@ set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 	if (item == NULL)
 		return false;
 
-	const char *deed = retire ? "retired" : "restored";
+	const char *action = retire ? "retired" : "restored";
 
 	if (retire == item->is_retired)
 		return true;
-	if (retire && !check_spare(study, item, name, error))
+	if (retire && !check_not_last(study, item, name, error))
 		return false;
 	return db_run(db, error, "UPDATE item SET retired_at = CASE WHEN $2 THEN now() END WHERE id = $1",
 	              db_int(item->id), db_int(retire)) &&
-	       amendment_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", deed }, error) &&
-	       conclude(db, study, deed, name, error) && blocks_form_again(db, study_id, error) &&
+	       amendment_add(db, study, &(Amendment){ AMENDED_ITEM, name, "", action }, error) &&
+	       record_change(db, study, action, name, error) && blocks_form_again(db, study_id, error) &&
 	       limit_enforce(db, study_id, error);
 }
 
@@ -152,11 +152,14 @@ item_remove(Db *db, int study_id, const char *name, GError **error)
 		return error_set(error, ERROR_CONFLICT,
 		                 "Only a draft's items can be removed. You can retire \"%s\" instead.", name);
 
-	g_autoptr(Rows) files = db_query(
-	    db, error,
-	    "WITH ended AS (DELETE FROM rater WHERE study_id = $1 AND is_pilot AND $2 = ANY (items))"
-	    " DELETE FROM item WHERE id = $2 RETURNING ARRAY(SELECT file_id FROM item_file WHERE item_id = $2)",
-	    db_int(study_id), db_int(item->id));
-	return files != NULL && db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, 0))) &&
-	       conclude(db, study, "removed", name, error);
+	g_autoptr(Rows) files =
+	    db_query(db, error,
+	             "WITH ended_pilots AS ("
+	             "   DELETE FROM rater WHERE study_id = $1 AND is_pilot AND $2 = ANY (items)"
+	             " ) DELETE FROM item WHERE id = $2"
+	             " RETURNING ARRAY(SELECT file_id FROM item_file WHERE item_id = $2) AS ids",
+	             db_int(study_id), db_int(item->id));
+	return files != NULL &&
+	       db_run(db, error, "SELECT release_files($1)", db_text(rows_text(files, 0, "ids"))) &&
+	       record_change(db, study, "removed", name, error);
 }

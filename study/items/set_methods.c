@@ -15,10 +15,10 @@ set_methods_add(Db *db, const Study *study, const char *method, GError **error)
 char *
 set_methods_read(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Rows) rows =
-	    db_query(db, error, "SELECT (SELECT set_methods FROM study WHERE id = $1)", db_int(study->id));
+	g_autoptr(Rows) rows = db_query(
+	    db, error, "SELECT (SELECT set_methods FROM study WHERE id = $1) AS methods", db_int(study->id));
 
-	return rows != NULL ? g_strdup(rows_text(rows, 0, 0) ?: "") : NULL;
+	return rows != NULL ? g_strdup(rows_text(rows, 0, "methods") ?: "") : NULL;
 }
 
 bool

@@ -9,18 +9,24 @@
 
 #define TEMPLATE_FOLDER "templates/set"
 
-/* The query's columns: the attributes, then the files in the order of FileRole, then plain cells. */
-#define FIRST_FILE 1
-#define FIRST_CELL (FIRST_FILE + FILE_ROLES)
+/* The columns of items.csv that name a file. */
+static const char *const FILE_COLUMNS[FILE_ROLES] = {
+	[FILE_CURRENT] = "current",
+	[FILE_NEXT] = "next",
+	[FILE_EXPECTED] = "expected",
+	[FILE_NEXT_HTML] = "next_html",
+	[FILE_EXPECTED_HTML] = "expected_html",
+};
 
 typedef struct {
 	Db *db;
 	Zip *zip;
-	const Rows *items;
+	const Rows *cells;    /* what goes into items.csv as it is */
+	const Rows *contents; /* the same items' files and attributes */
 	const Rows *attribute_names;
 	GHashTable *paths; /* of the files written so far, by their ids */
 	GString *csv;
-} Pack;
+} SetWriter;
 
 static bool
 add_text(Zip *zip, const char *path, const char *text, GError **error)
@@ -41,72 +47,80 @@ add_texts(Zip *zip, const Settings *settings, const char *consent, const char *i
 
 /* A file is named after the first row that has it, by number: an item's name could be anything. */
 static const char *
-add_file(Pack *pack, int row, int column, GError **error)
+add_file(SetWriter *writer, int row, FileRole role, GError **error)
 {
-	int id = rows_int(pack->items, row, column);
-	const char *known = id != 0 ? g_hash_table_lookup(pack->paths, GINT_TO_POINTER(id)) : "";
+	int id = rows_int(writer->contents, row, FILE_COLUMNS[role]);
+	const char *known = id != 0 ? g_hash_table_lookup(writer->paths, GINT_TO_POINTER(id)) : "";
 	if (known != NULL)
 		return known;
 
-	Rows *file =
-	    db_query_bytes(pack->db, error,
-	                   "SELECT split_part(media_type, '/', 2), content FROM file WHERE id = $1", db_int(id));
+	Rows *file = db_query_bytes(
+	    writer->db, error,
+	    "SELECT split_part(media_type, '/', 2) AS extension, content FROM file WHERE id = $1", db_int(id));
 	if (file == NULL)
 		return NULL;
 
-	bool is_html = column - FIRST_FILE >= FILE_NEXT_HTML;
-	char *path = g_strdup_printf("%s/%04d-%s.%s", is_html ? "html" : "images", row + 1,
-	                             rows_column_name(pack->items, column), rows_text(file, 0, 0));
-	g_autoptr(GBytes) content = rows_into_bytes(file, 0, 1);
+	bool is_html = role >= FILE_NEXT_HTML;
+	char *path = g_strdup_printf("%s/%04d-%s.%s", is_html ? "html" : "images", row + 1, FILE_COLUMNS[role],
+	                             rows_text(file, 0, "extension"));
+	g_autoptr(GBytes) content = rows_into_bytes(file, 0, "content");
 
-	g_hash_table_insert(pack->paths, GINT_TO_POINTER(id), path);
-	return zip_add(pack->zip, path, content, is_html, error) ? path : NULL;
+	g_hash_table_insert(writer->paths, GINT_TO_POINTER(id), path);
+	return zip_add(writer->zip, path, content, is_html, error) ? path : NULL;
 }
 
 static void
-add_header(Pack *pack)
+add_header(SetWriter *writer)
 {
-	for (int column = FIRST_CELL; column < rows_width(pack->items); column++)
-		csv_add_text(pack->csv, rows_column_name(pack->items, column));
-	for (int column = FIRST_FILE; column < FIRST_CELL; column++)
-		csv_add_text(pack->csv, rows_column_name(pack->items, column));
-	for (int i = 0; i < rows_count(pack->attribute_names); i++)
-		csv_add_text(pack->csv, rows_text(pack->attribute_names, i, 0));
-	csv_end_row(pack->csv);
+	rows_add_csv_names(writer->cells, writer->csv);
+	for (FileRole role = 0; role < FILE_ROLES; role++)
+		csv_add_text(writer->csv, FILE_COLUMNS[role]);
+	for (int i = 0; i < rows_count(writer->attribute_names); i++)
+		csv_add_text(writer->csv, rows_text(writer->attribute_names, i, "key"));
+	csv_end_row(writer->csv);
 }
 
 static bool
-add_item(Pack *pack, int row, GError **error)
+add_item(SetWriter *writer, int row, GError **error)
 {
-	g_autoptr(cJSON) attributes = cJSON_Parse(rows_text(pack->items, row, 0));
+	g_autoptr(cJSON) attributes = cJSON_Parse(rows_text(writer->contents, row, "attributes"));
 
-	for (int column = FIRST_CELL; column < rows_width(pack->items); column++)
-		csv_add_text(pack->csv, rows_text(pack->items, row, column));
-	for (int column = FIRST_FILE; column < FIRST_CELL; column++) {
-		const char *path = add_file(pack, row, column, error);
+	rows_add_csv_cells(writer->cells, row, writer->csv);
+	for (FileRole role = 0; role < FILE_ROLES; role++) {
+		const char *path = add_file(writer, row, role, error);
 
 		if (path == NULL)
 			return false;
-		csv_add_text(pack->csv, path);
+		csv_add_text(writer->csv, path);
 	}
-	for (int i = 0; i < rows_count(pack->attribute_names); i++)
-		csv_add_text(pack->csv, json_text(attributes, rows_text(pack->attribute_names, i, 0)));
-	csv_end_row(pack->csv);
+	for (int i = 0; i < rows_count(writer->attribute_names); i++)
+		csv_add_text(writer->csv, json_text(attributes, rows_text(writer->attribute_names, i, "key")));
+	csv_end_row(writer->csv);
 	return true;
 }
 
-/* Blocks that Flinch dealt are left out, or the next study would take them for the researcher's. */
+/* Blocks that Flinch formed are left out, or the next study would take them for the researcher's. */
 static Rows *
-select_items(Db *db, const Study *study, GError **error)
+select_cells(Db *db, const Study *study, GError **error)
 {
 	return db_query(
 	    db, error,
-	    "SELECT attributes, current_image AS current, next_image AS next, expected_image AS expected,"
-	    "  next_html, expected_html, name AS item, scenario, origin, application,"
-	    "  CASE WHEN (SELECT blocks_dealt FROM study WHERE id = $1) THEN '' ELSE block END AS block, family,"
-	    "  CASE WHEN retired_at IS NOT NULL THEN 'yes' END AS retired, screening, lowest_right, highest_right, feedback"
+	    "SELECT name AS item, scenario, origin, application,"
+	    "   CASE WHEN (SELECT blocks_formed FROM study WHERE id = $1) THEN '' ELSE block END AS block, family,"
+	    "   CASE WHEN retired_at IS NOT NULL THEN 'yes' END AS retired,"
+	    "   screening, lowest_right, highest_right, feedback"
 	    " FROM item WHERE study_id = $1 ORDER BY id",
 	    db_int(study->id));
+}
+
+static Rows *
+select_contents(Db *db, const Study *study, GError **error)
+{
+	return db_query(db, error,
+	                "SELECT current_image AS current, next_image AS next, expected_image AS expected,"
+	                "   next_html, expected_html, attributes"
+	                " FROM item WHERE study_id = $1 ORDER BY id",
+	                db_int(study->id));
 }
 
 static Rows *
@@ -121,20 +135,21 @@ select_attribute_names(Db *db, const Study *study, GError **error)
 static bool
 add_items(Db *db, const Study *study, Zip *zip, GError **error)
 {
-	g_autoptr(Rows) items = select_items(db, study, error);
-	g_autoptr(Rows) attribute_names = items != NULL ? select_attribute_names(db, study, error) : NULL;
+	g_autoptr(Rows) cells = select_cells(db, study, error);
+	g_autoptr(Rows) contents = cells != NULL ? select_contents(db, study, error) : NULL;
+	g_autoptr(Rows) attribute_names = contents != NULL ? select_attribute_names(db, study, error) : NULL;
 	g_autoptr(GHashTable) paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autoptr(GString) csv = g_string_new(NULL);
-	Pack pack = { db, zip, items, attribute_names, paths, csv };
+	SetWriter writer = { db, zip, cells, contents, attribute_names, paths, csv };
 
 	if (attribute_names == NULL)
 		return false;
-	if (rows_count(items) == 0)
+	if (rows_count(cells) == 0)
 		return error_set(error, ERROR_CONFLICT, "The study \"%s\" has no items to make a set of.",
 		                 study->name);
-	add_header(&pack);
-	for (int row = 0; row < rows_count(items); row++) {
-		if (!add_item(&pack, row, error))
+	add_header(&writer);
+	for (int row = 0; row < rows_count(cells); row++) {
+		if (!add_item(&writer, row, error))
 			return false;
 	}
 

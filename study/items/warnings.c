@@ -47,23 +47,26 @@ check_spread(Db *db, const Study *study, cJSON *warnings, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
-	    "WITH used AS (SELECT DISTINCT origin, application, lower(block) AS block FROM item"
-	    "  WHERE study_id = $1 AND in_pool(item)),"
-	    " placed AS (SELECT DISTINCT origin, kind, place FROM used,"
-	    "  LATERAL (VALUES ('application', application), ('block', block)) AS places (kind, place))"
-	    " SELECT 'one_' || kind, kind, origin, min(place) FROM placed WHERE kind IN (SELECT kind FROM placed"
-	    "  GROUP BY kind HAVING count(DISTINCT place) > 1 AND count(DISTINCT origin) > 1)"
+	    "WITH used AS ("
+	    "   SELECT DISTINCT origin, application, lower(block) AS block"
+	    "   FROM item WHERE study_id = $1 AND in_pool(item)"
+	    " ), placed AS ("
+	    "   SELECT DISTINCT origin, kind, place"
+	    "   FROM used, LATERAL (VALUES ('application', application), ('block', block)) AS places (kind, place)"
+	    " ) SELECT 'one_' || kind AS warning, kind, origin, min(place) AS place FROM placed"
+	    " WHERE kind IN ("
+	    "   SELECT kind FROM placed GROUP BY kind HAVING count(DISTINCT place) > 1 AND count(DISTINCT origin) > 1)"
 	    " GROUP BY kind, origin HAVING count(*) = 1 ORDER BY kind, origin",
 	    db_int(study->id));
 
 	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
-		const char *kind = rows_text(rows, i, 1);
+		const char *kind = rows_text(rows, i, "kind");
 
 		warn(
-		    warnings, rows_text(rows, i, 0),
+		    warnings, rows_text(rows, i, "warning"),
 		    "The origin \"%s\" is found only in the %s \"%s\". A difference between origins could then be one "
 		    "between %ss. Spread each origin over several.",
-		    rows_text(rows, i, 2), kind, rows_text(rows, i, 3), kind);
+		    rows_text(rows, i, "origin"), kind, rows_text(rows, i, "place"), kind);
 	}
 	return rows != NULL;
 }
@@ -73,24 +76,25 @@ check_pairs(Db *db, const Study *study, cJSON *warnings, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
-	    "SELECT (array_agg(name ORDER BY item.id))[1], (array_agg(name ORDER BY item.id))[2], count(*) - 2"
-	    " FROM item JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
+	    "SELECT (array_agg(name ORDER BY item.id))[1] AS first,"
+	    "   (array_agg(name ORDER BY item.id))[2] AS second, count(*) - 2 AS others"
+	    " FROM item JOIN file current ON current.id = current_image JOIN file next ON next.id = next_image"
 	    " WHERE study_id = $1 AND in_pool(item)"
-	    " GROUP BY c.digest, n.digest HAVING count(*) > 1 ORDER BY min(item.id)",
+	    " GROUP BY current.digest, next.digest HAVING count(*) > 1 ORDER BY min(item.id)",
 	    db_int(study->id));
 	if (rows == NULL)
 		return false;
 
 	int count = rows_count(rows);
 	for (int i = 0; i < MIN(count, MOST_PAIRS_NAMED); i++) {
-		g_autofree char *more = rows_int(rows, i, 2) > 0
-		                            ? g_strdup_printf(", and %s more,", rows_text(rows, i, 2))
+		g_autofree char *more = rows_int(rows, i, "others") > 0
+		                            ? g_strdup_printf(", and %s more,", rows_text(rows, i, "others"))
 		                            : g_strdup("");
 
 		warn(warnings, "same_pair",
 		     "The items \"%s\" and \"%s\"%s show the same pair of screenshots, which the analysis counts as "
 		     "different faults.",
-		     rows_text(rows, i, 0), rows_text(rows, i, 1), more);
+		     rows_text(rows, i, "first"), rows_text(rows, i, "second"), more);
 	}
 	if (count > MOST_PAIRS_NAMED)
 		warn(warnings, "same_pair", "In all, %d pairs of screenshots occur more than once.", count);
@@ -98,41 +102,54 @@ check_pairs(Db *db, const Study *study, cJSON *warnings, GError **error)
 }
 
 /*
- * A trait tells on an origin if it parts that origin from the rest perfectly. Short of that, it must go with
- * it beyond chance (chi-square, p < 0.001), and be that origin's alone or half its items more common there.
+ * Warns if a trait of the screenshots, their format or their width, reveals an origin. `gap` is the trait's
+ * share in that origin less its share in the others. A gap of 1 is always reported. A smaller one must be
+ * significant (chi-square, p < 0.001), and be at least 0.5 unless only that origin has the trait.
  */
 static bool
 check_traits(Db *db, const Study *study, cJSON *warnings, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
-	    "WITH looks AS (SELECT origin, c.media_type AS c_type, n.media_type AS n_type, c.width AS c_width,"
-	    "   n.width AS n_width, count(*) AS items"
-	    "  FROM item JOIN file c ON c.id = current_image JOIN file n ON n.id = next_image"
-	    "  WHERE study_id = $1 AND in_pool(item) GROUP BY 1, 2, 3, 4, 5),"
-	    " cells AS (SELECT kind, page, trait, origin, sum(items) AS hits FROM looks, LATERAL (VALUES"
-	    "   ('format', 'current', upper(substr(c_type, 7))), ('width', 'current', c_width || ' pixels wide'),"
-	    "   ('format', 'next', upper(substr(n_type, 7))), ('width', 'next', n_width || ' pixels wide')"
-	    "  ) AS traits (kind, page, trait) GROUP BY 1, 2, 3, 4),"
-	    " margins AS (SELECT *, sum(hits) OVER (PARTITION BY kind, page, origin) AS size,"
-	    "   sum(hits) OVER (PARTITION BY kind, page, trait) AS holders,"
-	    "   sum(hits) OVER (PARTITION BY kind, page) AS total FROM cells),"
-	    " gaps AS (SELECT *, hits / size - (holders - hits) / nullif(total - size, 0) AS gap FROM margins)"
-	    " SELECT DISTINCT ON (kind) kind, origin, page, trait, hits, size, holders - hits, total - size FROM gaps"
-	    " WHERE hits > 1 AND (gap = 1 OR (gap >= 0.5 OR holders = hits) AND"
-	    "   total * gap ^ 2 * size * (total - size) >= 10.83 * holders * (total - holders))"
+	    "WITH screenshots AS ("
+	    "   SELECT origin, current.media_type AS current_type, next.media_type AS next_type,"
+	    "     current.width AS current_width, next.width AS next_width, count(*) AS items"
+	    "   FROM item JOIN file current ON current.id = current_image JOIN file next ON next.id = next_image"
+	    "   WHERE study_id = $1 AND in_pool(item)"
+	    "   GROUP BY origin, current_type, next_type, current_width, next_width"
+	    " ), cells AS ("
+	    "   SELECT kind, page, trait, origin, sum(items) AS hits FROM screenshots, LATERAL (VALUES"
+	    "     ('format', 'current', upper(substr(current_type, 7))),"
+	    "     ('width', 'current', current_width || ' pixels wide'),"
+	    "     ('format', 'next', upper(substr(next_type, 7))),"
+	    "     ('width', 'next', next_width || ' pixels wide')"
+	    "   ) AS traits (kind, page, trait)"
+	    "   GROUP BY kind, page, trait, origin"
+	    " ), margins AS ("
+	    "   SELECT *, sum(hits) OVER (PARTITION BY kind, page, origin) AS size,"
+	    "     sum(hits) OVER (PARTITION BY kind, page, trait) AS all_hits,"
+	    "     sum(hits) OVER (PARTITION BY kind, page) AS total"
+	    "   FROM cells"
+	    " ), gaps AS ("
+	    "   SELECT *, hits / size - (all_hits - hits) / nullif(total - size, 0) AS gap FROM margins"
+	    " ) SELECT DISTINCT ON (kind) kind, origin, page, trait, hits, size,"
+	    "   all_hits - hits AS other_hits, total - size AS other_size"
+	    " FROM gaps"
+	    " WHERE hits > 1 AND (gap = 1 OR (gap >= 0.5 OR all_hits = hits)"
+	    "   AND total * gap ^ 2 * size * (total - size) >= 10.83 * all_hits * (total - all_hits))"
 	    " ORDER BY kind, gap DESC, page DESC, size, origin",
 	    db_int(study->id));
 
 	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
-		const char *kind = rows_text(rows, i, 0);
+		const char *kind = rows_text(rows, i, "kind");
 
 		warn(
 		    warnings, kind,
 		    "The screenshots' %s gives the origin \"%s\" away: the %s page is %s in %s of its %s items, but in %s "
 		    "of the other %s. Take all screenshots in the same way.",
-		    kind, rows_text(rows, i, 1), rows_text(rows, i, 2), rows_text(rows, i, 3), rows_text(rows, i, 4),
-		    rows_text(rows, i, 5), rows_text(rows, i, 6), rows_text(rows, i, 7));
+		    kind, rows_text(rows, i, "origin"), rows_text(rows, i, "page"), rows_text(rows, i, "trait"),
+		    rows_text(rows, i, "hits"), rows_text(rows, i, "size"), rows_text(rows, i, "other_hits"),
+		    rows_text(rows, i, "other_size"));
 	}
 	return rows != NULL;
 }

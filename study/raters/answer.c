@@ -37,24 +37,30 @@ store(Db *db, const Answer *answers, guint count, GError **error)
 	return db_query(
 	    db, error,
 	    "WITH given AS ("
-	    "  SELECT DISTINCT ON (hash, position) *"
-	    "  FROM unnest($1::text[], $2::int[], $3::smallint[], $4::int[], $5::bool[], $6::int[], $7::text[])"
-	    "    WITH ORDINALITY AS g (hash, position, rating, response_ms, enlarged, width, spare_code, arrival)"
-	    "  ORDER BY hash, position, arrival"
-	    "), r AS ("
-	    "  UPDATE rater SET answered = position, active_at = now(),"
-	    "    finished_at = CASE WHEN position = cardinality(items) THEN now() END,"
-	    "    code = CASE WHEN position = cardinality(items) THEN spare_code END"
-	    "  FROM given WHERE token_hash = hash AND position - answered = 1 AND position <= cardinality(items)"
-	    "  RETURNING *"
-	    "), stored AS ("
-	    "  INSERT INTO answer (rater_id, position, item_id, rating, response_ms, enlarged, viewport_width)"
-	    "  SELECT id, position, items[position], rating, response_ms, enlarged, width FROM r WHERE NOT is_pilot"
-	    "), tallied AS ("
-	    "  INSERT INTO tally (item_id, study_id, ratings) SELECT items[position], study_id, count(rating) FROM r"
-	    "  WHERE NOT is_pilot AND exclusion IS NULL GROUP BY 1, 2 ORDER BY 1"
-	    "  ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings RETURNING ratings"
-	    ") SELECT " RATER_COLUMNS ", arrival, (SELECT max(ratings) FROM tallied) FROM r",
+	    "   SELECT DISTINCT ON (hash, position) *"
+	    "   FROM unnest($1::text[], $2::int[], $3::smallint[], $4::int[], $5::bool[], $6::int[], $7::text[])"
+	    "     WITH ORDINALITY AS batch (hash, position, rating, response_ms, enlarged, width, new_code, place)"
+	    "   ORDER BY hash, position, place"
+	    " ), advanced AS ("
+	    "   UPDATE rater SET answered = position, active_at = now(),"
+	    "     finished_at = CASE WHEN position = cardinality(items) THEN now() END,"
+	    "     code = CASE WHEN position = cardinality(items) THEN new_code END"
+	    "   FROM given WHERE token_hash = hash AND position - answered = 1 AND position <= cardinality(items)"
+	    "   RETURNING *"
+	    " ), stored AS ("
+	    "   INSERT INTO answer (rater_id, position, item_id, rating, response_ms, enlarged, viewport_width)"
+	    "   SELECT id, position, items[position], rating, response_ms, enlarged, width"
+	    "   FROM advanced WHERE NOT is_pilot"
+	    " ), tallied AS ("
+	    "   INSERT INTO tally (item_id, study_id, ratings)"
+	    "   SELECT items[position] AS item_id, study_id, count(rating)"
+	    "   FROM advanced WHERE NOT is_pilot AND exclusion IS NULL GROUP BY item_id, study_id ORDER BY item_id"
+	    "   ON CONFLICT (item_id) DO UPDATE SET ratings = tally.ratings + excluded.ratings RETURNING ratings"
+	    " ) SELECT id, study_id, (SELECT revision FROM study WHERE study.id = study_id) AS revision,"
+	    "   cardinality(items) AS trials, answered, items[answered + 1] AS item_id,"
+	    "   code, is_pilot, practice, reward, cents,"
+	    "   place, (SELECT max(ratings) FROM tallied) AS highest_tally"
+	    " FROM advanced",
 	    db_text(hashes->str), db_text(positions->str), db_text(ratings->str), db_text(times->str),
 	    db_text(enlarged->str), db_text(widths->str), db_text(codes->str));
 }
@@ -63,7 +69,7 @@ static void
 look_up_raters(Db *db, Answer *answers, guint count, const Rows *stored)
 {
 	for (int row = 0; row < rows_count(stored); row++) {
-		Answer *answer = &answers[rows_int(stored, row, RATER_COLUMN_COUNT) - 1];
+		Answer *answer = &answers[rows_int(stored, row, "place") - 1];
 
 		answer->rater = rater_from_row(db, stored, row, &answer->error);
 	}
@@ -73,7 +79,10 @@ look_up_raters(Db *db, Answer *answers, guint count, const Rows *stored)
 	}
 }
 
-/* Spares nearly all batches the question. `highest_tally` is of the items that the batch has rated. */
+/*
+ * A quick test that saves nearly all batches a query. `highest_tally` is of the items that the batch has
+ * rated.
+ */
 static bool
 may_reach_limit(const Rater *rater, int highest_tally)
 {
@@ -88,11 +97,11 @@ may_reach_limit(const Rater *rater, int highest_tally)
 	       (settings->close_at_raters > 0 && rater->code != NULL);
 }
 
-/* The answers are stored whatever happens here, and the next start makes up for a failure. */
+/* The answers are stored already. If closing fails here, the next rater's start closes the study. */
 static void
 close_full_studies(Db *db, const Answer *answers, guint count, const Rows *stored)
 {
-	int highest_tally = rows_count(stored) > 0 ? rows_int(stored, 0, RATER_COLUMN_COUNT + 1) : 0;
+	int highest_tally = rows_count(stored) > 0 ? rows_int(stored, 0, "highest_tally") : 0;
 	g_autoptr(GPtrArray) checked = g_ptr_array_new();
 
 	for (const Answer *answer = answers; answer < answers + count; answer++) {

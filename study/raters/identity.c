@@ -6,14 +6,14 @@
 bool
 identity_look_up(Db *db, const Study *study, const char *panel_id, Arrival *arrival, GError **error)
 {
-	g_autoptr(Rows) rows =
-	    db_query(db, error,
-	             "SELECT (SELECT token FROM identity WHERE study_id = $1 AND lower(panel_id) = lower($2)),"
-	             "  EXISTS (SELECT FROM spent_id WHERE study_id = $1 AND digest = id_digest($1, $2))",
-	             db_int(study->id), db_text(panel_id));
+	g_autoptr(Rows) rows = db_query(
+	    db, error,
+	    "SELECT (SELECT token FROM identity WHERE study_id = $1 AND lower(panel_id) = lower($2)) AS token,"
+	    "   EXISTS (SELECT FROM spent_id WHERE study_id = $1 AND digest = id_digest($1, $2)) AS has_withdrawn",
+	    db_int(study->id), db_text(panel_id));
 
 	if (rows != NULL)
-		*arrival = (Arrival){ g_strdup(rows_text(rows, 0, 0)), rows_bool(rows, 0, 1) };
+		*arrival = (Arrival){ g_strdup(rows_text(rows, 0, "token")), rows_bool(rows, 0, "has_withdrawn") };
 	return rows != NULL;
 }
 
@@ -23,7 +23,7 @@ arrival_clear(Arrival *arrival)
 	g_clear_pointer(&arrival->token, g_free);
 }
 
-/* Of two devices that agree at the same moment, the lock lets the second see the first. */
+/* If two devices consent with one panel id at the same moment, the lock makes the second see the first. */
 bool
 identity_consent(Db *db, const Study *study, const char *token, const char *panel_id, GError **error)
 {
@@ -51,9 +51,10 @@ bool
 identity_panel_id(Db *db, const Rater *rater, char **panel_id, GError **error)
 {
 	g_autoptr(Rows) rows =
-	    db_query(db, error, "SELECT (SELECT panel_id FROM identity WHERE rater_id = $1)", db_int(rater->id));
+	    db_query(db, error, "SELECT (SELECT panel_id FROM identity WHERE rater_id = $1) AS panel_id",
+	             db_int(rater->id));
 
-	*panel_id = rows != NULL ? g_strdup(rows_text(rows, 0, 0)) : NULL;
+	*panel_id = rows != NULL ? g_strdup(rows_text(rows, 0, "panel_id")) : NULL;
 	return rows != NULL;
 }
 
@@ -71,9 +72,10 @@ identities_count(Db *db, const Study *study, GError **error)
 {
 	return rows_into_json(db_query(
 	    db, error,
-	    "SELECT json_build_object('panel_ids', count(panel_id) + (SELECT count(*) FROM spent_id WHERE study_id = $1),"
-	    "  'emails', count(email) + (SELECT count(*) FROM survey_contact JOIN survey_response ON id = response"
-	    "    WHERE study = $1))"
+	    "SELECT json_build_object("
+	    "   'panel_ids', count(panel_id) + (SELECT count(*) FROM spent_id WHERE study_id = $1),"
+	    "   'emails', count(email)"
+	    "     + (SELECT count(*) FROM survey_contact JOIN survey_response ON id = response WHERE study = $1))"
 	    " FROM identity WHERE study_id = $1",
 	    db_int(study->id)));
 }

@@ -26,25 +26,26 @@ reward_parse(const char *name)
 Rater *
 rater_from_row(Db *db, const Rows *rows, int row, GError **error)
 {
-	Study *study = study_at_revision(db, rows_int(rows, row, 1), rows_int(rows, row, 2), error);
+	Study *study =
+	    study_at_revision(db, rows_int(rows, row, "study_id"), rows_int(rows, row, "revision"), error);
 
 	if (study == NULL)
 		return NULL;
 
 	Rater *rater = g_new(Rater, 1);
 	*rater = (Rater){
-		.id = rows_int(rows, row, 0),
+		.id = rows_int(rows, row, "id"),
 		.study = study,
-		.is_pilot = rows_bool(rows, row, 7),
-		.trials = rows_int(rows, row, 3),
-		.practice = rows_int(rows, row, 8),
-		.answered = rows_int(rows, row, 4),
-		.reward = reward_parse(rows_text(rows, row, 9)),
-		.cents = rows_int(rows, row, 10),
-		.item = study_item(study, rows_int(rows, row, 5)),
+		.is_pilot = rows_bool(rows, row, "is_pilot"),
+		.trials = rows_int(rows, row, "trials"),
+		.practice = rows_int(rows, row, "practice"),
+		.answered = rows_int(rows, row, "answered"),
+		.reward = reward_parse(rows_text(rows, row, "reward")),
+		.cents = rows_int(rows, row, "cents"),
+		.item = study_item(study, rows_int(rows, row, "item_id")),
 	};
 
-	const char *code = rows_text(rows, row, 6);
+	const char *code = rows_text(rows, row, "code");
 	rater->code = g_strdup(code != NULL && rater->is_pilot ? PILOT_CODE : code);
 	return rater;
 }
@@ -62,7 +63,12 @@ rater_find(Db *db, const char *token, GError **error)
 {
 	g_autofree char *hash = token_hash(token);
 	g_autoptr(Rows) rows =
-	    db_query(db, error, "SELECT " RATER_COLUMNS " FROM rater r WHERE token_hash = $1", db_text(hash));
+	    db_query(db, error,
+	             "SELECT id, study_id, (SELECT revision FROM study WHERE study.id = study_id) AS revision,"
+	             "   cardinality(items) AS trials, answered, items[answered + 1] AS item_id,"
+	             "   code, is_pilot, practice, reward, cents"
+	             " FROM rater WHERE token_hash = $1",
+	             db_text(hash));
 
 	if (rows == NULL)
 		return NULL;
@@ -101,9 +107,10 @@ rater_new_pilot(Db *db, int study_id, GError **error)
 	g_autofree char *hash = token_hash(token);
 
 	if (!db_run(db, error,
-	            "WITH lapsed AS (DELETE FROM rater"
-	            "  WHERE study_id = $1 AND is_pilot AND consented_at < now() - interval '30 days')"
-	            " INSERT INTO rater (study_id, consent_version, token_hash, is_pilot)"
+	            "WITH expired AS ("
+	            "   DELETE FROM rater"
+	            "   WHERE study_id = $1 AND is_pilot AND consented_at < now() - interval '30 days'"
+	            " ) INSERT INTO rater (study_id, consent_version, token_hash, is_pilot)"
 	            " SELECT id, consent_version, $2, true FROM study WHERE id = $1",
 	            db_int(study_id), db_text(hash)) ||
 	    !activity_log_add(db, study_id, error, "started a pilot"))
@@ -115,9 +122,10 @@ const Item *
 rater_practice_item(Db *db, const Rater *rater, int position, GError **error)
 {
 	g_autoptr(Rows) rows = db_query(
-	    db, error, "SELECT (SELECT items[$2] FROM rater WHERE id = $1 AND $2 <= least(practice, answered))",
+	    db, error,
+	    "SELECT (SELECT items[$2] FROM rater WHERE id = $1 AND $2 <= least(practice, answered)) AS item_id",
 	    db_int(rater->id), db_int(position));
-	const Item *item = rows != NULL ? study_item(rater->study, rows_int(rows, 0, 0)) : NULL;
+	const Item *item = rows != NULL ? study_item(rater->study, rows_int(rows, 0, "item_id")) : NULL;
 
 	if (rows != NULL && item == NULL)
 		error_set(error, ERROR_NOT_FOUND, "The rater has answered no such practice trial.");
@@ -141,24 +149,23 @@ rater_screenshot(Db *db, const char *token, int position, Screenshot which, char
 		error_set(error, ERROR_NOT_FOUND, "The rater has no such trial yet.");
 		return NULL;
 	}
-	*media_type = g_strdup(rows_text(rows, 0, 0));
-	return rows_into_bytes(g_steal_pointer(&rows), 0, 1);
+	*media_type = g_strdup(rows_text(rows, 0, "media_type"));
+	return rows_into_bytes(g_steal_pointer(&rows), 0, "content");
 }
 
 bool
-raters_check_none_under_way(Db *db, const Study *study, const char *stake, GError **error)
+raters_check_none_under_way(Db *db, const Study *study, const char *consequence, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(db, error,
-	                                "SELECT count(*) FROM rater WHERE study_id = $1 AND number IS NOT NULL"
-	                                " AND finished_at IS NULL AND rater_status(rater, $2) = 'under_way'",
-	                                db_int(study->id), db_int(study->settings->idle_minutes));
+	g_autoptr(Rows) rows =
+	    db_query(db, error, "SELECT count(*) FROM rater WHERE study_id = $1 AND is_under_way(rater, $2)",
+	             db_int(study->id), db_int(study->settings->idle_minutes));
 	if (rows == NULL)
 		return false;
 
-	int count = rows_int(rows, 0, 0);
+	int count = rows_int(rows, 0, "count");
 	return count == 0 ||
 	       error_set(
 	           error, ERROR_CONFLICT,
 	           "%d %s still under way, and would %s. Wait until they finish, or have been idle for %d minutes.",
-	           count, count == 1 ? "rater is" : "raters are", stake, study->settings->idle_minutes);
+	           count, count == 1 ? "rater is" : "raters are", consequence, study->settings->idle_minutes);
 }

@@ -51,12 +51,8 @@ typedef enum {
 GBytes *rater_screenshot(Db *db, const char *token, int position, Screenshot which, char **media_type,
                          GError **error);
 
-/* People finish after a study has closed. `stake` says what they would lose, as in "miss the draw". */
-bool raters_check_none_under_way(Db *db, const Study *study, const char *stake, GError **error);
+/* People finish after a study has closed. `consequence` says what they would lose, as in "miss the draw". */
+bool raters_check_none_under_way(Db *db, const Study *study, const char *consequence, GError **error);
 
-/* For statements that return a rater `r` first in their rows. */
-#define RATER_COLUMNS                                                                                        \
-	"r.id, r.study_id, (SELECT revision FROM study WHERE id = r.study_id), cardinality(r.items), r.answered, r.items[r.answered + 1], r.code, r.is_pilot, r.practice, r.reward, r.cents"
-#define RATER_COLUMN_COUNT 11
-
+/* The row must have the columns that rater_find() selects. */
 Rater *rater_from_row(Db *db, const Rows *rows, int row, GError **error);

@@ -1,9 +1,7 @@
 /* A study's raters as its researchers see them, and their exclusion. */
 #pragma once
 
-#include "study/study.h"
-
-#define LONGEST_REASON 500 /* characters */
+#include "study/exclusion.h"
 
 /*
  * The raters with the `count` numbers from `first` on, each { number, name, status, started_at, minutes,
@@ -14,9 +12,6 @@ cJSON *roster_read(Db *db, const Study *study, int first, int count, cJSON **fla
 
 /* { started, excluded, last_number } */
 cJSON *roster_count(Db *db, const Study *study, GError **error);
-
-/* A reason as it is stored. Fails if it is missing or too long. */
-char *exclusion_reason(const char *typed, GError **error);
 
 /*
  * An excluded rater's ratings stay stored, and stop counting in assignment, limits and statistics. The rater

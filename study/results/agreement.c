@@ -5,23 +5,23 @@
 #include "study/results/study_ratings.h"
 
 #define LONGEST_WAIT (40 * G_TIME_SPAN_MILLISECOND)
-#define REST_FACTOR 4 /* so that watching a large study takes at most a fifth of a core from its raters */
+#define PAUSE_FACTOR 4 /* so that watching a large study takes at most a fifth of a core from its raters */
 
 typedef struct {
 	Study *wanted; /* while a fit is queued or under way */
 	int64_t wanted_progress;
-	cJSON *result; /* of the last fit, like the rest */
+	cJSON *result; /* of the last fit, as are the fields below */
 	int64_t revision, progress;
-	int64_t rests_until;
+	int64_t paused_until;
 	bool is_slow;
-} Watched;
+} FitState;
 
 static GMutex lock;
 static GCond fitted;
-static GHashTable *watched_by_id;
-static GAsyncQueue *queue; /* of Watched */
+static GHashTable *state_by_id;
+static GAsyncQueue *queue; /* of FitState */
 static GThread *thread;
-static Watched stop_sign;
+static FitState stop_request;
 
 /* Without a summary, every figure is null. */
 static cJSON *
@@ -63,18 +63,18 @@ fit(Db *db, const Study *study, GError **error)
 
 /* A fit that the database failed leaves the last one in place, so that the next caller tries again. */
 static void
-publish(Watched *watched, cJSON *result, int64_t duration)
+publish(FitState *state, cJSON *result, int64_t duration)
 {
 	g_mutex_lock(&lock);
 	if (result != NULL) {
-		cJSON_Delete(watched->result);
-		watched->result = result;
-		watched->revision = watched->wanted->revision;
-		watched->progress = watched->wanted_progress;
+		cJSON_Delete(state->result);
+		state->result = result;
+		state->revision = state->wanted->revision;
+		state->progress = state->wanted_progress;
 	}
-	watched->is_slow = duration > LONGEST_WAIT;
-	watched->rests_until = watched->is_slow ? g_get_monotonic_time() + REST_FACTOR * duration : 0;
-	g_clear_pointer(&watched->wanted, study_unref);
+	state->is_slow = duration > LONGEST_WAIT;
+	state->paused_until = state->is_slow ? g_get_monotonic_time() + PAUSE_FACTOR * duration : 0;
+	g_clear_pointer(&state->wanted, study_unref);
 	g_cond_broadcast(&fitted);
 	g_mutex_unlock(&lock);
 }
@@ -84,60 +84,60 @@ work(void *connection)
 {
 	g_autoptr(Db) db = connection;
 
-	for (Watched *watched; (watched = g_async_queue_pop(queue)) != &stop_sign;) {
+	for (FitState *state; (state = g_async_queue_pop(queue)) != &stop_request;) {
 		g_autoptr(GError) error = NULL;
 		int64_t start = g_get_monotonic_time();
-		cJSON *result = fit(db, watched->wanted, &error);
+		cJSON *result = fit(db, state->wanted, &error);
 
 		if (error != NULL)
-			g_message("The agreement in \"%s\" could not be computed: %s", watched->wanted->name,
+			g_message("The agreement in \"%s\" could not be computed: %s", state->wanted->name,
 			          error->message);
-		publish(watched, result, g_get_monotonic_time() - start);
+		publish(state, result, g_get_monotonic_time() - start);
 	}
 	return NULL;
 }
 
-static Watched *
-watched_for(const Db *db, const Study *study)
+static FitState *
+state_for(const Db *db, const Study *study)
 {
 	if (thread == NULL) {
-		watched_by_id = g_hash_table_new(NULL, NULL);
+		state_by_id = g_hash_table_new(NULL, NULL);
 		queue = g_async_queue_new();
 		thread = g_thread_new("agreement", work, db_new_like(db));
 	}
 
-	Watched *watched = g_hash_table_lookup(watched_by_id, GINT_TO_POINTER(study->id));
-	if (watched == NULL) {
-		watched = g_new0(Watched, 1);
-		watched->result = result_new(NULL, "It is being computed.");
-		g_hash_table_insert(watched_by_id, GINT_TO_POINTER(study->id), watched);
+	FitState *state = g_hash_table_lookup(state_by_id, GINT_TO_POINTER(study->id));
+	if (state == NULL) {
+		state = g_new0(FitState, 1);
+		state->result = result_new(NULL, "It is being computed.");
+		g_hash_table_insert(state_by_id, GINT_TO_POINTER(study->id), state);
 	}
-	return watched;
+	return state;
 }
 
 static bool
-is_current(const Watched *watched, const Study *study, int64_t progress)
+is_current(const FitState *state, const Study *study, int64_t progress)
 {
-	return watched->revision == study->revision && watched->progress >= progress;
+	return state->revision == study->revision && state->progress >= progress;
 }
 
 cJSON *
 agreement_latest(const Db *db, Study *study, int64_t progress)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-	Watched *watched = watched_for(db, study);
+	FitState *state = state_for(db, study);
 	int64_t now = g_get_monotonic_time();
 
-	if (!is_current(watched, study, progress) && watched->wanted == NULL && now >= watched->rests_until) {
-		watched->wanted = study_ref(study);
-		watched->wanted_progress = progress;
-		g_async_queue_push(queue, watched);
-		for (bool waits = !watched->is_slow; waits && watched->wanted != NULL;)
+	if (!is_current(state, study, progress) && state->wanted == NULL && now >= state->paused_until) {
+		state->wanted = study_ref(study);
+		state->wanted_progress = progress;
+		g_async_queue_push(queue, state);
+		for (bool waits = !state->is_slow; waits && state->wanted != NULL;)
 			waits = g_cond_wait_until(&fitted, &lock, now + LONGEST_WAIT);
 	}
 
-	cJSON *result = cJSON_Duplicate(watched->result, true);
-	cJSON_AddBoolToObject(result, "is_current", is_current(watched, study, progress));
+	cJSON *result = cJSON_Duplicate(state->result, true);
+	cJSON_AddBoolToObject(result, "is_current", is_current(state, study, progress));
 	return result;
 }
 
@@ -146,6 +146,6 @@ agreement_stop(void)
 {
 	if (thread == NULL)
 		return;
-	g_async_queue_push_front(queue, &stop_sign);
+	g_async_queue_push_front(queue, &stop_request);
 	g_thread_join(g_steal_pointer(&thread));
 }

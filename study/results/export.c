@@ -20,8 +20,8 @@ struct Export {
 	Outputs *linked_results;
 };
 
-static GMutex last_lock;
-static Export *last;
+static GMutex cache_lock;
+static Export *cached;
 
 static void
 export_clear(void *data)
@@ -66,22 +66,22 @@ export_read(Db *db, Study *study, int64_t progress, GError **error)
 }
 
 static Export *
-recall(const Study *study, int64_t progress)
+cache_find(const Study *study, int64_t progress)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&last_lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache_lock);
 
-	return last != NULL && last->study->revision == study->revision && last->progress == progress
-	           ? g_atomic_rc_box_acquire(last)
+	return cached != NULL && cached->study->revision == study->revision && cached->progress == progress
+	           ? g_atomic_rc_box_acquire(cached)
 	           : NULL;
 }
 
 static void
-remember(Export *export)
+cache_store(Export *export)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&last_lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache_lock);
 
-	g_clear_pointer(&last, export_unref);
-	last = g_atomic_rc_box_acquire(export);
+	g_clear_pointer(&cached, export_unref);
+	cached = g_atomic_rc_box_acquire(export);
 }
 
 Export *
@@ -93,9 +93,9 @@ export_take(Db *db, const Study *study, GError **error)
 	if (current == NULL)
 		return NULL;
 
-	Export *export = recall(current, progress);
+	Export *export = cache_find(current, progress);
 	if (export == NULL && (export = export_read(db, current, progress, error)) != NULL)
-		remember(export);
+		cache_store(export);
 	return export;
 }
 
@@ -180,7 +180,7 @@ export_folder(Db *db, const Study *study, const char *folder, GError **error)
 {
 	g_autoptr(Export) export = export_take(db, study, error);
 
-	/* The data first: a study past the limits of the analysis must still give up its ratings. */
+	/* The data first: a study past the limits of the analysis must still export its ratings. */
 	if (export == NULL || !outputs_write(export->data, folder, error) ||
 	    !activity_log_add(db, study->id, error, "exported everything to a folder"))
 		return false;

@@ -7,7 +7,7 @@
 #include "analysis/report/outputs.h"
 #include "study/study.h"
 
-/* These three write to the study's log. */
+/* These three write to the activity log. */
 
 /* A file by its name in the export, such as "charts/forest.svg". A data file needs no analysis. */
 GBytes *export_file(Db *db, const Study *study, const char *name, GError **error);
@@ -17,7 +17,7 @@ bool export_zip(Db *db, const Study *study, int fd, GError **error);
 
 bool export_folder(Db *db, const Study *study, const char *folder, GError **error);
 
-/* For showing an export, which the log does not record. Threads may share one. */
+/* For showing an export, which the activity log does not record. Threads may share one. */
 typedef struct Export Export;
 
 Export *export_take(Db *db, const Study *study, GError **error);
@@ -26,6 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_unref)
 
 const Outputs *export_data(const Export *export);
 
-/* The analysis's files. With `item_link` (see AnalysisRequest; always the same), the report links its items.
+/*
+ * The analysis's files. With `item_link` (see AnalysisRequest), the report links its items. Every call that
+ * gives one must give the same.
  */
 const Outputs *export_results(Export *export, const char *item_link, GError **error);

@@ -14,6 +14,7 @@
 typedef struct {
 	GPtrArray *names;   /* in the order in which they first appear */
 	GHashTable *values; /* a cJSON object for each item or rater, by name */
+	const char *key;    /* the column of a table that holds that name */
 	char *(*heading)(const char *name);
 } Attributes;
 
@@ -26,7 +27,7 @@ attributes_clear(Attributes *attributes)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attributes, attributes_clear)
 
-/* Takes over rows of a name and a JSON object. */
+/* Takes over rows with a `name` and, as a JSON object, its `attributes`. */
 static bool
 load_attributes(Attributes *attributes, Rows *taken)
 {
@@ -35,9 +36,9 @@ load_attributes(Attributes *attributes, Rows *taken)
 	attributes->names = g_ptr_array_new();
 	attributes->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
 	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
-		cJSON *values = cJSON_Parse(rows_text(rows, i, 1));
+		cJSON *values = cJSON_Parse(rows_text(rows, i, "attributes"));
 
-		g_hash_table_insert(attributes->values, g_strdup(rows_text(rows, i, 0)), values);
+		g_hash_table_insert(attributes->values, g_strdup(rows_text(rows, i, "name")), values);
 		for (const cJSON *value = values->child; value != NULL; value = value->next) {
 			if (!g_ptr_array_find_with_equal_func(attributes->names, value->string, g_str_equal, NULL))
 				g_ptr_array_add(attributes->names, value->string);
@@ -59,12 +60,14 @@ select_background(Db *db, const Study *study, GError **error)
 {
 	g_autofree char *questions = cJSON_PrintUnformatted(study->questions);
 
-	return db_query(db, error,
-	                "SELECT rater_name(number), json_object_agg(asked ->> 'name', answer ORDER BY place)"
-	                " FROM rater CROSS JOIN json_array_elements($2) WITH ORDINALITY AS q (asked, place)"
-	                " LEFT JOIN background ON rater_id = id AND question = asked ->> 'name'"
-	                " WHERE study_id = $1 AND number IS NOT NULL GROUP BY number",
-	                db_int(study->id), db_text(questions));
+	return db_query(
+	    db, error,
+	    "SELECT rater_name(number) AS name,"
+	    "   json_object_agg(asked ->> 'name', answer ORDER BY place) AS attributes"
+	    " FROM rater CROSS JOIN json_array_elements($2) WITH ORDINALITY AS questions (asked, place)"
+	    "   LEFT JOIN background ON rater_id = id AND question = asked ->> 'name'"
+	    " WHERE study_id = $1 AND has_started(rater) GROUP BY number",
+	    db_int(study->id), db_text(questions));
 }
 
 static char *
@@ -73,38 +76,43 @@ background_column(const char *question)
 	return g_strconcat("background_", question, NULL);
 }
 
-/* Takes over the rows. With `attributes`, each row also gets those of what it names in `name_column`. */
-static bool
-add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes, int name_column)
+static GBytes *
+csv_with_attributes(const Rows *rows, const Attributes *attributes)
 {
-	g_autoptr(Rows) rows = taken;
-	if (rows == NULL)
-		return false;
-
 	GString *csv = g_string_new(NULL);
-	guint extra = attributes != NULL ? attributes->names->len : 0;
+	const GPtrArray *names = attributes->names;
+	Column key = rows_column(rows, attributes->key);
 
-	for (int column = 0; column < rows_width(rows); column++)
-		csv_add_text(csv, rows_column_name(rows, column));
-	for (guint i = 0; i < extra; i++) {
-		g_autofree char *heading = attributes->heading(attributes->names->pdata[i]);
+	rows_add_csv_names(rows, csv);
+	for (guint i = 0; i < names->len; i++) {
+		g_autofree char *heading = attributes->heading(names->pdata[i]);
 
 		csv_add_text(csv, heading);
 	}
 	csv_end_row(csv);
 
 	for (int row = 0; row < rows_count(rows); row++) {
-		const cJSON *values =
-		    extra > 0 ? g_hash_table_lookup(attributes->values, rows_text(rows, row, name_column)) : NULL;
+		const cJSON *values = g_hash_table_lookup(attributes->values, column_text(key, row));
 
-		for (int column = 0; column < rows_width(rows); column++)
-			csv_add_text(csv, rows_text(rows, row, column));
-		for (guint i = 0; i < extra; i++)
-			csv_add_text(csv, json_text(values, attributes->names->pdata[i]));
+		rows_add_csv_cells(rows, row, csv);
+		for (guint i = 0; i < names->len; i++)
+			csv_add_text(csv, json_text(values, names->pdata[i]));
 		csv_end_row(csv);
 	}
-	outputs_add(outputs, name, csv_finish(csv));
-	return true;
+	return csv_finish(csv);
+}
+
+/* Takes over the rows. `attributes` may be NULL. */
+static bool
+add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes)
+{
+	g_autoptr(Rows) rows = taken;
+	bool has_attributes = attributes != NULL && attributes->names->len > 0;
+
+	if (rows != NULL)
+		outputs_add(outputs, name,
+		            has_attributes ? csv_with_attributes(rows, attributes) : rows_to_csv(rows));
+	return rows != NULL;
 }
 
 static Rows *
@@ -112,14 +120,15 @@ select_ratings(Db *db, const Study *study, GError **error)
 {
 	return db_query(
 	    db, error,
-	    "WITH r AS MATERIALIZED (SELECT id, number, rater_name(number) AS rater, checks_shown, checks_failed,"
-	    "   (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
-	    "   is_simulated::int AS simulated"
-	    "  FROM rater, rater_checks($1, id) WHERE study_id = $1 AND number IS NOT NULL)"
-	    " SELECT rater, name AS item, rating, origin, application, position, response_ms, enlarged::int,"
-	    "  viewport_width, iso_8601(answered_at) AS answered_at, finished, excluded, simulated, block, family,"
-	    "  checks_shown, checks_failed"
-	    " FROM r JOIN answer ON rater_id = r.id, " SQL_ITEM_OF_ROW
+	    "WITH raters AS MATERIALIZED ("
+	    "   SELECT id, number, rater_name(number) AS rater, checks_shown, checks_failed,"
+	    "     (finished_at IS NOT NULL)::int AS finished, (exclusion IS NOT NULL)::int AS excluded,"
+	    "     is_simulated::int AS simulated"
+	    "   FROM rater, rater_checks($1, id) WHERE study_id = $1 AND has_started(rater)"
+	    " ) SELECT rater, name AS item, rating, origin, application, position, response_ms, enlarged::int,"
+	    "   viewport_width, iso_8601(answered_at) AS answered_at, finished, excluded, simulated,"
+	    "   block, family, checks_shown, checks_failed"
+	    " FROM raters JOIN answer ON rater_id = raters.id, item_by_id(item_id)"
 	    " WHERE screening IS NULL ORDER BY number, position",
 	    db_int(study->id));
 }
@@ -127,16 +136,19 @@ select_ratings(Db *db, const Study *study, GError **error)
 static Rows *
 select_items(Db *db, const Study *study, GError **error)
 {
-	return db_query(db, error,
-	                "SELECT name AS item, scenario, origin, application, block, family, ratings, skips, mean,"
-	                "  (retired_at IS NOT NULL)::int AS retired, $2::int AS simulated FROM item,"
-	                " LATERAL (SELECT count(rating) AS ratings, count(*) - count(rating) AS skips,"
-	                "   avg(rating)::float8 AS mean FROM answer WHERE item_id = item.id AND rater_id NOT IN"
-	                "   (SELECT id FROM rater WHERE study_id = $1"
-	                "     AND (exclusion IS NOT NULL OR ($3 AND finished_at IS NULL)))) answers"
-	                " WHERE study_id = $1 AND screening IS NULL ORDER BY id",
-	                db_int(study->id), db_int(study->simulation != NULL),
-	                db_int(study->settings->analysis->exclude_unfinished));
+	return db_query(
+	    db, error,
+	    "SELECT name AS item, scenario, origin, application, block, family, ratings, skips, mean,"
+	    "   (retired_at IS NOT NULL)::int AS retired, $2::int AS simulated"
+	    " FROM item, LATERAL ("
+	    "   SELECT count(rating) AS ratings, count(*) - count(rating) AS skips, avg(rating)::float8 AS mean"
+	    "   FROM answer WHERE item_id = item.id AND rater_id NOT IN ("
+	    "     SELECT id FROM rater"
+	    "     WHERE study_id = $1 AND (exclusion IS NOT NULL OR ($3 AND finished_at IS NULL)))"
+	    " ) answers"
+	    " WHERE study_id = $1 AND screening IS NULL ORDER BY id",
+	    db_int(study->id), db_int(study->simulation != NULL),
+	    db_int(study->settings->analysis->exclude_unfinished));
 }
 
 static Rows *
@@ -149,17 +161,19 @@ select_raters(Db *db, const Study *study, GError **error)
 	g_autofree char *flags_json = cJSON_PrintUnformatted(flags);
 	return db_query(
 	    db, error,
-	    "SELECT rater_name(number) AS rater, iso_8601(started_at) AS started_at,"
-	    "  iso_8601(finished_at) AS finished_at, "
-	    "  (SELECT count(*) FROM unnest(items) listed"
-	    "    WHERE listed NOT IN (SELECT id FROM item WHERE screening IS NOT NULL)) AS trials,"
-	    "  rated, skipped, (exclusion IS NOT NULL)::int AS excluded,"
-	    "  exclusion AS exclusion_reason, consent_version, is_simulated::int AS simulated,"
-	    "  checks_shown, checks_failed, (SELECT string_agg(flag, ' ')"
-	    "    FROM jsonb_array_elements_text($2::jsonb -> rater_name(number)) flag) AS flags"
-	    " FROM rater CROSS JOIN rater_checks($1, rater.id), LATERAL (SELECT count(rating) AS rated,"
-	    "   count(*) - count(rating) AS skipped FROM counted_answer WHERE rater_id = rater.id) answers"
-	    " WHERE study_id = $1 AND number IS NOT NULL ORDER BY number",
+	    "SELECT rater_name(number) AS rater,"
+	    "   iso_8601(started_at) AS started_at, iso_8601(finished_at) AS finished_at,"
+	    "   (SELECT count(*) FROM unnest(items) listed"
+	    "     WHERE listed NOT IN (SELECT id FROM item WHERE screening IS NOT NULL)) AS trials,"
+	    "   rated, skipped, (exclusion IS NOT NULL)::int AS excluded, exclusion AS exclusion_reason,"
+	    "   consent_version, is_simulated::int AS simulated, checks_shown, checks_failed,"
+	    "   (SELECT string_agg(flag, ' ')"
+	    "     FROM jsonb_array_elements_text($2::jsonb -> rater_name(number)) flag) AS flags"
+	    " FROM rater CROSS JOIN rater_checks($1, rater.id), LATERAL ("
+	    "   SELECT count(rating) AS rated, count(*) - count(rating) AS skipped"
+	    "   FROM counted_answer WHERE rater_id = rater.id"
+	    " ) answers"
+	    " WHERE study_id = $1 AND has_started(rater) ORDER BY number",
 	    db_int(study->id), db_text(flags_json));
 }
 
@@ -168,9 +182,9 @@ select_screening(Db *db, const Study *study, GError **error)
 {
 	return db_query(db, error,
 	                "SELECT rater_name(number) AS rater, name AS item, screening, position, rating,"
-	                "  is_right::int AS right, response_ms, is_simulated::int AS simulated"
-	                " FROM screening_answer a JOIN rater ON id = rater_id WHERE a.study_id = $1"
-	                " ORDER BY number, position",
+	                "   is_right::int AS right, response_ms, is_simulated::int AS simulated"
+	                " FROM screening_answer JOIN rater ON id = rater_id"
+	                " WHERE screening_answer.study_id = $1 ORDER BY number, position",
 	                db_int(study->id));
 }
 
@@ -203,13 +217,13 @@ add_markdown(Outputs *outputs, const Study *study, const char *name, const char 
 static bool
 add_consents(Outputs *outputs, Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error,
-	    "SELECT 'consent-' || version || '.md', markdown FROM consent WHERE study_id = $1 ORDER BY version",
-	    db_int(study->id));
+	g_autoptr(Rows) rows = db_query(db, error,
+	                                "SELECT 'consent-' || version || '.md' AS file_name, markdown"
+	                                " FROM consent WHERE study_id = $1 ORDER BY version",
+	                                db_int(study->id));
 
 	for (int i = 0; rows != NULL && i < rows_count(rows); i++)
-		add_markdown(outputs, study, rows_text(rows, i, 0), rows_text(rows, i, 1));
+		add_markdown(outputs, study, rows_text(rows, i, "file_name"), rows_text(rows, i, "markdown"));
 	return rows != NULL;
 }
 
@@ -242,16 +256,16 @@ Outputs *
 export_data_read(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(Outputs) outputs = outputs_new();
-	g_auto(Attributes) attributes = { .heading = export_attribute_column };
-	g_auto(Attributes) background = { .heading = background_column };
+	g_auto(Attributes) attributes = { .key = "item", .heading = export_attribute_column };
+	g_auto(Attributes) background = { .key = "rater", .heading = background_column };
 
 	if (!load_attributes(&attributes, select_attributes(db, study, error)) ||
 	    !load_attributes(&background, select_background(db, study, error)) ||
-	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes, 1) ||
-	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes, 0) ||
-	    !add_table(outputs, "raters.csv", select_raters(db, study, error), &background, 0) ||
-	    !add_table(outputs, "screening.csv", select_screening(db, study, error), NULL, 0) ||
-	    !add_table(outputs, "survey.csv", select_survey(db, study, error), NULL, 0))
+	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes) ||
+	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes) ||
+	    !add_table(outputs, "raters.csv", select_raters(db, study, error), &background) ||
+	    !add_table(outputs, "screening.csv", select_screening(db, study, error), NULL) ||
+	    !add_table(outputs, "survey.csv", select_survey(db, study, error), NULL))
 		return NULL;
 	add_settings(outputs, study);
 	add_markdown(outputs, study, "instructions.md", study->instructions);
@@ -268,11 +282,14 @@ export_notes_read(Db *db, const Study *study, GError **error)
 	g_autoptr(Rows) exclusions = db_query(
 	    db, error,
 	    "SELECT format('The researchers excluded %s%s, for this reason: %s',"
-	    "  kind, string_agg(name, ', ' ORDER BY number), exclusion) FROM ("
-	    "  SELECT '' AS kind, number, rater_name(number) AS name, exclusion FROM rater WHERE study_id = $1"
-	    "  UNION ALL SELECT 'from the survey ', number, respondent_name(number), exclusion"
-	    "  FROM survey_response WHERE study = $1"
-	    ") everyone WHERE exclusion IS NOT NULL GROUP BY kind, exclusion ORDER BY kind, min(number)",
+	    "   kind, string_agg(name, ', ' ORDER BY number), exclusion) AS note"
+	    " FROM ("
+	    "   SELECT '' AS kind, number, rater_name(number) AS name, exclusion FROM rater WHERE study_id = $1"
+	    "   UNION ALL"
+	    "   SELECT 'from the survey ', number, respondent_name(number), exclusion"
+	    "   FROM survey_response WHERE study = $1"
+	    " ) everyone"
+	    " WHERE exclusion IS NOT NULL GROUP BY kind, exclusion ORDER BY kind, min(number)",
 	    db_int(study->id));
 
 	if (findings != NULL)
@@ -281,6 +298,6 @@ export_notes_read(Db *db, const Study *study, GError **error)
 	    !amendment_notes(db, study, notes, error) || !withdrawal_note(db, study, notes, error))
 		return NULL;
 	for (int i = 0; i < rows_count(exclusions); i++)
-		g_strv_builder_add(notes, rows_text(exclusions, i, 0));
+		g_strv_builder_add(notes, rows_text(exclusions, i, "note"));
 	return g_strv_builder_end(notes);
 }

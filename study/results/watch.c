@@ -1,29 +1,30 @@
 #include "study/results/watch.h"
 
 #include "base/json_path.h"
-#include "study/assignment/screening.h"
 #include "study/results/agreement.h"
 
 #include <math.h>
 
 #define MOST_BINS 10
-#define THINNEST_SHOWN 10
+#define LEAST_RATED_SHOWN 10
 
 static cJSON *
 count_raters(Db *db, const Study *study, GError **error)
 {
 	return rows_into_json(db_query(
 	    db, error,
-	    "SELECT to_json(counted) FROM (SELECT count(number) AS started,"
-	    "  count(number) FILTER (WHERE status = 'finished') AS finished,"
-	    "  count(number) FILTER (WHERE status = 'under_way') AS under_way,"
-	    "  count(number) FILTER (WHERE status = 'abandoned') AS abandoned,"
-	    "  count(number) FILTER (WHERE status = 'excluded') AS excluded,"
-	    "  count(*) FILTER (WHERE number IS NULL AND consented_at < now() - make_interval(mins => $2))"
-	    "    AS left_before_start,"
-	    "  percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM finished_at - started_at) / 60)"
-	    "    FILTER (WHERE status = 'finished' AND NOT is_simulated) AS median_minutes"
-	    " FROM rater, rater_status(rater, $2) status WHERE study_id = $1 AND NOT is_pilot) counted",
+	    "SELECT to_json(counts) FROM ("
+	    "   SELECT count(number) AS started,"
+	    "     count(number) FILTER (WHERE status = 'finished') AS finished,"
+	    "     count(number) FILTER (WHERE status = 'under_way') AS under_way,"
+	    "     count(number) FILTER (WHERE status = 'abandoned') AS abandoned,"
+	    "     count(number) FILTER (WHERE status = 'excluded') AS excluded,"
+	    "     count(*) FILTER (WHERE NOT has_started(rater)"
+	    "       AND consented_at < now() - make_interval(mins => $2)) AS left_before_start,"
+	    "     percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM finished_at - started_at) / 60)"
+	    "       FILTER (WHERE status = 'finished' AND NOT is_simulated) AS median_minutes"
+	    "   FROM rater, rater_status(rater, $2) status WHERE study_id = $1 AND NOT is_pilot"
+	    " ) counts",
 	    db_int(study->id), db_int(study->settings->idle_minutes)));
 }
 
@@ -31,17 +32,19 @@ count_raters(Db *db, const Study *study, GError **error)
 static cJSON *
 list_drop_outs(Db *db, const Study *study, GError **error)
 {
-	return db_list(db, error,
-	               "WITH gone AS (SELECT greatest(answered - practice, 0) + 1 AS trial FROM rater"
-	               "  WHERE study_id = $1 AND number IS NOT NULL AND finished_at IS NULL"
-	               "    AND rater_status(rater, $2) = 'abandoned'),"
-	               " span AS (SELECT trials, (trials - 1) / $4 + 1 AS width"
-	               "  FROM (SELECT greatest($3, max(trial)) AS trials FROM gone) longest)"
-	               " SELECT first AS from, least(first + width - 1, trials) AS to,"
-	               "  (SELECT count(*) FROM gone WHERE trial >= first AND trial < first + width) AS raters"
-	               " FROM span, generate_series(1, trials, width) first ORDER BY 1",
-	               db_int(study->id), db_int(study->settings->idle_minutes),
-	               db_int(screening_pairs_shown(study)), db_int(MOST_BINS));
+	return db_list(
+	    db, error,
+	    "WITH abandoned AS ("
+	    "   SELECT greatest(answered - practice, 0) + 1 AS trial FROM rater"
+	    "   WHERE study_id = $1 AND is_unfinished(rater) AND rater_status(rater, $2) = 'abandoned'"
+	    " ), span AS ("
+	    "   SELECT trials, (trials - 1) / $4 + 1 AS width"
+	    "   FROM (SELECT greatest($3, max(trial)) AS trials FROM abandoned) longest"
+	    " ) SELECT first AS from, least(first + width - 1, trials) AS to,"
+	    "   (SELECT count(*) FROM abandoned WHERE trial >= first AND trial < first + width) AS raters"
+	    " FROM span, generate_series(1, trials, width) first ORDER BY first",
+	    db_int(study->id), db_int(study->settings->idle_minutes), db_int(study_pairs_shown(study)),
+	    db_int(MOST_BINS));
 }
 
 /* Retired items need no more ratings, so they count only in the total. */
@@ -50,22 +53,32 @@ measure_coverage(Db *db, const Study *study, int goal, GError **error)
 {
 	return rows_into_json(db_query(
 	    db, error,
-	    "WITH listed AS (SELECT name, origin, ratings, retired_at"
-	    "  FROM usable_tally($1, $5), " SQL_ITEM_OF_ROW " WHERE screening IS NULL),"
-	    " used AS (SELECT name, origin, ratings FROM listed WHERE retired_at IS NULL),"
-	    " span AS (SELECT count(*) AS items, min(ratings) AS least, max(ratings) AS most,"
-	    "  percentile_cont(0.5) WITHIN GROUP (ORDER BY ratings) AS median, nullif($2, 0) AS goal,"
-	    "  sum(greatest($2 - ratings, 0)) AS missing,"
-	    "  count(*) FILTER (WHERE ratings = 0 AND origin <> 'none') AS unrated_faults FROM used),"
-	    " bins AS (SELECT first AS from, least(first + width - 1, most) AS to,"
-	    "  (SELECT count(*) FROM used WHERE ratings >= first AND ratings < first + width) AS items"
-	    "  FROM span, LATERAL (SELECT (most - span.least) / $3 + 1 AS width) w,"
-	    "    generate_series(span.least, most, width) first ORDER BY 1),"
-	    " thinnest AS (SELECT name AS item, ratings FROM used ORDER BY ratings, name LIMIT $4)"
-	    " SELECT to_json(coverage) FROM (SELECT (SELECT coalesce(sum(ratings), 0) FROM listed) AS ratings, span.*,"
-	    "  (SELECT coalesce(json_agg(bins), '[]') FROM bins) AS bins,"
-	    "  (SELECT coalesce(json_agg(thinnest), '[]') FROM thinnest) AS thinnest FROM span) coverage",
-	    db_int(study->id), db_int(goal), db_int(MOST_BINS), db_int(THINNEST_SHOWN),
+	    "WITH listed AS ("
+	    "   SELECT name, origin, ratings, retired_at"
+	    "   FROM usable_tally($1, $5), item_by_id(item_id) WHERE screening IS NULL"
+	    " ), used AS ("
+	    "   SELECT name, origin, ratings FROM listed WHERE retired_at IS NULL"
+	    " ), span AS ("
+	    "   SELECT count(*) AS items, min(ratings) AS least, max(ratings) AS most,"
+	    "     percentile_cont(0.5) WITHIN GROUP (ORDER BY ratings) AS median,"
+	    "     nullif($2, 0) AS goal, sum(greatest($2 - ratings, 0)) AS missing,"
+	    "     count(*) FILTER (WHERE ratings = 0 AND origin <> 'none') AS unrated_faults"
+	    "   FROM used"
+	    " ), bins AS ("
+	    "   SELECT first AS from, least(first + width - 1, most) AS to,"
+	    "     (SELECT count(*) FROM used WHERE ratings >= first AND ratings < first + width) AS items"
+	    "   FROM span, LATERAL (SELECT (most - span.least) / $3 + 1 AS width) bin,"
+	    "     generate_series(span.least, most, width) first"
+	    "   ORDER BY first"
+	    " ), least_rated AS ("
+	    "   SELECT name AS item, ratings FROM used ORDER BY ratings, name LIMIT $4"
+	    " ) SELECT to_json(coverage) FROM ("
+	    "   SELECT (SELECT coalesce(sum(ratings), 0) FROM listed) AS ratings, span.*,"
+	    "     (SELECT coalesce(json_agg(bins), '[]') FROM bins) AS bins,"
+	    "     (SELECT coalesce(json_agg(least_rated), '[]') FROM least_rated) AS thinnest"
+	    "   FROM span"
+	    " ) coverage",
+	    db_int(study->id), db_int(goal), db_int(MOST_BINS), db_int(LEAST_RATED_SHOWN),
 	    db_int(study->settings->analysis->exclude_unfinished)));
 }
 
@@ -97,7 +110,7 @@ add_goals(cJSON *figures, const Study *study)
 
 /* The ICC knows only the items that have ratings, so it cannot call a study done while others have none. */
 static void
-doubt_target(cJSON *agreement, int unrated)
+withhold_target_if_unrated(cJSON *agreement, int unrated)
 {
 	if (unrated == 0 || !json_is_true(agreement, "reached"))
 		return;
@@ -133,6 +146,7 @@ watch_figures(Db *db, const Study *study, GError **error)
 		return NULL;
 	add_goals(figures, current);
 	cJSON_AddItemToObject(figures, "agreement", agreement_latest(db, current, progress));
-	doubt_target(json_get(figures, "agreement"), json_number_at(figures, "coverage.unrated_faults"));
+	withhold_target_if_unrated(json_get(figures, "agreement"),
+	                           json_number_at(figures, "coverage.unrated_faults"));
 	return g_steal_pointer(&figures);
 }

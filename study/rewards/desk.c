@@ -1,10 +1,7 @@
 #include "study/rewards/desk.h"
 
-#include "base/table/csv.h"
 #include "study/activity_log.h"
 #include "study/rewards/reward.h"
-
-#define IS_PAYABLE "coalesce(reward, 'reserved') = 'reserved'"
 
 char *
 desk_spell_code(const char *typed)
@@ -22,19 +19,21 @@ desk_spell_code(const char *typed)
 cJSON *
 desk_look_up(Db *db, const Study *study, const char *code, GError **error)
 {
-	g_autoptr(cJSON) found = db_list(
-	    db, error,
-	    "SELECT h.code, rater_id, email, panel_id, exclusion IS NOT NULL AS is_excluded,"
-	    "  (SELECT coalesce(json_agg(due ORDER BY draw), '[]') FROM ("
-	    "    SELECT draw, kind, cents, " SQL_MINUTE(
-	        "paid_at") " AS paid_at FROM ("
-	                   "     SELECT 0, CASE WHEN reward IS NULL THEN 'code' ELSE 'payment' END, cents, rater.paid_at"
-	                   "      WHERE rater_id IS NOT NULL AND " IS_PAYABLE
-	                   "     UNION ALL SELECT prize_draw.id, kind, NULL, winner.paid_at FROM winner"
-	                   "      JOIN prize_draw ON prize_draw.id = draw_id WHERE winner.code = h.code AND prize_draw.study_id = $1"
-	                   "    ) AS d (draw, kind, cents, paid_at)) due) AS dues"
-	                   " FROM code_holder h LEFT JOIN rater ON rater.id = rater_id WHERE h.study_id = $1 AND h.code = $2",
-	    db_int(study->id), db_text(code));
+	g_autoptr(cJSON) found =
+	    db_list(db, error,
+	            "SELECT holder.code, rater_id, email, panel_id, exclusion IS NOT NULL AS is_excluded,"
+	            "   (SELECT coalesce(json_agg(due ORDER BY draw), '[]') FROM ("
+	            "     SELECT 0 AS draw, CASE WHEN reward IS NULL THEN 'code' ELSE 'payment' END AS kind,"
+	            "       cents, utc_minute(rater.paid_at) AS paid_at"
+	            "     WHERE rater_id IS NOT NULL AND is_payable(rater)"
+	            "     UNION ALL"
+	            "     SELECT prize_draw.id, kind, NULL, utc_minute(winner.paid_at)"
+	            "     FROM winner JOIN prize_draw ON prize_draw.id = draw_id"
+	            "     WHERE winner.code = holder.code AND prize_draw.study_id = $1"
+	            "   ) due) AS dues"
+	            " FROM code_holder holder LEFT JOIN rater ON rater.id = rater_id"
+	            " WHERE holder.study_id = $1 AND holder.code = $2",
+	            db_int(study->id), db_text(code));
 
 	if (found == NULL)
 		return NULL;
@@ -50,17 +49,22 @@ desk_look_up(Db *db, const Study *study, const char *code, GError **error)
 	return cJSON_DetachItemFromArray(found, 0);
 }
 
-/* The log is open to viewers, so it names no code. */
+/* Viewers can read the activity log, so it names no code. */
 bool
 desk_pay(Db *db, const Study *study, const char *code, int draw, GError **error)
 {
 	g_autoptr(Rows) paid =
 	    db_query(db, error,
-	             "WITH payment AS (UPDATE rater SET paid_at = now() WHERE study_id = $1 AND code = $2::text"
-	             "   AND $3 = 0 AND number IS NOT NULL AND paid_at IS NULL AND " IS_PAYABLE " RETURNING 1),"
-	             " prize AS (UPDATE winner SET paid_at = now() FROM prize_draw WHERE id = draw_id"
-	             "   AND study_id = $1 AND code = $2 AND id = $3 AND paid_at IS NULL RETURNING 1)"
-	             " TABLE payment UNION ALL TABLE prize",
+	             "WITH payment AS ("
+	             "   UPDATE rater SET paid_at = now()"
+	             "   WHERE study_id = $1 AND code = $2::text AND $3 = 0"
+	             "     AND has_started(rater) AND paid_at IS NULL AND is_payable(rater)"
+	             "   RETURNING 1"
+	             " ), prize AS ("
+	             "   UPDATE winner SET paid_at = now() FROM prize_draw"
+	             "   WHERE id = draw_id AND study_id = $1 AND code = $2 AND id = $3 AND paid_at IS NULL"
+	             "   RETURNING 1"
+	             " ) TABLE payment UNION ALL TABLE prize",
 	             db_int(study->id), db_text(code), db_int(draw));
 
 	if (paid == NULL || !study_check_real(study, error))
@@ -73,26 +77,20 @@ desk_pay(Db *db, const Study *study, const char *code, int draw, GError **error)
 GBytes *
 desk_payments_csv(Db *db, const Study *study, GError **error)
 {
-	g_autoptr(Rows) rows = db_query(
-	    db, error,
-	    "SELECT code, email, panel_id, rater_status(rater, $2) AS status, checks_failed,"
-	    "  CASE WHEN code IS NOT NULL AND reward = 'reserved' THEN (cents / 100.0)::numeric(12, 2) END AS payment,"
-	    "  iso_8601(paid_at) AS paid_at"
-	    " FROM rater CROSS JOIN rater_checks($1, rater.id) LEFT JOIN identity ON rater_id = rater.id"
-	    " WHERE rater.study_id = $1 AND number IS NOT NULL AND num_nonnulls(code, panel_id) > 0"
-	    " ORDER BY code, panel_id",
-	    db_int(study->id), db_int(study->settings->idle_minutes));
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT code, email, panel_id, rater_status(rater, $2) AS status, checks_failed,"
+	             "   CASE WHEN code IS NOT NULL AND reward = 'reserved'"
+	             "     THEN (cents / 100.0)::numeric(12, 2) END AS payment,"
+	             "   iso_8601(paid_at) AS paid_at"
+	             " FROM rater CROSS JOIN rater_checks($1, rater.id) LEFT JOIN identity ON rater_id = rater.id"
+	             " WHERE rater.study_id = $1 AND has_started(rater) AND num_nonnulls(code, panel_id) > 0"
+	             " ORDER BY code, panel_id",
+	             db_int(study->id), db_int(study->settings->idle_minutes));
 
 	if (rows == NULL || !study_check_real(study, error) ||
 	    !activity_log_add(db, study->id, error,
 	                      "downloaded the list of payments, with its addresses and ids"))
 		return NULL;
-
-	GString *csv = g_string_new(NULL);
-	for (int row = -1; row < rows_count(rows); row++) {
-		for (int column = 0; column < rows_width(rows); column++)
-			csv_add_text(csv, row < 0 ? rows_column_name(rows, column) : rows_text(rows, row, column));
-		csv_end_row(csv);
-	}
-	return csv_finish(csv);
+	return rows_to_csv(rows);
 }

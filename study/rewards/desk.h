@@ -3,7 +3,7 @@
 
 #include "study/study.h"
 
-/* As codes are issued, from however one was typed. */
+/* A typed code in the form in which codes are issued: capitals and digits alone. */
 char *desk_spell_code(const char *typed);
 
 /*

@@ -1,11 +1,5 @@
 #include "study/rewards/reward.h"
 
-/* $2 is idle_minutes. Whoever has only the last trial left keeps the payment, so nobody loses it at the end.
- */
-#define HAS_DRIFTED "(answered < cardinality(items) - 1 AND active_at < now() - make_interval(mins => $2))"
-
-#define CENTS_PAID_TO_WITHDRAWN "coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = $1), 0)"
-
 bool
 reward_is_offered(const Settings *settings)
 {
@@ -21,18 +15,19 @@ reward_ask_payment_left(Db *db, const Study *study, bool *is_left, GError **erro
 	if (settings->payment == 0)
 		return true;
 
-	g_autoptr(Rows) rows = db_query(db, error,
-	                                "SELECT coalesce(sum(cents), 0) + " CENTS_PAID_TO_WITHDRAWN " FROM rater"
-	                                " WHERE study_id = $1 AND reward = 'reserved' AND NOT " HAS_DRIFTED,
-	                                db_int(study->id), db_int(settings->idle_minutes));
+	g_autoptr(Rows) rows =
+	    db_query(db, error,
+	             "SELECT coalesce(sum(cents), 0) + cents_paid_to_withdrawn($1) AS cents_used FROM rater"
+	             " WHERE study_id = $1 AND reward = 'reserved' AND NOT reservation_expired(rater, $2)",
+	             db_int(study->id), db_int(settings->idle_minutes));
 
-	*is_left = rows != NULL && rows_int(rows, 0, 0) + settings->payment <= settings->budget;
+	*is_left = rows != NULL && rows_int(rows, 0, "cents_used") + settings->payment <= settings->budget;
 	return rows != NULL;
 }
 
 /*
- * Reservations take turns under the study's lock. A rater's row that is locked is being answered, so its
- * rater has not drifted; waiting for it could deadlock with that answer's batch.
+ * Reservations take turns under the study's lock. Expired ones are released first. A locked row is skipped:
+ * its rater is answering, so is not idle, and waiting for it could deadlock with that answer's batch.
  */
 static Rows *
 reserve(Db *db, const Rater *rater, GError **error)
@@ -42,21 +37,24 @@ reserve(Db *db, const Rater *rater, GError **error)
 	if (study == NULL ||
 	    !db_run(db, error, "SELECT FROM rater WHERE id = $1 FOR NO KEY UPDATE", db_int(rater->id)) ||
 	    !db_run(db, error,
-	            "UPDATE rater SET reward = 'wanted' WHERE id IN (SELECT id FROM rater"
-	            "  WHERE study_id = $1 AND reward = 'reserved' AND " HAS_DRIFTED
-	            " FOR NO KEY UPDATE SKIP LOCKED)",
+	            "UPDATE rater SET reward = 'wanted' WHERE id IN ("
+	            "   SELECT id FROM rater"
+	            "   WHERE study_id = $1 AND reward = 'reserved' AND reservation_expired(rater, $2)"
+	            "   FOR NO KEY UPDATE SKIP LOCKED)",
 	            db_int(study->id), db_int(study->settings->idle_minutes)))
 		return NULL;
-	return db_query(db, error,
-	                "WITH settled AS (UPDATE rater SET active_at = now(), reward = CASE"
-	                "    WHEN reward <> 'wanted' THEN reward"
-	                "    WHEN cents + " CENTS_PAID_TO_WITHDRAWN
-	                " + (SELECT coalesce(sum(cents), 0) FROM rater"
-	                "      WHERE study_id = $1 AND reward = 'reserved') <= $3 THEN 'reserved'"
-	                "    ELSE 'missed' END"
-	                "  WHERE id = $2 RETURNING reward)"
-	                " SELECT (TABLE settled)",
-	                db_int(study->id), db_int(rater->id), db_int(study->settings->budget));
+	return db_query(
+	    db, error,
+	    "WITH decided AS ("
+	    "   UPDATE rater SET active_at = now(), reward = CASE"
+	    "     WHEN reward <> 'wanted' THEN reward"
+	    "     WHEN cents + cents_paid_to_withdrawn($1) + ("
+	    "       SELECT coalesce(sum(cents), 0) FROM rater WHERE study_id = $1 AND reward = 'reserved'"
+	    "     ) <= $3 THEN 'reserved'"
+	    "     ELSE 'missed' END"
+	    "   WHERE id = $2 RETURNING reward"
+	    " ) SELECT (SELECT reward FROM decided) AS reward",
+	    db_int(study->id), db_int(rater->id), db_int(study->settings->budget));
 }
 
 bool
@@ -70,7 +68,7 @@ reward_settle(Db *db, Rater *rater, GError **error)
 
 	if (rows == NULL || !db_commit(transaction, error))
 		return false;
-	rater->reward = reward_parse(rows_text(rows, 0, 0));
+	rater->reward = reward_parse(rows_text(rows, 0, "reward"));
 	return true;
 }
 
@@ -91,31 +89,33 @@ bool
 reward_check_promises(Db *db, const Study *study, const Settings *proposed, GError **error)
 {
 	const Settings *settings = study->settings;
-	g_autoptr(Rows) promised =
-	    db_query(db, error,
-	             "SELECT bool_or(reward IN ('wanted', 'reserved')), bool_or(reward IN ('draw', 'missed')),"
-	             "  bool_or(reward <> 'declined') FROM rater WHERE study_id = $1 AND number IS NOT NULL",
-	             db_int(study->id));
+	g_autoptr(Rows) promised = db_query(db, error,
+	                                    "SELECT bool_or(reward IN ('wanted', 'reserved')) AS payment,"
+	                                    "   bool_or(reward IN ('draw', 'missed')) AS prize,"
+	                                    "   bool_or(reward <> 'declined') AS accuracy_prize"
+	                                    " FROM rater WHERE study_id = $1 AND has_started(rater)",
+	                                    db_int(study->id));
 
 	if (promised == NULL)
 		return false;
-	if (rows_bool(promised, 0, 0) && !g_str_equal(settings->currency, proposed->currency))
+	if (rows_bool(promised, 0, "payment") && !g_str_equal(settings->currency, proposed->currency))
 		return error_set(error, ERROR_CONFLICT,
 		                 "Raters have been promised payments in %s, so the currency stays.",
 		                 settings->currency);
-	if ((rows_bool(promised, 0, 1) && is_dropped(settings->prize, proposed->prize)) ||
-	    (rows_bool(promised, 0, 2) && is_dropped(settings->accuracy_prize, proposed->accuracy_prize)))
+	if ((rows_bool(promised, 0, "prize") && is_dropped(settings->prize, proposed->prize)) ||
+	    (rows_bool(promised, 0, "accuracy_prize") &&
+	     is_dropped(settings->accuracy_prize, proposed->accuracy_prize)))
 		return error_set(error, ERROR_CONFLICT,
 		                 "Raters have entered the draw, so its prize stays. You can reword it.");
 	return true;
 }
 
 static void
-add_amount(cJSON *ledger, const char *name, const Settings *settings, int64_t cents)
+add_amount(cJSON *totals, const char *name, const Settings *settings, int64_t cents)
 {
 	g_autofree char *amount = settings_amount(settings, cents);
 
-	cJSON_AddStringToObject(ledger, name, amount);
+	cJSON_AddStringToObject(totals, name, amount);
 }
 
 cJSON *
@@ -124,26 +124,28 @@ reward_totals(Db *db, const Study *study, GError **error)
 	const Settings *settings = study->settings;
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
-	    "SELECT coalesce(sum(cents) FILTER (WHERE paid_at IS NOT NULL), 0) + " CENTS_PAID_TO_WITHDRAWN
-	    " AS paid,"
-	    "  sum(cents) FILTER (WHERE code IS NOT NULL AND paid_at IS NULL) AS owed,"
-	    "  sum(cents) FILTER (WHERE code IS NULL) AS held"
-	    " FROM rater WHERE study_id = $1 AND reward = 'reserved' AND NOT " HAS_DRIFTED,
+	    "SELECT coalesce(sum(cents) FILTER (WHERE paid_at IS NOT NULL), 0)"
+	    "     + cents_paid_to_withdrawn($1) AS paid,"
+	    "   sum(cents) FILTER (WHERE code IS NOT NULL AND paid_at IS NULL) AS owed,"
+	    "   sum(cents) FILTER (WHERE code IS NULL) AS held"
+	    " FROM rater WHERE study_id = $1 AND reward = 'reserved' AND NOT reservation_expired(rater, $2)",
 	    db_int(study->id), db_int(settings->idle_minutes));
 
 	if (rows == NULL)
 		return NULL;
 
-	cJSON *ledger = cJSON_CreateObject();
-	int64_t left = settings->budget;
+	cJSON *totals = cJSON_CreateObject();
+	int64_t paid = rows_int(rows, 0, "paid");
+	int64_t owed = rows_int(rows, 0, "owed");
+	int64_t held = rows_int(rows, 0, "held");
+	int64_t left = settings->budget - paid - owed - held;
 
-	for (int column = 0; column < rows_width(rows); column++) {
-		add_amount(ledger, rows_column_name(rows, column), settings, rows_int(rows, 0, column));
-		left -= rows_int(rows, 0, column);
-	}
-	add_amount(ledger, "budget", settings, settings->budget);
-	add_amount(ledger, "left", settings, MAX(left, 0));
-	cJSON_AddBoolToObject(ledger, "is_spent", settings->payment > 0 && left < settings->payment);
-	cJSON_AddBoolToObject(ledger, "is_kept", settings->payment > 0 || left < settings->budget);
-	return ledger;
+	add_amount(totals, "paid", settings, paid);
+	add_amount(totals, "owed", settings, owed);
+	add_amount(totals, "held", settings, held);
+	add_amount(totals, "budget", settings, settings->budget);
+	add_amount(totals, "left", settings, MAX(left, 0));
+	cJSON_AddBoolToObject(totals, "is_spent", settings->payment > 0 && left < settings->payment);
+	cJSON_AddBoolToObject(totals, "is_kept", settings->payment > 0 || left < settings->budget);
+	return totals;
 }

@@ -40,7 +40,7 @@ read_parameter(cJSON *plan, const Parameter *parameter, const char *typed, GErro
 	return true;
 }
 
-/* The order as numbers: the first part of Study.simulation. */
+/* The typed parameters as numbers: the first part of Study.simulation. */
 static cJSON *
 plan_new(const Study *original, const SimulationOrder *order, GError **error)
 {
@@ -102,11 +102,11 @@ static bool
 add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const AnalysisSettings *settings,
           GRand *random, GError **error)
 {
-	Simulation level;
+	Simulation unshifted;
 	Power with_shift, without;
 
-	if (!simulation_calibrate(&level, design, json_number_at(plan, "agreement"), 0, error) ||
-	    !simulation_power(&level, design, settings, POWER_RUNS, random, &without, error))
+	if (!simulation_calibrate(&unshifted, design, json_number_at(plan, "agreement"), 0, error) ||
+	    !simulation_power(&unshifted, design, settings, POWER_RUNS, random, &without, error))
 		return false;
 	with_shift = without;
 	if (json_number_at(plan, "shift") != 0 &&
@@ -124,7 +124,7 @@ add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const A
 
 /* Adds the precision and the power to the plan. */
 static bool
-fill(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
+generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
 {
 	const AnalysisSettings *settings = copy->settings->analysis;
 	g_autoptr(GArray) raters =
@@ -182,11 +182,12 @@ study_simulate(Db *db, const Study *original, const SimulationOrder *order, GErr
 	}
 
 	g_autoptr(GRand) random = g_rand_new_with_seed(json_number_at(plan, "seed"));
-	g_autoptr(Study) dealt =
-	    blocks_settle_with(db, copy->id, random, error) ? study_lock(db, copy->id, error) : NULL;
+	g_autoptr(Study) with_blocks =
+	    blocks_form_with(db, copy->id, random, error) ? study_lock(db, copy->id, error) : NULL;
 
-	return dealt != NULL && fill(db, dealt, plan, random, error) ? save_plan(db, copy->id, plan, error)
-	                                                             : NULL;
+	return with_blocks != NULL && generate_ratings(db, with_blocks, plan, random, error)
+	           ? save_plan(db, copy->id, plan, error)
+	           : NULL;
 }
 
 GStrv

@@ -1,4 +1,4 @@
-/* Rehearses a study with simulated raters, in a copy of it. docs/planning.md explains the method. */
+/* Tries a study with simulated raters, in a copy of it. docs/planning.md explains the method. */
 #pragma once
 
 #include "study/study.h"

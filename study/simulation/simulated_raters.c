@@ -55,8 +55,8 @@ simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError
 	for (int i = 0; i < rows_count(items); i++) {
 		g_autofree char *name = name_of(i);
 
-		ratings_builder_describe(builder, ratings_builder_item(builder, name), rows_text(items, i, 0),
-		                         rows_text(items, i, 1), NULL);
+		ratings_builder_describe(builder, ratings_builder_item(builder, name), rows_text(items, i, "origin"),
+		                         rows_text(items, i, "application"), NULL);
 	}
 	for (guint i = 0; i < raters->len; i++) {
 		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, i);
@@ -70,27 +70,31 @@ simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError
 }
 
 Ratings *
-simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *drawn, GError **error)
+simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *generated, GError **error)
 {
 	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
 
-	for (const RatedItem *item = drawn->items; item != drawn->items + drawn->item_count; item++)
+	for (const RatedItem *item = generated->items; item != generated->items + generated->item_count; item++)
 		ratings_builder_describe(builder, ratings_builder_item(builder, item->name), item->origin,
 		                         item->application, NULL);
-	for (guint i = 0; i < drawn->rater_count; i++) {
-		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, number_of(drawn->raters[i]) - 1);
-		guint index = ratings_builder_rater(builder, drawn->raters[i]);
+	for (guint i = 0; i < generated->rater_count; i++) {
+		const SimulatedRater *rater =
+		    &g_array_index(raters, SimulatedRater, number_of(generated->raters[i]) - 1);
+		guint index = ratings_builder_rater(builder, generated->raters[i]);
 
 		if (study->settings->analysis->exclude_unfinished && rater->answered < rater->list->len)
 			ratings_builder_set_standing(builder, index, RATER_OUT_UNFINISHED);
 	}
-	for (const Rating *row = drawn->rows; row != drawn->rows + drawn->count; row++)
+	for (const Rating *row = generated->rows; row != generated->rows + generated->count; row++)
 		ratings_builder_add(builder, row->rater, row->item, row->value, 0);
 	ratings_builder_mark_simulated(builder);
 	return ratings_builder_finish(builder, error);
 }
 
-/* No token has such a hash, no participant gets such a code, and nobody waits for such a rater to return. */
+/*
+ * The token hashes and codes have a form that no real one has. An active_at of -infinity makes an unfinished
+ * rater count as abandoned.
+ */
 static bool
 store_raters(Db *db, const Study *study, const GArray *raters, GError **error)
 {
@@ -106,12 +110,14 @@ store_raters(Db *db, const Study *study, const GArray *raters, GError **error)
 	}
 	return db_run(db, error,
 	              "INSERT INTO rater (id, study_id, is_simulated, token_hash, consent_version, number, items,"
-	              "  answered, started_at, active_at, finished_at, code) OVERRIDING SYSTEM VALUE"
+	              "   answered, started_at, active_at, finished_at, code) OVERRIDING SYSTEM VALUE"
 	              " SELECT id, $1, true, 'simulated ' || id, $2, number, items, answered, now(), '-infinity',"
-	              "  CASE answered WHEN cardinality(items) THEN now() END,"
-	              "  CASE answered WHEN cardinality(items) THEN lpad(to_hex(id), 8, 's') END"
-	              " FROM (SELECT nextval('rater_id_seq') AS id, list::int[] AS items, answered, number"
-	              "  FROM unnest($3::text[], $4::int[]) WITH ORDINALITY AS r (list, answered, number)) made",
+	              "   CASE answered WHEN cardinality(items) THEN now() END,"
+	              "   CASE answered WHEN cardinality(items) THEN lpad(to_hex(id), 8, 's') END"
+	              " FROM ("
+	              "   SELECT nextval('rater_id_seq') AS id, list::int[] AS items, answered, number"
+	              "   FROM unnest($3::text[], $4::int[]) WITH ORDINALITY AS given (list, answered, number)"
+	              " ) raters",
 	              db_int(study->id), db_int(study->consent_version), db_text(lists->str),
 	              db_text(answered->str));
 }
@@ -128,16 +134,18 @@ store_ratings(Db *db, const Study *study, const Ratings *ratings, GError **error
 		db_array_add_int(items, study->items[number_of(ratings->items[row->item].name)].id);
 		db_array_add_int(values, row->value);
 	}
-	return db_run(db, error,
-	              "WITH stored AS ("
-	              "  INSERT INTO answer (rater_id, position, item_id, rating)"
-	              "  SELECT id, array_position(items, item_id), item_id, rating"
-	              "  FROM unnest($2::int[], $3::int[], $4::smallint[]) AS drawn (number, item_id, rating),"
-	              "    LATERAL (SELECT id, items FROM rater WHERE study_id = $1 AND number = drawn.number) r"
-	              "  ORDER BY 1, 2 RETURNING item_id"
-	              ") INSERT INTO tally (item_id, study_id, ratings) SELECT item_id, $1, count(*) FROM stored"
-	              " GROUP BY 1 ON CONFLICT (item_id) DO UPDATE SET ratings = excluded.ratings",
-	              db_int(study->id), db_text(numbers->str), db_text(items->str), db_text(values->str));
+	return db_run(
+	    db, error,
+	    "WITH stored AS ("
+	    "   INSERT INTO answer (rater_id, position, item_id, rating)"
+	    "   SELECT id, array_position(items, item_id) AS position, item_id, rating"
+	    "   FROM unnest($2::int[], $3::int[], $4::smallint[]) AS given (number, item_id, rating),"
+	    "     LATERAL (SELECT id, items FROM rater WHERE study_id = $1 AND number = given.number) rater"
+	    "   ORDER BY id, position RETURNING item_id"
+	    " ) INSERT INTO tally (item_id, study_id, ratings)"
+	    " SELECT item_id, $1, count(*) FROM stored GROUP BY item_id"
+	    " ON CONFLICT (item_id) DO UPDATE SET ratings = excluded.ratings",
+	    db_int(study->id), db_text(numbers->str), db_text(items->str), db_text(values->str));
 }
 
 bool

@@ -15,10 +15,10 @@ GArray *simulated_raters_new(const Study *study, guint count, double drop_out, G
 /* Who rates what, as a design for analysis/simulation.h. */
 Ratings *simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError **error);
 
-/* Those of the drawn ratings that the study's analysis uses. */
-Ratings *simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *drawn,
+/* Those of the generated ratings that the study's analysis uses. */
+Ratings *simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *generated,
                                    GError **error);
 
-/* Stores the raters, and the ratings that were drawn for their design. */
+/* Stores the raters, and the ratings that were generated for their design. */
 bool simulated_raters_store(Db *db, const Study *study, const GArray *raters, const Ratings *ratings,
                             GError **error);

@@ -1,8 +1,7 @@
 #include "study/survey/survey.h"
 
 #include "base/token.h"
-#include "study/activity_log.h"
-#include "study/raters/roster.h"
+#include "study/exclusion.h"
 
 bool
 survey_is_open(const Study *study)
@@ -20,15 +19,15 @@ typedef struct {
 	const char *email;
 } Submission;
 
-/* Both give (id, code), or no row. */
+/* This and insert_response() return the columns id and code, or no row. */
 static Rows *
 find_repeat(Db *db, const Submission *submission, GError **error)
 {
 	return db_query(db, error,
 	                "SELECT id, code FROM survey_response LEFT JOIN survey_contact ON response = id"
 	                " WHERE study = $1 AND digest = $2 AND form_hash IS NOT DISTINCT FROM $3"
-	                "  AND ($3 IS NOT NULL"
-	                "    OR submitted_at > now() - interval '1 hour' AND email IS NOT DISTINCT FROM $4)",
+	                "   AND ($3 IS NOT NULL"
+	                "     OR submitted_at > now() - interval '1 hour' AND email IS NOT DISTINCT FROM $4)",
 	                db_int(submission->study_id), db_text(submission->digest), db_text(submission->form_hash),
 	                db_text(submission->email));
 }
@@ -40,21 +39,24 @@ insert_response(Db *db, const Submission *submission, GError **error)
 
 	return db_query(
 	    db, error,
-	    "INSERT INTO survey_response (study, number, code, form_hash, digest, unit, level0, level1, level2,"
-	    "  level3, level4, development_months, testing_months, deployment_months, size, size_unit, description)"
-	    " SELECT $1, last + 1, $2, $3, $4, unit, level0, level1, level2,"
-	    "  level3, level4, development_months, testing_months, deployment_months, size, size_unit, description"
-	    " FROM json_populate_record(NULL::survey_response, $5),"
-	    "  (SELECT count(*) + coalesce((SELECT developers FROM withdrawal WHERE study_id = $1), 0) AS last"
-	    "   FROM survey_response WHERE study = $1) so_far"
-	    " WHERE last < $6 RETURNING id, code",
+	    "INSERT INTO survey_response (study, number, code, form_hash, digest,"
+	    "   unit, level0, level1, level2, level3, level4,"
+	    "   development_months, testing_months, deployment_months, size, size_unit, description)"
+	    " SELECT $1, last_number + 1, $2, $3, $4,"
+	    "   unit, level0, level1, level2, level3, level4,"
+	    "   development_months, testing_months, deployment_months, size, size_unit, description"
+	    " FROM json_populate_record(NULL::survey_response, $5), ("
+	    "   SELECT count(*) + coalesce((SELECT developers FROM withdrawal WHERE study_id = $1), 0) AS last_number"
+	    "   FROM survey_response WHERE study = $1"
+	    " ) earlier"
+	    " WHERE last_number < $6 RETURNING id, code",
 	    db_int(submission->study_id), db_text(code), db_text(submission->form_hash),
 	    db_text(submission->digest), db_text(submission->answers), db_int(MOST_RESPONSES));
 }
 
-/* A repeat may bring a mended address. */
+/* A repeated submit may bring a corrected address. */
 static bool
-keep_address(Db *db, int response, const char *email, GError **error)
+store_email(Db *db, int response, const char *email, GError **error)
 {
 	return email == NULL || db_run(db, error,
 	                               "INSERT INTO survey_contact VALUES ($1, $2)"
@@ -77,9 +79,9 @@ store(Db *db, const Study *study, const Submission *submission, GError **error)
 		error_set(error, ERROR_CONFLICT, "The survey of \"%s\" takes no responses.", study->name);
 		return NULL;
 	}
-	if (survey_is_open(study) && !keep_address(db, rows_int(stored, 0, 0), submission->email, error))
+	if (survey_is_open(study) && !store_email(db, rows_int(stored, 0, "id"), submission->email, error))
 		return NULL;
-	return g_strdup(rows_text(stored, 0, 1));
+	return g_strdup(rows_text(stored, 0, "code"));
 }
 
 char *
@@ -112,20 +114,20 @@ survey_check_code(Db *db, const Study *study, const char *code, GError **error)
 cJSON *
 survey_list(Db *db, const Study *study, int first, int count, GError **error)
 {
-	return db_list(
-	    db, error,
-	    "SELECT number, respondent_name(number) AS name, unit, total, exclusion,"
-	    "  development_months, testing_months, deployment_months, size, size_unit, description,"
-	    "  (SELECT json_agg(json_build_object('amount', amount, 'share', amount / total))"
-	    "    FROM unnest(ARRAY[level0, level1, level2, level3, level4]) amount) AS levels,"
-	    "  CASE WHEN form_hash IS NOT NULL THEN respondent_name(earlier) END AS follows,"
-	    "  " SQL_MINUTE(
-	        "submitted_at") " AS submitted_at"
-	                        " FROM (SELECT *, level0 + level1 + level2 + level3 + level4 AS total,"
-	                        "    lag(number) OVER (PARTITION BY form_hash ORDER BY number) AS earlier"
-	                        "  FROM survey_response WHERE study = $1) responses"
-	                        " WHERE number >= $2::int AND number < $2::int8 + $3 ORDER BY number",
-	    db_int(study->id), db_int(first), db_int(count));
+	return db_list(db, error,
+	               "SELECT number, respondent_name(number) AS name, unit, total, exclusion,"
+	               "   development_months, testing_months, deployment_months, size, size_unit, description,"
+	               "   (SELECT json_agg(json_build_object('amount', amount, 'share', amount / total))"
+	               "     FROM unnest(ARRAY[level0, level1, level2, level3, level4]) amount) AS levels,"
+	               "   CASE WHEN form_hash IS NOT NULL THEN respondent_name(earlier) END AS follows,"
+	               "   utc_minute(submitted_at) AS submitted_at"
+	               " FROM ("
+	               "   SELECT *, level0 + level1 + level2 + level3 + level4 AS total,"
+	               "     lag(number) OVER (PARTITION BY form_hash ORDER BY number) AS earlier"
+	               "   FROM survey_response WHERE study = $1"
+	               " ) responses"
+	               " WHERE number >= $2::int AND number < $2::int8 + $3 ORDER BY number",
+	               db_int(study->id), db_int(first), db_int(count));
 }
 
 cJSON *
@@ -139,43 +141,37 @@ survey_count(Db *db, const Study *study, GError **error)
 	             db_int(study->id)));
 }
 
-/* A NULL reason includes the response. The study's new revision tells that its results have changed. */
-static bool
-set_exclusion(Db *db, int study_id, int number, const char *reason, GError **error)
+static Rows *
+find_response(Db *db, const Study *study, int number, GError **error)
 {
-	g_autoptr(Study) study = study_lock(db, study_id, error);
-	g_autoptr(Rows) response = study != NULL
-	                               ? db_query(db, error,
-	                                          "SELECT id, respondent_name(number), exclusion"
-	                                          " FROM survey_response WHERE study = $1 AND number = $2",
-	                                          db_int(study_id), db_int(number))
-	                               : NULL;
-	if (response == NULL)
-		return false;
-	if (rows_count(response) == 0)
-		return error_set(error, ERROR_NOT_FOUND, "The survey of \"%s\" has no such response.", study->name);
+	g_autoptr(Rows) response = db_query(db, error,
+	                                    "SELECT id, respondent_name(number) AS name, exclusion"
+	                                    " FROM survey_response WHERE study = $1 AND number = $2",
+	                                    db_int(study->id), db_int(number));
 
-	const char *name = rows_text(response, 0, 1);
-	if (g_strcmp0(rows_text(response, 0, 2), reason) == 0)
-		return true;
-	return db_run(db, error, "UPDATE survey_response SET exclusion = $2 WHERE id = $1",
-	              db_int(rows_int(response, 0, 0)), db_text(reason)) &&
-	       study_revise(db, study_id, error) &&
-	       (reason != NULL
-	            ? activity_log_add(db, study_id, error, "excluded the survey response %s: %s", name, reason)
-	            : activity_log_add(db, study_id, error, "included the survey response %s again", name));
+	if (response == NULL || rows_count(response) > 0)
+		return g_steal_pointer(&response);
+	error_set(error, ERROR_NOT_FOUND, "The survey of \"%s\" has no such response.", study->name);
+	return NULL;
 }
+
+static bool
+store_exclusion(Db *db, int id, G_GNUC_UNUSED bool was_excluded, const char *reason, GError **error)
+{
+	return db_run(db, error, "UPDATE survey_response SET exclusion = $2 WHERE id = $1", db_int(id),
+	              db_text(reason));
+}
+
+static const ExclusionTarget RESPONSE = { "survey response", find_response, store_exclusion };
 
 bool
 survey_exclude(Db *db, int study_id, int number, const char *reason, GError **error)
 {
-	g_autofree char *text = exclusion_reason(reason, error);
-
-	return text != NULL && set_exclusion(db, study_id, number, text, error);
+	return exclusion_add(db, &RESPONSE, study_id, number, reason, error);
 }
 
 bool
 survey_include(Db *db, int study_id, int number, GError **error)
 {
-	return set_exclusion(db, study_id, number, NULL, error);
+	return exclusion_remove(db, &RESPONSE, study_id, number, error);
 }

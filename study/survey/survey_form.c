@@ -10,10 +10,10 @@
 #define MOST_FAULTS 1e9
 #define MOST_MONTHS 1200
 #define LARGEST_SIZE 1e15
-#define PERCENT_LEEWAY 5 /* rounded percentages need not total exactly 100 */
+#define PERCENT_TOLERANCE 5 /* rounded percentages need not total exactly 100 */
 
 static const char *
-typed_in(GHashTable *fields, const char *name)
+field_text(GHashTable *fields, const char *name)
 {
 	const char *text = g_hash_table_lookup(fields, name);
 
@@ -21,7 +21,7 @@ typed_in(GHashTable *fields, const char *name)
 }
 
 static void
-object_to(SurveyForm *form, const char *field, const char *problem)
+add_problem(SurveyForm *form, const char *field, const char *problem)
 {
 	cJSON_AddStringToObject(form->problems, field, problem);
 }
@@ -30,7 +30,7 @@ object_to(SurveyForm *form, const char *field, const char *problem)
 static bool
 read_number(SurveyForm *form, GHashTable *fields, const char *name, double most, TypedNumber *number)
 {
-	const char *text = typed_in(fields, name);
+	const char *text = field_text(fields, name);
 	TypedNumber typed;
 
 	if (text == NULL)
@@ -41,7 +41,7 @@ read_number(SurveyForm *form, GHashTable *fields, const char *name, double most,
 	                      : typed.value > most              ? "survey_too_large"
 	                                                        : NULL;
 	if (problem != NULL)
-		object_to(form, name, problem);
+		add_problem(form, name, problem);
 	else
 		*number = typed;
 	return problem == NULL;
@@ -81,7 +81,7 @@ read_levels(SurveyForm *form, GHashTable *fields)
 
 	for (int level = 0; level < LEVELS; level++)
 		read_number(form, fields, SURVEY_LEVEL_NAMES[level], MOST_FAULTS, &levels[level]);
-	form->is_percent = are_percentages(levels, typed_in(fields, "unit"));
+	form->is_percent = are_percentages(levels, field_text(fields, "unit"));
 	if (form->problems->child != NULL)
 		return;
 	cJSON_AddStringToObject(form->answers, "unit", form->is_percent ? "percent" : "count");
@@ -93,11 +93,11 @@ read_levels(SurveyForm *form, GHashTable *fields)
 	}
 	form->total = round(total * 1e6) / 1e6; /* so that binary rounding takes no total past a bound */
 	if (form->total == 0)
-		object_to(form, "levels", "survey_all_zero");
-	else if (form->is_percent && fabs(form->total - 100) > PERCENT_LEEWAY)
-		object_to(form, "levels", "survey_not_100");
+		add_problem(form, "levels", "survey_all_zero");
+	else if (form->is_percent && fabs(form->total - 100) > PERCENT_TOLERANCE)
+		add_problem(form, "levels", "survey_not_100");
 	else if (!form->is_percent && counts_look_like_percentages(levels))
-		object_to(form, "levels", "survey_unclear");
+		add_problem(form, "levels", "survey_unclear");
 }
 
 static void
@@ -108,7 +108,7 @@ read_quantity(SurveyForm *form, GHashTable *fields, const char *name, double mos
 	if (!read_number(form, fields, name, most, &number))
 		return;
 	if (number.is_percent)
-		object_to(form, name, "survey_no_number");
+		add_problem(form, name, "survey_no_number");
 	else
 		cJSON_AddNumberToObject(form->answers, name, number.value);
 }
@@ -116,12 +116,12 @@ read_quantity(SurveyForm *form, GHashTable *fields, const char *name, double mos
 static void
 read_text(SurveyForm *form, GHashTable *fields, const char *name, int longest)
 {
-	if (typed_in(fields, name) == NULL)
+	if (field_text(fields, name) == NULL)
 		return;
 
-	g_autofree char *text = text_tidy_lines(typed_in(fields, name));
+	g_autofree char *text = text_tidy_lines(field_text(fields, name));
 	if (g_utf8_strlen(text, -1) > longest)
-		object_to(form, name, "survey_too_long");
+		add_problem(form, name, "survey_too_long");
 	else
 		cJSON_AddStringToObject(form->answers, name, text);
 }
@@ -130,7 +130,7 @@ SurveyForm *
 survey_form_read(GHashTable *fields)
 {
 	SurveyForm *form = g_new(SurveyForm, 1);
-	const char *email = typed_in(fields, "email");
+	const char *email = field_text(fields, "email");
 
 	*form = (SurveyForm){ .answers = cJSON_CreateObject(), .problems = cJSON_CreateObject(), .total = NAN };
 	read_levels(form, fields);
@@ -138,11 +138,11 @@ survey_form_read(GHashTable *fields)
 	read_quantity(form, fields, "testing_months", MOST_MONTHS);
 	read_quantity(form, fields, "deployment_months", MOST_MONTHS);
 	read_quantity(form, fields, "size", LARGEST_SIZE);
-	if (typed_in(fields, "size") != NULL)
+	if (field_text(fields, "size") != NULL)
 		read_text(form, fields, "size_unit", LONGEST_SIZE_UNIT);
 	read_text(form, fields, "description", LONGEST_DESCRIPTION);
 	if (email != NULL && (form->email = email_parse(email)) == NULL)
-		object_to(form, "email", "survey_no_email");
+		add_problem(form, "email", "survey_no_email");
 	return form;
 }
 

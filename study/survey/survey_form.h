@@ -1,4 +1,4 @@
-/* Makes sense of what a developer typed into the survey. */
+/* Parses and checks what a developer typed into the survey. */
 #pragma once
 
 #include "analysis/settings.h"

@@ -10,7 +10,7 @@ import { Server, eventually } from "../support/server.js";
 import { makeSet } from "../support/sets.js";
 import { Visitor, request, times } from "../support/visitor.js";
 import { setLimit } from "../survival/processes.js";
-import { addressOf, dump, populate } from "./holdings.js";
+import { addressOf, dump, populate } from "./contents.js";
 
 const newFile = () => path.join(scratch(), "study.flinch");
 
@@ -145,7 +145,7 @@ describe("backup and restore", () => {
 
     // The lock stops the restore after it has dropped other tables.
     const holder = spawn("psql", ["-Xq", addressOf(server, name)]);
-    holder.stdin.write("BEGIN; LOCK journal IN ACCESS SHARE MODE; \\echo held\n");
+    holder.stdin.write("BEGIN; LOCK activity_log IN ACCESS SHARE MODE; \\echo held\n");
     await once(holder.stdout, "data");
     const restore = spawn(FLINCH, ["restore", file, "--replace", ...options], { env: ENVIRONMENT });
     await eventually(async () => (await sql("SELECT count(*) FROM pg_locks WHERE NOT granted")) === "1", "the restore");

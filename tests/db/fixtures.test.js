@@ -7,7 +7,7 @@ import { ROOT, run } from "../support/command.js";
 import { PASSWORD, Researcher } from "../support/console.js";
 import { Server } from "../support/server.js";
 import { Visitor } from "../support/visitor.js";
-import { addressOf, tables } from "./holdings.js";
+import { addressOf, tables } from "./contents.js";
 
 const FOLDER = path.join(ROOT, "tests/db/fixtures");
 const fixtures = fs.readdirSync(FOLDER).filter((name) => name.endsWith(".flinch"));
@@ -17,6 +17,16 @@ function assertKept(then, now, what) {
   for (const row of then) {
     const isSame = (other) => Object.keys(row).every((column) => JSON.stringify(other[column]) === JSON.stringify(row[column]));
     assert.ok(now?.some(isSame), `${what} has lost ${JSON.stringify(row)}`);
+  }
+}
+
+const RENAMED_TABLES = { journal: "activity_log" };
+const RENAMED_COLUMNS = { "journal.deed": "action", "study.blocks_dealt": "blocks_formed", "rater.in_crowd": "shares_address" };
+
+function assertTablesKept(then, now) {
+  for (const [table, rows] of Object.entries(then)) {
+    const renamed = (row) => Object.fromEntries(Object.entries(row).map(([column, value]) => [RENAMED_COLUMNS[`${table}.${column}`] ?? column, value]));
+    assertKept(rows.map(renamed), now[RENAMED_TABLES[table] ?? table], table);
   }
 }
 
@@ -33,8 +43,7 @@ for (const fixture of fixtures) {
     await server.flinch("restore", path.join(FOLDER, fixture));
     await server.start(["--base-url", then.rows.site[0].base_url]);
 
-    const now = await tables(server);
-    for (const [name, rows] of Object.entries(then.rows)) assertKept(rows, now[name], name);
+    assertTablesKept(then.rows, await tables(server));
     const ratings = await server.exported({ name: then.study });
     assert.equal(ratings.length, then.ratings.length);
     assertKept(then.ratings.map(({ rater, item, rating }) => ({ rater, item, rating })), ratings, "ratings.csv");
@@ -72,7 +81,7 @@ test("a database of schema 4, from before there were backups, migrates whole as 
   assert.equal(now.migration.length, migrations.length);
   assert.deepEqual(now.study[0].settings, { ...then.study[0].settings, questions: "" });
   for (const moved of ["settings", "revision"]) delete then.study[0][moved];
-  for (const [name, rows] of Object.entries(then)) assertKept(rows, now[name], name);
+  assertTablesKept(then, now);
 
   const study = { name: "study1", link: `${server.url}/s/study1` };
   const [, address] = /^-- Under way: (\S+)/m.exec(fs.readFileSync(path.join(ROOT, "tests/db/schema-4.sql"), "utf8"));

@@ -6,7 +6,7 @@ import path from "node:path";
 import { ROOT } from "../support/command.js";
 import { PASSWORD } from "../support/console.js";
 import { Server } from "../support/server.js";
-import { populate, tables } from "./holdings.js";
+import { populate, tables } from "./contents.js";
 
 const server = await new Server().start();
 try {
@@ -14,7 +14,7 @@ try {
   const ratings = await server.exported(study);
   const rows = await tables(server);
   const empty = Object.keys(rows).filter((name) => rows[name].length === 0);
-  assert.deepEqual(empty, [], "populate() in holdings.js must put a row in every table");
+  assert.deepEqual(empty, [], "populate() in contents.js must put a row in every table");
 
   const name = path.join(ROOT, `tests/db/fixtures/schema-${rows.migration.length}`);
   await server.flinch("backup", `${name}.flinch`);

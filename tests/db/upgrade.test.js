@@ -6,7 +6,7 @@ import { BUILD, ENVIRONMENT, ROOT, flinch, flinchRefuses, run, scratch } from ".
 import { useServer } from "../support/server.js";
 import { makeSet } from "../support/sets.js";
 import { times } from "../support/visitor.js";
-import { addressOf } from "./holdings.js";
+import { addressOf } from "./contents.js";
 
 const MIGRATIONS = fs.readdirSync(path.join(ROOT, "migrations")).length;
 

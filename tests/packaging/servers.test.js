@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import net from "node:net";
 import { after, before, describe, test } from "node:test";
-import { addressOf } from "../db/holdings.js";
+import { addressOf } from "../db/contents.js";
 import { Caddy } from "../support/caddy.js";
 import { run } from "../support/command.js";
 import { Researcher } from "../support/console.js";

@@ -32,7 +32,7 @@ describe("access", () => {
   let study, owner, viewer, stranger, participant, stateBefore;
 
   const state = () => server.sql(`TABLE study; TABLE item; TABLE rater; TABLE member; TABLE invitation; TABLE consent;
-                                  SELECT count(*) FROM credential; SELECT count(*) FROM journal WHERE deed !~ '^(exported|downloaded)'`);
+                                  SELECT count(*) FROM credential; SELECT count(*) FROM activity_log WHERE action !~ '^(exported|downloaded)'`);
 
   function call({ method, pattern }, { cookie, bearer, csrf }, name = study.name) {
     const values = { study: name, item: "item-0", file_id: 1, file: "ratings.csv", screenshot: "next", role: "next", rater: "r0001" };
