@@ -11,7 +11,7 @@ THREAD_TESTS ?= $(filter-out %.browser.test.js,$(call tests_in,tests/server test
 FUZZERS ?= $(notdir $(wildcard tests/fuzz/inputs/*))
 FUZZ_SECONDS ?= 60
 
-.PHONY: all run test survive fuzz threads bench lint format clean install uninstall deb test-package dokuwiki-set
+.PHONY: all run test survive fuzz threads bench lint format schema clean install uninstall deb test-package dokuwiki-set
 
 all:
 	@tools/install-packages run
@@ -64,6 +64,10 @@ lint:
 format:
 	@tools/install-packages lint
 	@$(COMPILE) format
+
+schema: all
+	@tools/install-packages node test
+	FLINCH_BUILD=build node tests/db/schema.js
 
 install: all
 	@$(MAKE) -f packaging/install.mk install
