@@ -88,11 +88,12 @@ add_opening_note(Db *db, const Study *study, GStrvBuilder *notes, GError **error
 bool
 amendment_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
 {
-	g_autoptr(cJSON) amendments =
-	    db_list(db, error,
-	            "SELECT kind, subject, before, after, raters, utc_minute(at) AS at FROM amendment"
-	            " WHERE study_id = $1 AND (raters > 0 OR kind = 'analysis') ORDER BY id",
-	            db_int(study->id));
+	g_autoptr(cJSON) amendments = db_list(db, error,
+	                                      "SELECT kind, subject, before, after, raters, utc_minute(at) AS at"
+	                                      " FROM amendment"
+	                                      " WHERE study_id = $1 AND (raters > 0 OR kind = 'analysis')"
+	                                      " ORDER BY id",
+	                                      db_int(study->id));
 
 	if (amendments == NULL || (study->simulation == NULL && !add_opening_note(db, study, notes, error)))
 		return false;
@@ -106,9 +107,11 @@ amendment_earlier_texts(Db *db, const Study *study, GError **error)
 {
 	return db_list(
 	    db, error,
-	    "SELECT CASE kind WHEN 'text' THEN subject ELSE 'consent, version ' || subject::int - 1 END"
-	    "  AS subject, before AS text, raters, utc_minute(at) AS until FROM amendment"
-	    " WHERE study_id = $1 AND kind IN ('text', 'consent') ORDER BY id DESC",
+	    "SELECT CASE kind WHEN 'text' THEN subject ELSE 'consent, version ' || subject::int - 1 END AS subject,"
+	    "   before AS text, raters, utc_minute(at) AS until"
+	    " FROM amendment"
+	    " WHERE study_id = $1 AND kind IN ('text', 'consent')"
+	    " ORDER BY id DESC",
 	    db_int(study->id));
 }
 

@@ -171,8 +171,9 @@ store_consent(Db *db, const Study *study, const char *consent, GError **error)
 {
 	return g_str_equal(consent, study->consent) ||
 	       db_run(db, error,
-	              "WITH stored AS (INSERT INTO consent VALUES ($1, $2, $3)"
-	              "  ON CONFLICT (study_id, version) DO UPDATE SET markdown = $3)"
+	              "WITH stored AS ("
+	              "   INSERT INTO consent (study_id, version, markdown) VALUES ($1, $2, $3)"
+	              "   ON CONFLICT (study_id, version) DO UPDATE SET markdown = $3)"
 	              " UPDATE study SET consent_version = $2 WHERE id = $1",
 	              db_int(study->id), db_int(study->consent_version + !study_is_draft(study)),
 	              db_text(consent));

@@ -46,7 +46,7 @@ read_optional_text(SetSource *source, const char *name, Problems *problems)
 }
 
 static bool
-check_size(const FaultSet *set, const char *path, GError **error)
+check_size(const FaultSet *set, const char *name, GError **error)
 {
 	guint64 packed = set_source_packed_size(set->source);
 	guint64 total = 0;
@@ -59,20 +59,20 @@ check_size(const FaultSet *set, const char *path, GError **error)
 	}
 	if (total > (guint64)MOST_SET_GIGABYTES << 30)
 		return error_set(error, ERROR_TOO_LARGE,
-		                 "%s holds more than the limit of %d GB. Split it into several sets.", path,
+		                 "%s holds more than the limit of %d GB. Split it into several sets.", name,
 		                 MOST_SET_GIGABYTES);
 	if (packed > 0 && total > MAX(packed * MOST_GROWTH, HARMLESS_BYTES))
 		return error_set(error, ERROR_TOO_LARGE,
-		                 "%s would unpack to more than the limit of %d times its size.", path, MOST_GROWTH);
+		                 "%s would unpack to more than the limit of %d times its size.", name, MOST_GROWTH);
 	return true;
 }
 
 FaultSet *
-fault_set_open(const char *path, Problems *problems, GError **error)
+fault_set_open(const char *path, const char *name, Problems *problems, GError **error)
 {
 	g_autoptr(FaultSet) set = g_new0(FaultSet, 1);
 
-	set->source = set_source_open(path, error);
+	set->source = set_source_open(path, name, error);
 	if (set->source == NULL)
 		return NULL;
 
@@ -81,7 +81,7 @@ fault_set_open(const char *path, Problems *problems, GError **error)
 		g_prefix_error(error, SET_ITEMS_FILE " ");
 		return NULL;
 	}
-	if (!fault_set_read_items(set, items, problems, error) || !check_size(set, path, error))
+	if (!fault_set_read_items(set, items, problems, error) || !check_size(set, name, error))
 		return NULL;
 	set->study_json = read_optional_text(set->source, "study.json", problems);
 	set->consent = read_optional_text(set->source, "consent.md", problems);

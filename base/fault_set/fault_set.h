@@ -9,8 +9,9 @@
 /*
  * Reads items.csv and the optional texts. What is wrong in them goes to `problems`, and the set holds the
  * rest. NULL, with an error, only if the set cannot be read at all.
+ * Messages call the set `name`.
  */
-FaultSet *fault_set_open(const char *path, Problems *problems, GError **error);
+FaultSet *fault_set_open(const char *path, const char *name, Problems *problems, GError **error);
 void fault_set_free(FaultSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FaultSet, fault_set_free)
 

@@ -233,7 +233,7 @@ index_entries(SetSource *source, const char *root)
 }
 
 SetSource *
-set_source_open(const char *path, GError **error)
+set_source_open(const char *path, const char *name, GError **error)
 {
 	SetSource *source = g_new0(SetSource, 1);
 
@@ -244,7 +244,7 @@ set_source_open(const char *path, GError **error)
 
 	g_autofree char *root = list_entries(source, error) ? find_root(source, error) : NULL;
 	if (root == NULL) {
-		g_prefix_error(error, "%s ", path);
+		g_prefix_error(error, "%s ", name);
 		set_source_free(source);
 		return NULL;
 	}

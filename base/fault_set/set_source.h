@@ -12,7 +12,7 @@
 typedef struct SetSource SetSource;
 
 /* Fails unless there is one items.csv, at the top or in a folder that wraps the set. */
-SetSource *set_source_open(const char *path, GError **error);
+SetSource *set_source_open(const char *path, const char *name, GError **error);
 void set_source_free(SetSource *source);
 
 /* 0 for a folder. */

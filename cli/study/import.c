@@ -1,6 +1,6 @@
+#include "study/items/import.h"
 #include "accounts/member.h"
 #include "cli/study/store.h"
-#include "study/items/import.h"
 #include "study/items/warnings.h"
 #include "study/lifecycle.h"
 
@@ -17,7 +17,7 @@ import(Db *db, const char *path, const char *name, const char *owner_email, bool
 	g_autoptr(Study) draft = member_create_study(db, name, owner, error);
 	g_autoptr(Problems) problems = problems_new();
 	g_autofree char *outcome = NULL;
-	*added = draft != NULL ? study_add_set(db, draft, path, problems, &outcome, error) : 0;
+	*added = draft != NULL ? study_add_set(db, draft, path, path, problems, &outcome, error) : 0;
 	if (*added == 0 || (open && !study_open(db, draft->id, error)))
 		return NULL;
 	return study_lock(db, draft->id, error);

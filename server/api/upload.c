@@ -24,28 +24,14 @@ spool_body(Request *request, GError **error)
 	       error_set(error, ERROR_UNAVAILABLE, "The upload could not be written: %s.", g_strerror(errno));
 }
 
-/* The temporary file's path would mean nothing to the user. */
-static void
-name_the_upload(char **text, const Spool *upload)
-{
-	GString *renamed = g_string_new(*text);
-
-	g_string_replace(renamed, upload->path, "The upload", 0);
-	g_free(*text);
-	*text = g_string_free(renamed, false);
-}
-
 static Response *
-refuse(const Request *request, Problems *problems, GError **error)
+refuse(const Problems *problems, const GError *error)
 {
-	name_the_upload(&(*error)->message, request->upload);
-	if (problems->count == 0 || !g_error_matches(*error, FLINCH_ERROR, ERROR_INVALID))
+	if (problems->count == 0 || !g_error_matches(error, FLINCH_ERROR, ERROR_INVALID))
 		return NULL;
 
 	g_autofree char *message = g_strdup_printf("The set has %u problem%s. Nothing of it was added.",
 	                                           problems->count, problems->count == 1 ? "" : "s");
-	for (guint i = 0; i < problems->listed->len; i++)
-		name_the_upload(&((Problem *)problems->listed->pdata[i])->file, request->upload);
 	return api_error(422, message, problems);
 }
 
@@ -59,9 +45,10 @@ set_put(Request *request, GError **error)
 
 	g_autoptr(Problems) problems = problems_new();
 	g_autofree char *outcome = NULL;
-	int added = study_add_set(request->db, request->study, request->upload->path, problems, &outcome, error);
+	int added = study_add_set(request->db, request->study, request->upload->path, "The upload", problems,
+	                          &outcome, error);
 	if (added == 0)
-		return refuse(request, problems, error);
+		return refuse(problems, *error);
 	if (!db_commit(transaction, error))
 		return NULL;
 

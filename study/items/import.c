@@ -299,10 +299,10 @@ add_items(const Import *import, int study_id, const FaultSet *set, Problems *pro
 }
 
 int
-study_add_set(Db *db, const Study *study, const char *path, Problems *problems, char **outcome,
-              GError **error)
+study_add_set(Db *db, const Study *study, const char *path, const char *name, Problems *problems,
+              char **outcome, GError **error)
 {
-	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, problems, error) : NULL;
+	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, name, problems, error) : NULL;
 	if (set == NULL || !check_against_study(db, study, set, problems, error))
 		return 0;
 	cJSON_Delete(

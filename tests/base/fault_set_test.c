@@ -94,7 +94,7 @@ describe(const char *path)
 {
 	g_autoptr(Problems) problems = problems_new();
 	g_autoptr(GError) error = NULL;
-	g_autoptr(FaultSet) set = fault_set_open(path, problems, &error);
+	g_autoptr(FaultSet) set = fault_set_open(path, path, problems, &error);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	if (set == NULL || !fault_set_read_files(set, problems, note_file, text, &error) ||

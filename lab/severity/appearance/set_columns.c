@@ -143,7 +143,7 @@ SetColumns *
 set_columns_measure(const char *path, bool with_tree, const char *cause, GError **error)
 {
 	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(FaultSet) set = fault_set_open(path, problems, error);
+	g_autoptr(FaultSet) set = fault_set_open(path, path, problems, error);
 	g_autoptr(SetColumns) columns = g_new0(SetColumns, 1);
 
 	if (set == NULL || !problems_check(problems, error) ||
