@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* The last value on the way: the one at the path, or a null before it. `parent` gets the object that holds
- * it. */
+/* The value at the path, or the first null on the way to it. `parent` gets the object that holds it. */
 static cJSON *
 walk(const cJSON *root, const char *path, const cJSON **parent)
 {
@@ -86,4 +85,12 @@ json_append_copy(cJSON *list, const cJSON *object)
 
 	cJSON_AddItemToArray(list, copy);
 	return copy;
+}
+
+void
+json_increase(cJSON *object, const char *name, double amount)
+{
+	cJSON *sum = json_get(object, name) ?: cJSON_AddNumberToObject(object, name, 0);
+
+	cJSON_SetNumberHelper(sum, sum->valuedouble + amount);
 }

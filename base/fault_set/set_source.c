@@ -1,7 +1,7 @@
 #include "base/fault_set/set_source.h"
 
-#include "base/fault_set/fault_set.h"
 #include "base/fault_set/set_source_zip.h"
+#include "base/folder.h"
 #include "base/suggest.h"
 #include "base/table/table.h"
 #include "base/text.h"
@@ -93,51 +93,44 @@ add_entry(SetSource *source, SetEntry entry, GError **error)
 	return true;
 }
 
-static bool
-list_folder(SetSource *source, const char *folder, GError **error)
+static WalkStep
+add_folder_entry(const FolderEntry *found, void *data, GError **error)
 {
-	g_autofree char *full_folder = g_build_filename(source->path, folder, NULL);
-	g_autoptr(GDir) names = g_dir_open(full_folder, 0, NULL);
+	SetSource *source = data;
+	mode_t mode = found->status.st_mode;
 
-	if (names == NULL) /* what lies in an inner folder is missed only if an item names it */
-		return *folder != '\0' || error_set(error, ERROR_INVALID, "cannot be read: %s.", g_strerror(errno));
-	for (const char *name; (name = g_dir_read_name(names)) != NULL;) {
-		g_autofree char *path = g_build_filename(folder, name, NULL);
-		g_autofree char *full_path = g_build_filename(source->path, path, NULL);
-		struct stat status;
-
-		if (g_str_equal(name, ".git") || lstat(full_path, &status) != 0)
-			continue;
-
-		SetEntry entry = { .position = source->entries->len, .size = status.st_size };
-		if (S_ISDIR(status.st_mode)) {
-			if (!list_folder(source, path, error))
-				return false;
-			continue;
-		}
-		entry.stored_path = g_steal_pointer(&path);
-		entry.kind = S_ISREG(status.st_mode)   ? ENTRY_FILE
-		             : S_ISLNK(status.st_mode) ? ENTRY_LINK
-		                                       : ENTRY_SPECIAL;
-		if (!add_entry(source, entry, error))
-			return false;
+	/* An unreadable inner folder matters only if an item names a file in it. */
+	if (found->depth == 0 && found->open_error != 0) {
+		error_set(error, ERROR_INVALID, "cannot be read: %s.", g_strerror(found->open_error));
+		return WALK_FAIL;
 	}
-	return true;
+	if (mode == 0 || g_str_equal(found->name, ".git"))
+		return WALK_SKIP;
+	if (S_ISDIR(mode))
+		return WALK_CONTINUE;
+
+	SetEntry entry = { .stored_path = g_strdup(found->relative),
+		               .position = source->entries->len,
+		               .size = found->status.st_size,
+		               .kind = S_ISREG(mode)   ? ENTRY_FILE
+		                       : S_ISLNK(mode) ? ENTRY_LINK
+		                                       : ENTRY_SPECIAL };
+	return add_entry(source, entry, error) ? WALK_CONTINUE : WALK_FAIL;
 }
 
 static bool
 list_zip(SetSource *source, GError **error)
 {
-	g_autoptr(GError) fault = NULL;
+	g_autoptr(GError) cause = NULL;
 
-	source->zip = zip_open(source->path, error);
+	source->zip = zip_reader_open(source->path, error);
 	if (source->zip == NULL)
 		return false;
-	for (SetEntry entry; zip_next(source->zip, &entry, &fault);) {
+	for (SetEntry entry; zip_reader_next(source->zip, &entry, &cause);) {
 		if (!add_entry(source, entry, error))
 			return false;
 	}
-	return fault == NULL || error_set(error, fault->code, "%s", fault->message);
+	return cause == NULL || error_set(error, cause->code, "%s", cause->message);
 }
 
 static bool
@@ -149,13 +142,13 @@ list_entries(SetSource *source, GError **error)
 		return error_set(error, errno == ENOENT ? ERROR_NOT_FOUND : ERROR_INVALID, "cannot be read: %s.",
 		                 g_strerror(errno));
 	if (S_ISDIR(status.st_mode))
-		return list_folder(source, "", error);
+		return folder_walk(source->path, 0, add_folder_entry, source, error);
 	source->packed_size = status.st_size;
 	return list_zip(source, error);
 }
 
 static bool
-is_litter(const char *path)
+is_macos_metadata(const char *path)
 {
 	return strstr(path, "__MACOSX/") != NULL || g_str_has_prefix(last_part(path), "._");
 }
@@ -179,7 +172,7 @@ explain_missing_items(const SetSource *source, GError **error)
 		const char *path = ((SetEntry *)source->entries->pdata[i])->path;
 		const char *ending = strrchr(path, '.');
 
-		if (ending != NULL && !is_litter(path) && table_name_is_among(ending, TABLE_ENDINGS))
+		if (ending != NULL && !is_macos_metadata(path) && table_name_is_among(ending, TABLE_ENDINGS))
 			table = path;
 	}
 	if (table == NULL)
@@ -197,25 +190,25 @@ static char *
 find_root(const SetSource *source, GError **error)
 {
 	const char *found = NULL;
-	const char *rival = NULL;
+	const char *second = NULL;
 
 	for (guint i = 0; i < source->entries->len; i++) {
 		const char *path = ((SetEntry *)source->entries->pdata[i])->path;
 
-		if (g_ascii_strcasecmp(last_part(path), SET_ITEMS_FILE) != 0 || is_litter(path))
+		if (g_ascii_strcasecmp(last_part(path), SET_ITEMS_FILE) != 0 || is_macos_metadata(path))
 			continue;
 		if (found == NULL || depth(path) < depth(found)) {
 			found = path;
-			rival = NULL;
+			second = NULL;
 		} else if (depth(path) == depth(found)) {
-			rival = path;
+			second = path;
 		}
 	}
 	if (found == NULL)
 		explain_missing_items(source, error);
-	else if (rival != NULL)
+	else if (second != NULL)
 		error_set(error, ERROR_INVALID, "holds both \"%s\" and \"%s\". Give one set at a time.", found,
-		          rival);
+		          second);
 	else
 		return g_strndup(found, last_part(found) - found);
 	return NULL;
@@ -227,7 +220,7 @@ index_entries(SetSource *source, const char *root)
 	for (guint i = 0; i < source->entries->len; i++) {
 		SetEntry *entry = source->entries->pdata[i];
 
-		if (!g_str_has_prefix(entry->path, root) || is_litter(entry->path))
+		if (!g_str_has_prefix(entry->path, root) || is_macos_metadata(entry->path))
 			continue;
 		memmove(entry->path, entry->path + strlen(root), strlen(entry->path) - strlen(root) + 1);
 		if (!g_hash_table_replace(source->by_path, entry->path, entry))
@@ -240,7 +233,7 @@ index_entries(SetSource *source, const char *root)
 }
 
 SetSource *
-set_source_open(const char *path, GError **error)
+set_source_open(const char *path, const char *name, GError **error)
 {
 	SetSource *source = g_new0(SetSource, 1);
 
@@ -251,7 +244,7 @@ set_source_open(const char *path, GError **error)
 
 	g_autofree char *root = list_entries(source, error) ? find_root(source, error) : NULL;
 	if (root == NULL) {
-		g_prefix_error(error, "%s ", path);
+		g_prefix_error(error, "%s ", name);
 		set_source_free(source);
 		return NULL;
 	}
@@ -262,7 +255,7 @@ set_source_open(const char *path, GError **error)
 void
 set_source_free(SetSource *source)
 {
-	g_clear_pointer(&source->zip, zip_close);
+	g_clear_pointer(&source->zip, zip_reader_close);
 	g_hash_table_unref(source->by_path);
 	g_hash_table_unref(source->by_any_case);
 	g_ptr_array_unref(source->entries);
@@ -360,7 +353,7 @@ set_source_read(SetSource *source, const SetEntry *entry, size_t most_bytes, GEr
 		return NULL;
 	}
 	if (source->zip != NULL)
-		return zip_read(source->zip, entry, error);
+		return zip_reader_read(source->zip, entry, error);
 
 	g_autofree char *path = g_build_filename(source->path, entry->stored_path, NULL);
 	char *content = NULL;

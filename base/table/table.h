@@ -1,17 +1,11 @@
 /*
- * The one table reader. It takes UTF-8 files as Excel, R and pandas save them: with commas, semicolons or
- * tabs, a byte-order mark, a title above the header, empty rows, row names. Cells come trimmed and in Unicode
- * NFC.
+ * Reads tables. It takes UTF-8 files as Excel, R and pandas save them: with commas, semicolons or tabs, a
+ * byte-order mark, a title above the header, empty rows, row names. Cells come trimmed and in Unicode NFC.
  */
 #pragma once
 
 #include "base/problems.h"
-
-#define TABLE_MOST_BYTES (256 << 20)
-#define TABLE_MOST_ROWS 2000000
-#define TABLE_MOST_COLUMNS 20000
-#define TABLE_MOST_CELLS 50000000
-#define TABLE_MOST_CELL_BYTES 65536
+#include "base/table/table_limits.h"
 
 #define NO_COLUMN (-1)
 

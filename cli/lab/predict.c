@@ -1,5 +1,6 @@
 #include "lab/severity/model/predict.h"
 #include "base/fault_set/fault_set.h"
+#include "base/file.h"
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
 #include "lab/severity/appearance/set_columns.h"
@@ -43,8 +44,8 @@ predict_main(int argc, char **argv, GError **error)
 		return false;
 
 	g_autofree char *items = g_build_filename(argv[2], SET_ITEMS_FILE, NULL);
-	if (!outputs_spare_file(csv_path, argv[1], error) || !outputs_spare_file(csv_path, argv[2], error) ||
-	    !outputs_spare_file(csv_path, items, error))
+	if (!file_protect_input(csv_path, argv[1], error) || !file_protect_input(csv_path, argv[2], error) ||
+	    !file_protect_input(csv_path, items, error))
 		return false;
 
 	g_autoptr(SeverityModel) model = severity_model_load(argv[1], error);
@@ -53,7 +54,7 @@ predict_main(int argc, char **argv, GError **error)
 	g_autoptr(Result) result = values != NULL ? predict_items(model, values, &csv, error) : NULL;
 	if (result == NULL)
 		return false;
-	result_spare(result, argv[1]);
-	result_spare(result, argv[2]);
-	return outputs_save(csv_path, csv, error) && output_give(result, error);
+	result_protect_input(result, argv[1]);
+	result_protect_input(result, argv[2]);
+	return file_save(csv_path, csv, error) && output_result(result, error);
 }

@@ -1,6 +1,7 @@
 /* flinch lab tests: tests that cover an event graph. */
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
+#include "lab/suites/graph/expand.h"
 #include "lab/suites/graph/suite_result.h"
 
 static struct {
@@ -45,5 +46,5 @@ tests_main(int argc, char **argv, GError **error)
 	g_autoptr(EventGraph) graph = event_graph_read(argv[1], options.events, error);
 	g_autoptr(Result) result =
 	    graph != NULL ? suite_result(graph, method, options.length, output_path(), error) : NULL;
-	return result != NULL && output_give(result, error);
+	return result != NULL && output_result(result, error);
 }

@@ -1,10 +1,8 @@
-/* Writes a replay down: its pages, and what each session executed. */
+/* Saves a replay: its pages, and what each session executed. */
 #pragma once
 
 #include "base/json.h"
 #include "lab/faults/replay/replay.h"
-
-#define RESPONSES_FILE "responses.csv"
 
 /* "SESSION/NNN.html", or another ending for a reply that is no page. */
 char *record_file_name(const Visit *visit, guint step);

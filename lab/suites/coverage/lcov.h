@@ -1,4 +1,4 @@
-/* The one reader of line coverage, in lcov's trace format. Records of functions and branches are skipped. */
+/* Reads line coverage in lcov's trace format. Records of functions and branches are skipped. */
 #pragma once
 
 #include "base/error.h"
@@ -33,6 +33,9 @@ Coverage *coverage_sum(const GPtrArray *coverages);
 
 void coverage_free(Coverage *coverage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Coverage, coverage_free)
+
+/* Makes the paths that lie in the folder `root` relative to it. Other tools write absolute paths. */
+void coverage_make_relative(Coverage *coverage, const char *root);
 
 /* NULL if there is no file of exactly that path. */
 const CoveredFile *coverage_file(const Coverage *coverage, const char *path);

@@ -2,7 +2,8 @@
 
 #include "analysis/math/numbers.h"
 #include "analysis/report/tables/column_macros.h"
-#include "lab/suites/prioritize/suspicion.h"
+#include "lab/suites/fault_severities.h"
+#include "lab/suites/prioritize/fault_localization.h"
 
 #define REDUCE_MILLISECONDS 5000
 #define TESTS_PRINTED 200
@@ -38,7 +39,7 @@ static const ResultTable TABLES[] = {
 static double
 code_severity(const Knowledge *knowledge, guint test)
 {
-	const IndexList *blocks = &knowledge->suite->executes->by_test[test];
+	const IndexList *blocks = &knowledge->suite->blocks.executes->by_test[test];
 	double sum = 0;
 
 	for (guint i = 0; i < blocks->count; i++)
@@ -87,7 +88,7 @@ add_order(cJSON *json, const Knowledge *knowledge, const Order *order)
 static double
 apfd_of(const RatedSuite *suite, const Order *order)
 {
-	g_autofree double *left = trial_cost_left(suite, order);
+	g_autofree double *left = apfd_cost_left(suite, order);
 	double sum = 0, total = 0;
 
 	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
@@ -100,21 +101,21 @@ apfd_of(const RatedSuite *suite, const Order *order)
 static void
 add_code(cJSON *json, const RatedSuite *suite, const double *code)
 {
-	guint blocks = suite->executes->targets;
-	g_autofree double *lightness = g_new(double, blocks);
+	guint blocks = suite->blocks.executes->targets;
+	g_autofree double *negated_density = g_new(double, blocks);
 	cJSON *list = cJSON_AddArrayToObject(json, "code");
 
 	for (guint block = 0; block < blocks; block++)
-		lightness[block] = -code[block] / suite->block_sizes[block];
+		negated_density[block] = -code[block] / suite->blocks.sizes[block];
 
-	g_autofree guint *order = order_of(lightness, blocks);
+	g_autofree guint *order = order_of(negated_density, blocks);
 	for (const guint *block = order; block < order + MIN(blocks, BLOCKS_LISTED) && code[*block] > 0;
 	     block++) {
 		cJSON *row = json_append_object(list);
 
-		cJSON_AddStringToObject(row, "file", suite->block_starts[*block].path);
-		cJSON_AddNumberToObject(row, "line", suite->block_starts[*block].line);
-		cJSON_AddNumberToObject(row, "lines", suite->block_sizes[*block]);
+		cJSON_AddStringToObject(row, "file", suite->blocks.starts[*block].path);
+		cJSON_AddNumberToObject(row, "line", suite->blocks.starts[*block].line);
+		cJSON_AddNumberToObject(row, "lines", suite->blocks.sizes[*block]);
 		cJSON_AddNumberToObject(row, "severity", code[*block]);
 	}
 }
@@ -122,12 +123,13 @@ add_code(cJSON *json, const RatedSuite *suite, const double *code)
 static void
 add_choice(cJSON *json, const RatedSuite *suite, const Plan *plan)
 {
-	g_autofree double *code = suite->executes != NULL ? g_new0(double, suite->executes->targets) : NULL;
+	g_autofree double *code =
+	    suite->blocks.executes != NULL ? g_new0(double, suite->blocks.executes->targets) : NULL;
 	g_autoptr(Order) order = order_new(suite->exposes->tests, NULL);
 	Knowledge knowledge = { suite, suite->severities, NULL, code };
 
 	for (guint fault = 0; code != NULL && fault < suite->exposes->targets; fault++)
-		suspicion_add(suite, fault, code);
+		localize_severity(suite, fault, code);
 	if (plan->reduces)
 		cJSON_AddBoolToObject(
 		    json, "proved_smallest",
@@ -169,7 +171,7 @@ add_score(cJSON *held_out, Method method, const Score *score, bool reduces)
 }
 
 static void
-add_trial(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan)
+add_cross_validation(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan)
 {
 	ChartText text = {
 		"Severity exposed as the tests run",
@@ -183,20 +185,20 @@ add_trial(Result *result, cJSON *json, const RatedSuite *suite, const Plan *plan
 	double steps[CURVE_STEPS + 1];
 	guint count = 0, severe = 0, lone = 0;
 
-	trial_run(suite, plan, scores);
+	cross_validate_methods(suite, plan, scores);
 	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
 		severe += suite->severities[fault] >= SEVERE_FROM;
 		lone += suite->exposes->by_target[fault].count == 1;
 	}
 	for (guint step = 0; step <= CURVE_STEPS; step++)
 		steps[step] = (double)step / CURVE_STEPS;
-	cJSON_AddNumberToObject(held_out, "folds", MIN(suite->exposes->targets, TRIAL_FOLDS));
+	cJSON_AddNumberToObject(held_out, "folds", MIN(suite->exposes->targets, VALIDATION_FOLDS));
 	cJSON_AddNumberToObject(held_out, "severe_faults", severe);
 	cJSON_AddBoolToObject(held_out, "most_have_one_test", 2 * lone > suite->exposes->targets);
 	cJSON_AddArrayToObject(held_out, "methods");
 	cJSON_AddArrayToObject(held_out, "reductions");
 	for (Method method = 0; method < METHODS; method++) {
-		if (method == METHOD_CODE && suite->executes == NULL)
+		if (method == METHOD_CODE && suite->blocks.executes == NULL)
 			continue;
 		add_score(held_out, method, &scores[method], plan->reduces);
 		lines[count++] =
@@ -219,12 +221,12 @@ prioritize_suite(const RatedSuite *suite, const Plan *plan)
 	cJSON_AddNumberToObject(json, "faults_without_severity", suite->faults_without_severity);
 	cJSON_AddNumberToObject(json, "costs_assumed", suite->costs_assumed);
 	cJSON_AddBoolToObject(json, "has_costs", suite->has_costs);
-	cJSON_AddBoolToObject(json, "has_coverage", suite->executes != NULL);
+	cJSON_AddBoolToObject(json, "has_coverage", suite->blocks.executes != NULL);
 	cJSON_AddStringToObject(json, "by", METHOD_NAMES[plan->method]);
 	cJSON_AddBoolToObject(json, "reduced", plan->reduces);
 	add_choice(json, suite, plan);
 	if (suite->exposes->targets > 1)
-		add_trial(result, json, suite, plan);
+		add_cross_validation(result, json, suite, plan);
 	else
 		cJSON_AddNullToObject(json, "held_out");
 	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
