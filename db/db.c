@@ -1,14 +1,9 @@
 #include "db/db.h"
 
-#include "db/raw.h"
+#include "db/connection.h"
 
-#include <poll.h>
-#include <sys/socket.h>
-
-enum {
-	TIMEOUT_MARGIN_MS = 5000, /* for PostgreSQL to report a statement's time-out itself */
-	RETRY_DELAY_DIVISOR = 5,  /* after failing to connect, a fifth of that time passes before the next try */
-};
+#define RETRY_DELAY_DIVISOR 5 /* after failing to connect, a fifth of that time passes before the next try   \
+	                           */
 
 struct Db {
 	char *address;
@@ -60,92 +55,16 @@ db_actor(const Db *db)
 	return db->actor;
 }
 
-/* The first two characters of the SQLSTATE tell a temporary failure from a bug in our statement. */
-static ErrorCode
-classify(const char *state)
-{
-	static const char *const temporary[] = { "08", "25", "40", "53", "55", "57", "58" };
-
-	for (size_t i = 0; state != NULL && i < G_N_ELEMENTS(temporary); i++) {
-		if (g_str_has_prefix(state, temporary[i]))
-			return ERROR_UNAVAILABLE;
-	}
-	return state == NULL ? ERROR_UNAVAILABLE : ERROR_INTERNAL;
-}
-
 PGconn *
 db_connection(Db *db)
 {
 	return db->connection;
 }
 
-bool
-db_fail(Db *db, const PGresult *result, GError **error)
-{
-	/* The primary message alone: the detail can quote a participant's data. */
-	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-	g_autofree char *cause = g_strchomp(g_strdup(message != NULL ? message : PQerrorMessage(db->connection)));
-
-	return error_set(error, classify(PQresultErrorField(result, PG_DIAG_SQLSTATE)), "PostgreSQL: %s", cause);
-}
-
-static Rows *
-check_result(Db *db, PGresult *result, GError **error)
-{
-	ExecStatusType status = PQresultStatus(result);
-
-	if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK)
-		return result;
-	db_fail(db, result, error);
-	PQclear(result);
-	return NULL;
-}
-
-/* libpq would wait for ever on a database that no longer answers. Shutting the socket makes it give up. */
-static void
-wait_for_reply(Db *db)
-{
-	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
-
-	while (db->statement_timeout_ms > 0 && PQisBusy(db->connection)) {
-		if (poll(&socket, 1, db->statement_timeout_ms + TIMEOUT_MARGIN_MS) == 0)
-			shutdown(socket.fd, SHUT_RDWR);
-		if (!PQconsumeInput(db->connection))
-			return;
-	}
-}
-
-/*
- * The last result of what was sent, or its first failure. A commit can fail after its statement has returned
- * rows.
- */
 static Rows *
 receive(Db *db, bool is_sent, GError **error)
 {
-	g_autoptr(Rows) rows = NULL;
-	g_autoptr(GError) failure = NULL;
-
-	if (!is_sent)
-		return check_result(db, NULL, error);
-	for (PGresult *result; wait_for_reply(db), (result = PQgetResult(db->connection)) != NULL;) {
-		PQclear(rows);
-		rows = check_result(db, result, failure == NULL ? &failure : NULL);
-	}
-	if (failure == NULL && rows != NULL && PQstatus(db->connection) == CONNECTION_OK)
-		return g_steal_pointer(&rows);
-	if (failure == NULL)
-		return check_result(db, NULL, error);
-	g_propagate_error(error, g_steal_pointer(&failure));
-	return NULL;
-}
-
-static bool
-is_connected(const Db *db)
-{
-	/* An idle connection has something to read only if PostgreSQL is closing it. */
-	struct pollfd socket = { .fd = PQsocket(db->connection), .events = POLLIN };
-
-	return PQstatus(db->connection) == CONNECTION_OK && poll(&socket, 1, 0) == 0;
+	return connection_receive(db->connection, is_sent, db->statement_timeout_ms, error);
 }
 
 static bool
@@ -156,41 +75,28 @@ set_up_session(Db *db, GError **error)
 	 * acknowledged answer must be on disk, whatever the database's default. A server that vanishes must not
 	 * keep its locks.
 	 */
-	return db_run(
-	    db, error,
-	    "SELECT set_config('statement_timeout', $1, false), set_config('enable_seqscan', 'off', false),"
-	    " set_config('idle_in_transaction_session_timeout', (3 * $1::int)::text, false),"
-	    " set_config('plan_cache_mode', 'force_generic_plan', false), set_config('jit', 'off', false),"
-	    " set_config('TimeZone', 'UTC', false), set_config('client_min_messages', 'error', false),"
-	    " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'),"
-	    "            false)",
-	    db_int(db->statement_timeout_ms));
-}
-
-/* libpq would print PostgreSQL's shutdown notice once for each connection. The failed request reports it. */
-static void
-ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
-{
+	return db_run(db, error,
+	              "SELECT set_config('statement_timeout', $1, false),"
+	              "   set_config('idle_in_transaction_session_timeout', (3 * $1::int)::text, false),"
+	              "   set_config('enable_seqscan', 'off', false),"
+	              "   set_config('plan_cache_mode', 'force_generic_plan', false),"
+	              "   set_config('jit', 'off', false),"
+	              "   set_config('TimeZone', 'UTC', false),"
+	              "   set_config('client_min_messages', 'error', false),"
+	              "   set_config('synchronous_commit',"
+	              "     replace(current_setting('synchronous_commit'), 'off', 'on'), false)",
+	              db_int(db->statement_timeout_ms));
 }
 
 /* Each try can take seconds. During the delay between tries, waiting requests are refused at once. */
 static void
 try_to_connect(Db *db)
 {
-	const char *keys[] = { "connect_timeout",
-		                   "keepalives_idle",
-		                   "tcp_user_timeout",
-		                   "fallback_application_name",
-		                   "dbname",
-		                   "client_encoding",
-		                   NULL };
-	const char *values[] = { "5", "30", "60000", "flinch", db->address, "UTF8", NULL };
 	gint64 began = g_get_monotonic_time();
 
 	PQfinish(db->connection);
 	g_hash_table_remove_all(db->prepared);
-	db->connection = PQconnectdbParams(keys, values, true);
-	PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
+	db->connection = connection_open(db->address);
 
 	gint64 now = g_get_monotonic_time();
 	db->next_try = PQstatus(db->connection) == CONNECTION_OK ? 0 : now + (now - began) / RETRY_DELAY_DIVISOR;
@@ -199,7 +105,7 @@ try_to_connect(Db *db)
 bool
 db_connect(Db *db, GError **error)
 {
-	if (is_connected(db))
+	if (connection_is_alive(db->connection))
 		return true;
 	if (g_get_monotonic_time() >= db->next_try)
 		try_to_connect(db);

@@ -21,6 +21,9 @@ bool db_connect(Db *db, GError **error);
 
 bool db_ping(Db *db, GError **error);
 
+/* libpq's connection, for code in db/ that needs more than statements, such as COPY. */
+struct pg_conn *db_connection(Db *db);
+
 /* Whom the activity log names for what is done on this connection from now on. */
 void db_set_actor(Db *db, const char *actor);
 const char *db_actor(const Db *db);

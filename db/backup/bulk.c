@@ -1,6 +1,6 @@
 #include "db/backup/bulk.h"
 
-#include "db/raw.h"
+#include "db/connection.h"
 
 enum {
 	CHUNK_BYTES = 1 << 16
@@ -20,12 +20,12 @@ begin_copy(Db *db, const char *table, const char *how, GError **error)
 {
 	char *name = PQescapeIdentifier(db_connection(db), table, strlen(table));
 	if (name == NULL)
-		return db_fail(db, NULL, error);
+		return connection_fail(db_connection(db), NULL, error);
 
 	g_autofree char *sql = g_strdup_printf("COPY %s %s", name, how);
 	g_autoptr(Rows) result = PQexec(db_connection(db), sql);
 	PQfreemem(name);
-	return PQresultStatus(result) != PGRES_FATAL_ERROR || db_fail(db, result, error);
+	return PQresultStatus(result) != PGRES_FATAL_ERROR || connection_fail(db_connection(db), result, error);
 }
 
 /* PostgreSQL reports a failed COPY only at its end. */
@@ -35,7 +35,7 @@ end_copy(Db *db, GError **error)
 	g_autoptr(Rows) result = PQgetResult(db_connection(db));
 
 	PQclear(PQgetResult(db_connection(db))); /* libpq takes no statement before this NULL is read */
-	return PQresultStatus(result) == PGRES_COMMAND_OK || db_fail(db, result, error);
+	return PQresultStatus(result) == PGRES_COMMAND_OK || connection_fail(db_connection(db), result, error);
 }
 
 bool
@@ -63,7 +63,8 @@ bulk_fill_table(Db *db, const char *table, const char *bytes, size_t size, GErro
 		return false;
 	for (size_t sent = 0; sent < size; sent += CHUNK_BYTES) {
 		if (PQputCopyData(db_connection(db), bytes + sent, MIN(size - sent, CHUNK_BYTES)) != 1)
-			return db_fail(db, NULL, error);
+			return connection_fail(db_connection(db), NULL, error);
 	}
-	return PQputCopyEnd(db_connection(db), NULL) == 1 ? end_copy(db, error) : db_fail(db, NULL, error);
+	return PQputCopyEnd(db_connection(db), NULL) == 1 ? end_copy(db, error)
+	                                                  : connection_fail(db_connection(db), NULL, error);
 }
