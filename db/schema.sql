@@ -644,12 +644,6 @@ RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT r.answered < cardinality(r.items) - 1 AND r.active_at < now() - make_interval(mins => idle_minutes)
 $$;
 
-CREATE FUNCTION cents_paid_to_withdrawn(study integer)
-RETURNS bigint LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    RETURN coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = study), 0);
-END $$;
-
 -- The finished raters who rated every fault above 0. A skipped fault counts as missed.
 -- False alarms do not disqualify: a researcher can exclude someone who calls every page faulty.
 CREATE FUNCTION accurate_raters(study integer)

@@ -11,7 +11,8 @@ ALTER TABLE study RENAME blocks_dealt TO blocks_formed;
 ALTER TABLE rater RENAME in_crowd TO shares_address;
 
 -- PostgreSQL copies the body of each SQL function below into the query that calls it, so plans and the use of
--- partial indexes are as if the query spelled it out. STRICT or VOLATILE would prevent that.
+-- partial indexes are as if the query spelled it out. STRICT or VOLATILE would prevent that, and so would a
+-- subquery in a function that returns one value.
 
 CREATE FUNCTION utc_minute(moment timestamptz) RETURNS text LANGUAGE sql STABLE AS $$
     SELECT to_char(moment, 'YYYY-MM-DD HH24:MI "UTC"')
@@ -51,12 +52,6 @@ $$;
 CREATE FUNCTION reservation_expired(r rater, idle_minutes integer) RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT r.answered < cardinality(r.items) - 1 AND r.active_at < now() - make_interval(mins => idle_minutes)
 $$;
-
--- A subquery keeps a scalar SQL function from being copied in, and it would then be planned anew for each statement.
-CREATE FUNCTION cents_paid_to_withdrawn(study integer) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    RETURN coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = study), 0);
-END $$;
 
 CREATE FUNCTION accurate_raters(study integer)
 RETURNS TABLE (code text, faults bigint, controls bigint, false_alarms bigint) LANGUAGE sql STABLE AS $$

@@ -15,11 +15,12 @@ reward_ask_payment_left(Db *db, const Study *study, bool *is_left, GError **erro
 	if (settings->payment == 0)
 		return true;
 
-	g_autoptr(Rows) rows =
-	    db_query(db, error,
-	             "SELECT coalesce(sum(cents), 0) + cents_paid_to_withdrawn($1) AS cents_used FROM rater"
-	             " WHERE study_id = $1 AND reward = 'reserved' AND NOT reservation_expired(rater, $2)",
-	             db_int(study->id), db_int(settings->idle_minutes));
+	g_autoptr(Rows) rows = db_query(
+	    db, error,
+	    "SELECT coalesce(sum(cents), 0)"
+	    "   + coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = $1), 0) AS cents_used"
+	    " FROM rater WHERE study_id = $1 AND reward = 'reserved' AND NOT reservation_expired(rater, $2)",
+	    db_int(study->id), db_int(settings->idle_minutes));
 
 	*is_left = rows != NULL && rows_int(rows, 0, "cents_used") + settings->payment <= settings->budget;
 	return rows != NULL;
@@ -48,7 +49,7 @@ reserve(Db *db, const Rater *rater, GError **error)
 	    "WITH decided AS ("
 	    "   UPDATE rater SET active_at = now(), reward = CASE"
 	    "     WHEN reward <> 'wanted' THEN reward"
-	    "     WHEN cents + cents_paid_to_withdrawn($1) + ("
+	    "     WHEN cents + coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = $1), 0) + ("
 	    "       SELECT coalesce(sum(cents), 0) FROM rater WHERE study_id = $1 AND reward = 'reserved'"
 	    "     ) <= $3 THEN 'reserved'"
 	    "     ELSE 'missed' END"
@@ -125,7 +126,7 @@ reward_totals(Db *db, const Study *study, GError **error)
 	g_autoptr(Rows) rows = db_query(
 	    db, error,
 	    "SELECT coalesce(sum(cents) FILTER (WHERE paid_at IS NOT NULL), 0)"
-	    "     + cents_paid_to_withdrawn($1) AS paid,"
+	    "     + coalesce((SELECT cents_paid FROM withdrawal WHERE study_id = $1), 0) AS paid,"
 	    "   sum(cents) FILTER (WHERE code IS NOT NULL AND paid_at IS NULL) AS owed,"
 	    "   sum(cents) FILTER (WHERE code IS NULL) AS held"
 	    " FROM rater WHERE study_id = $1 AND reward = 'reserved' AND NOT reservation_expired(rater, $2)",
