@@ -1,6 +1,5 @@
 #include "analysis/dataset.h"
 
-#include "analysis/item_group.h"
 #include "analysis/math/numbers.h"
 
 const char NO_LEVELS[] =

@@ -2,8 +2,9 @@
 
 #include "db/connection.h"
 
-#define RETRY_DELAY_DIVISOR 5 /* after failing to connect, a fifth of that time passes before the next try   \
-	                           */
+#define RETRY_DELAY_DIVISOR                                                                                  \
+	5 /* after failing to connect, a fifth of that time passes before the next try                           \
+	   */
 
 struct Db {
 	char *address;

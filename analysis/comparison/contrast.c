@@ -1,7 +1,5 @@
 #include "analysis/comparison/contrast.h"
 
-#include "analysis/item_group.h"
-
 static bool
 is_within(Limits limits, double margin)
 {

@@ -1,7 +1,5 @@
 #include "analysis/comparison/design.h"
 
-#include "analysis/item_group.h"
-
 #define UNEQUAL_RATINGS 1.5 /* the ratio of two origins' ratings per item */
 
 /* The harmonic mean, to a tenth. */

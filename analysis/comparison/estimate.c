@@ -1,6 +1,5 @@
 #include "analysis/comparison/estimate.h"
 
-#include "analysis/item_group.h"
 #include "analysis/math/distributions.h"
 
 #define SMALL_GROUP 100  /* items */

@@ -1,7 +1,6 @@
 #include "analysis/report/analysis.h"
 
 #include "analysis/input/survey_table.h"
-#include "analysis/report/report.h"
 #include "analysis/summary/summary.h"
 
 Analysis *
@@ -37,32 +36,8 @@ analysis_free(Analysis *analysis)
 	g_free(analysis);
 }
 
-static GBytes *
-json_file(const cJSON *tree)
-{
-	char *text = cJSON_Print(tree);
-	size_t length = strlen(text);
-
-	text[length] = '\n'; /* in place of the NUL */
-	return g_bytes_new_with_free_func(text, length + 1, cJSON_free, text);
-}
-
 GBytes *
 analysis_json(const Analysis *analysis)
 {
 	return summary_print(analysis->summary);
-}
-
-Outputs *
-analysis_files(const Analysis *analysis)
-{
-	Outputs *outputs = outputs_new();
-	g_autoptr(cJSON) settings = cJSON_Duplicate(json_get(analysis->summary, "settings"), true);
-
-	if (json_is_true(analysis->summary, "simulated"))
-		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");
-	outputs_add(outputs, "summary.json", analysis_json(analysis));
-	outputs_add(outputs, "analysis.json", json_file(settings));
-	report_add_files(analysis, outputs);
-	return outputs;
 }

@@ -34,7 +34,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 /* The content of summary.json. */
 GBytes *analysis_json(const Analysis *analysis);
-
-/* summary.json, and then all the other files. analysis.json is among them; ratings.csv and survey.csv are
- * not. */
-Outputs *analysis_files(const Analysis *analysis);

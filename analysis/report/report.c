@@ -90,7 +90,7 @@ add_page(const Analysis *analysis, cJSON *view, Outputs *outputs)
 		outputs_add(outputs, REPORT_BODY, g_string_free_to_bytes(g_steal_pointer(&body)));
 }
 
-void
+static void
 report_add_files(const Analysis *analysis, Outputs *outputs)
 {
 	g_autoptr(cJSON) view = report_view_new(analysis);
@@ -110,6 +110,30 @@ report_add_files(const Analysis *analysis, Outputs *outputs)
 	outputs_add(outputs, "methods.txt",
 	            g_string_free_to_bytes(g_string_append_c(g_string_new(methods), '\n')));
 	outputs_add(outputs, "codebook.txt", prose_wrapped(view, "report/codebook.txt"));
+}
+
+static GBytes *
+json_file(const cJSON *tree)
+{
+	char *text = cJSON_Print(tree);
+	size_t length = strlen(text);
+
+	text[length] = '\n'; /* in place of the NUL */
+	return g_bytes_new_with_free_func(text, length + 1, cJSON_free, text);
+}
+
+Outputs *
+analysis_files(const Analysis *analysis)
+{
+	Outputs *outputs = outputs_new();
+	g_autoptr(cJSON) settings = cJSON_Duplicate(json_get(analysis->summary, "settings"), true);
+
+	if (json_is_true(analysis->summary, "simulated"))
+		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");
+	outputs_add(outputs, "summary.json", analysis_json(analysis));
+	outputs_add(outputs, "analysis.json", json_file(settings));
+	report_add_files(analysis, outputs);
+	return outputs;
 }
 
 GBytes *

@@ -7,7 +7,9 @@
  * comes from the console. */
 #define REPORT_BODY "report-body.html"
 
-void report_add_files(const Analysis *analysis, Outputs *outputs);
+/* summary.json, and then all the other files. analysis.json is among them; ratings.csv and survey.csv are
+ * not. */
+Outputs *analysis_files(const Analysis *analysis);
 
 /* The findings in a few lines, for a terminal. */
 GBytes *report_brief(const Analysis *analysis);

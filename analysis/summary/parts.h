@@ -1,7 +1,6 @@
 /* The parts of the summary, each in a file of its own. They add their keys to `summary`. */
 #pragma once
 
-#include "analysis/item_group.h"
 #include "analysis/math/distributions.h"
 #include "analysis/raters/flags.h"
 #include "analysis/summary/json_values.h"

@@ -1,6 +1,6 @@
 #include "study/results/export.h"
 
-#include "analysis/report/analysis.h"
+#include "analysis/report/report.h"
 #include "base/zip.h"
 #include "study/activity_log.h"
 #include "study/results/export_data.h"

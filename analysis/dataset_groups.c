@@ -1,4 +1,5 @@
-#include "analysis/item_group.h"
+/* Groups of items: by origin, and within an application. */
+#include "analysis/dataset.h"
 
 #include "analysis/math/numbers.h"
 #include "base/origin.h"
