@@ -60,7 +60,7 @@ load_items(Db *db, Study *study, GError **error)
 	guint in_use = 0;
 
 	study->item_count = count;
-	study->items = g_new(Item, count);
+	study->items = g_new0(Item, count);
 	study->item_by_id = g_hash_table_new(NULL, NULL);
 	for (int i = 0; i < count; i++) {
 		study->items[i] = (Item){
