@@ -1,4 +1,4 @@
-// Times the whole `flinch analyze --json` process beside lme4's fits alone, and then a study of ten times the size.
+// Times the whole `flinch analyze --json` process beside lme4's fits alone, and then on a study of ten times the size.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -54,13 +54,22 @@ function measureFlinch(file, runs) {
 }
 
 /**
- * @param {string[][]} fits lines of lmer.R's output, split into words
- * @param {number} seconds Flinch's
+ * The fits that the ICC needs: of all items, and of the faulty ones.
+ * @param {string} file
+ * @param {number} runs
  */
-function speedUp(fits, seconds) {
-  const total = fits.reduce((sum, fit) => sum + Number(fit[1]), 0);
-  const ratio = total / seconds;
-  return { ratio, text: `${ratio.toFixed(1)}x (${total.toFixed(3)} s / ${seconds.toFixed(3)} s)` };
+function measureLmer(file, runs) {
+  const { output, megabytes } = measure(["Rscript", path.join(ROOT, "bench/lmer.R"), file, String(runs)]);
+  const [seconds, icc] = output.trim().split(" ").map(Number);
+  return { seconds, icc, megabytes };
+}
+
+/**
+ * @param {number} a seconds
+ * @param {number} b seconds
+ */
+function times(a, b) {
+  return `${(a / b).toFixed(1)}x (${a.toFixed(3)} s / ${b.toFixed(3)} s)`;
 }
 
 /**
@@ -69,22 +78,18 @@ function speedUp(fits, seconds) {
  */
 function compare(file, runs) {
   const flinch = measureFlinch(file, 4 * runs + 1);
-  const flagged = JSON.parse(flinch.output).screening.flagged.map((/** @type {{rater: string}} */ row) => row.rater);
-  const r = measure(["Rscript", path.join(ROOT, "bench/lmer.R"), file, String(runs), ...flagged]);
-  const fits = r.output.trim().split("\n").map((line) => line.split(" "));
-  const headline = fits.filter(([name]) => name === "all" || name === "faulty");
+  const lmer = measureLmer(file, runs);
 
-  assert.ok(Math.abs(JSON.parse(flinch.output).reml.icc_single - Number(fits[0][2])) < 1e-4, "the two ICCs differ");
-  const same = speedUp(fits, flinch.seconds);
-  show(`lmer, the same ${fits.length} fits`, same.text, "10x", same.ratio >= 10);
-  show(`lmer, the ${headline.length} for the ICC alone`, speedUp(headline, flinch.seconds).text);
-  const share = flinch.megabytes / r.megabytes;
-  const memory = `${share.toFixed(3)} (${flinch.megabytes.toFixed(0)} MB / ${r.megabytes.toFixed(0)} MB)`;
+  assert.ok(Math.abs(JSON.parse(flinch.output).reml.icc_single - lmer.icc) < 1e-4, "the two ICCs differ");
+  const fast = lmer.seconds >= 10 * flinch.seconds;
+  show("lmer's ICC fits over the whole analysis", times(lmer.seconds, flinch.seconds), "10x", fast);
+  const share = flinch.megabytes / lmer.megabytes;
+  const memory = `${share.toFixed(3)} (${flinch.megabytes.toFixed(0)} MB / ${lmer.megabytes.toFixed(0)} MB)`;
   show("share of R's memory", memory, "0.2", share < 0.2);
 }
 
 /**
- * Simulated ratings in which each rater draws 50 items, so that all are connected.
+ * Simulated ratings in which each rater draws 50 items, so that all are connected. Returns their file.
  * @param {number} itemCount
  * @param {number} raterCount
  */
@@ -105,7 +110,9 @@ function connectedStudy(itemCount, raterCount) {
       rows.push(`r${rater},i${item},${rating},${origins[item % 9]},app${item % 17}`);
     }
   }
-  return rows.join("\n");
+  const file = path.join(scratch, `${itemCount}.csv`);
+  fs.writeFileSync(file, rows.join("\n"));
+  return file;
 }
 
 for (const { folder, runs } of CASES) {
@@ -115,9 +122,10 @@ for (const { folder, runs } of CASES) {
   else console.log("  skipped: the data is not here");
 }
 
-const large = path.join(scratch, "ratings.csv");
-fs.writeFileSync(large, connectedStudy(9000, 4000));
-const { output, seconds, megabytes } = measureFlinch(large, 1);
-assert.equal(JSON.parse(output).components, 1);
 console.log("simulated, 9,000 items and 4,000 raters, connected");
-show("time and memory", `${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`, "60 s", seconds < 60);
+const large = measureFlinch(connectedStudy(9000, 4000), 3);
+const usual = measureLmer(connectedStudy(900, 400), 5);
+assert.equal(JSON.parse(large.output).components, 1);
+const scales = large.seconds <= 15 * usual.seconds;
+show("the whole analysis over lmer for 900 and 400", times(large.seconds, usual.seconds), "at most 15x", scales);
+show("memory", `${large.megabytes.toFixed(0)} MB`);

@@ -1,21 +1,19 @@
-# Usage: Rscript lmer.R RATINGS.csv RUNS [FLAGGED_RATER...]
-# Times lme4's fits of the models that `flinch analyze` fits, without R's start-up or reading the file.
-# Prints a line for each: its name, its median seconds, and its ICC(A,1).
+# Usage: Rscript lmer.R RATINGS.csv RUNS
+# Times lme4's fits for the ICC of all items and of the faulty ones, without R's start-up or reading the file.
+# Prints the sum of their median seconds, and ICC(A,1) of all items.
 suppressPackageStartupMessages(library(lme4))
 arguments <- commandArgs(TRUE)
 ratings <- read.csv(arguments[1], stringsAsFactors = TRUE)
-
 faulty <- droplevels(subset(ratings, origin != "none"))
-tables <- c(list(all = ratings), if (nrow(faulty) < nrow(ratings)) list(faulty = faulty), split(faulty, faulty$origin))
-if ("real" %in% faulty$origin && nlevels(faulty$origin) > 2) tables$seeded <- subset(faulty, origin != "real")
-if (length(arguments) > 2) tables$unflagged <- subset(faulty, !rater %in% arguments[-(1:2)])
 
-for (name in names(tables)) {
-  table <- droplevels(tables[[name]])
+time_fit <- function(table) {
   seconds <- numeric(as.integer(arguments[2]))
   for (run in seq_along(seconds)) {
     seconds[run] <- system.time(fit <- lmer(rating ~ 1 + (1 | item) + (1 | rater), table))[["elapsed"]]
   }
   variances <- as.data.frame(VarCorr(fit))
-  cat(name, median(seconds), variances$vcov[variances$grp == "item"] / sum(variances$vcov), "\n")
+  list(seconds = median(seconds), icc = variances$vcov[variances$grp == "item"] / sum(variances$vcov))
 }
+
+all <- time_fit(ratings)
+cat(all$seconds + if (nrow(faulty) < nrow(ratings)) time_fit(faulty)$seconds else 0, all$icc, "\n")

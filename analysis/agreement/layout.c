@@ -123,12 +123,16 @@ fill_cells(Layout *layout, const Sample *sample)
 	g_autofree guint *next = g_memdup2(layout->cell_starts, layout->outer_count * sizeof(guint));
 
 	layout->cells = g_new(Cell, layout->cell_starts[layout->outer_count]);
+	layout->outer_sizes = g_new0(double, layout->outer_count);
+	layout->inner_sizes = g_new0(double, layout->inner_count);
 	for (guint i = 0; i < sample->count; i++) {
 		const Rating *row = &sample->rows[i];
 		guint outer = layout->items_are_outer ? row->item : row->rater;
 		guint inner = layout->inner_places[layout->items_are_outer ? row->rater : row->item];
 		double value = row->value - layout->mean;
 
+		layout->outer_sizes[outer]++;
+		layout->inner_sizes[inner]++;
 		if (!repeats_previous(sample, i)) {
 			layout->cells[next[outer]++] = (Cell){ inner, 1, value };
 			continue;
@@ -145,7 +149,8 @@ Layout *
 layout_new(const Sample *sample)
 {
 	g_auto(Components) components = find_components(sample);
-	bool items_are_outer = cost_of(sample, &components, true) <= cost_of(sample, &components, false);
+	double by_items = cost_of(sample, &components, true), by_raters = cost_of(sample, &components, false);
+	bool items_are_outer = by_items <= by_raters;
 	Layout *layout = g_new(Layout, 1);
 
 	*layout = (Layout){
@@ -155,7 +160,9 @@ layout_new(const Sample *sample)
 		.items_are_outer = items_are_outer,
 		.cell_starts = count_cells(sample, items_are_outer),
 		.block_starts = count_blocks(sample, &components, items_are_outer),
+		.count = sample->count,
 		.mean = sample_mean(sample),
+		.cost = fmin(by_items, by_raters),
 	};
 	place_inner_levels(layout, items_are_outer ? components.of_rater : components.of_item);
 	layout->blocks =
@@ -172,5 +179,7 @@ layout_free(Layout *layout)
 	g_free(layout->inner_places);
 	g_free(layout->block_starts);
 	g_free(layout->blocks);
+	g_free(layout->outer_sizes);
+	g_free(layout->inner_sizes);
 	g_free(layout);
 }

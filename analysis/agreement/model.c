@@ -1,9 +1,10 @@
 #include "analysis/agreement/model.h"
 
+#include "analysis/agreement/reml.h"
 #include "analysis/math/distributions.h"
 
 #define PRECISION 5e-7
-#define PRECISION_NEAR 2e-5 /* one step from a good start reaches it */
+#define PRECISION_NEAR 2e-5
 
 AnovaTerm
 anova_residual(double ss, double df)
@@ -49,7 +50,7 @@ Anova
 anova_of(const Sample *sample)
 {
 	g_autoptr(Layout) layout = layout_new(sample);
-	g_autoptr(Solver) solver = solver_new(layout);
+	g_autoptr(Solver) solver = solver_new(layout, solver_method_for(layout));
 
 	return fit_anova(sample, layout, solver);
 }
@@ -132,7 +133,7 @@ fit(const Sample *sample, FitMethod method, const Model *near)
 		return model;
 	}
 	g_autoptr(Layout) layout = layout_new(sample);
-	g_autoptr(Solver) solver = solver_new(layout);
+	g_autoptr(Solver) solver = solver_new(layout, solver_method_for(layout));
 
 	model->anova = fit_anova(sample, layout, solver);
 	if (model->anova.residual.df == 0) {

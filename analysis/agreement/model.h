@@ -1,7 +1,8 @@
 /* The model rating = item + rater + error, fitted to a sample: its ANOVA table and its variances. */
 #pragma once
 
-#include "analysis/agreement/reml.h"
+#include "analysis/agreement/layout.h"
+#include "analysis/agreement/variances.h"
 
 /* A row of an ANOVA table. What is undefined is NAN, and `reason` says why. */
 typedef struct {
@@ -24,14 +25,14 @@ typedef struct {
 } Model;
 
 typedef enum {
-	FIT_REML,    /* about fifteen factorings, each of layout_cost() */
-	FIT_MOMENTS, /* one; the variances come from the ANOVA table, and there are no item values */
+	FIT_REML,    /* docs/fitting.md gives its precision and cost */
+	FIT_MOMENTS, /* quicker: the variances come from the ANOVA table, and there are no item values */
 } FitMethod;
 
 /* Takes any sample, an empty one too. */
 Model *model_new(const Sample *sample, FitMethod method);
 
-/* FIT_REML in about half the time and to five digits, given that model of nearly the same sample. */
+/* FIT_REML in fewer steps and to five digits, given that model of nearly the same sample. */
 Model *model_new_near(const Sample *sample, const Model *near);
 
 void model_free(Model *model);

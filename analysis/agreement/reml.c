@@ -1,184 +1,203 @@
 /*
- * Newton's method on x, where a variance ratio is sinh(x)^2 over the factor's mean size. The deviance is even
- * in x, so a variance of 0 is an ordinary minimum; and for large ratios x is a logarithm, so one step fits
- * all.
+ * Newton's method in a trust region, on x = log(1 + ratio * the factor's mean size), which is 0 or more.
+ * On that scale the average information is nearly the Hessian, and one length of step fits all ratios.
  */
 #include "analysis/agreement/reml.h"
 
-#include "analysis/math/numbers.h"
-
-#define LONGEST_STEP 1.0
+#define LONGEST_STEP 2.0
+#define ERROR_AFTER_STEP 0.2 /* at most, as a share of a short step */
 #define MAX_STEPS 200
-#define LOWEST_START 0.2 /* x = 0 is always level, so a search from there would never leave */
+#define ROUGH_PRECISION 1e-3
+#define ITERATIVE_PRECISION 2e-4
+#define MAX_CORRECTIONS 10
 
 /* With less than this left for the error, the deviance can have several minima. */
 #define FEW_RESIDUAL_DF 20
 #define SAME_DEVIANCE 1e-8
-
-typedef struct {
-	double outer, inner;
-} Point;
+#define SAME_POINT 0.1
 
 typedef struct {
 	Solver *solver;
-	Point sizes;      /* the mean number of ratings in a level */
-	double last_step; /* it leaves an error near its square */
+	Pair sizes;       /* the mean number of ratings in a level */
+	double precision; /* the error that x may have */
+	Pair correction;  /* of rough slopes */
 } Search;
 
 typedef struct {
-	Point x;
+	Pair x;
 	MixedFit fit;
-} Probe;
+} Optimum;
 
-static Point
-ratios_at(const Search *search, Point x)
+static Pair
+ratios_at(const Search *search, Pair x)
 {
-	return (Point){ square(sinh(x.outer)) / search->sizes.outer,
-		            square(sinh(x.inner)) / search->sizes.inner };
+	return (Pair){ expm1(x[OUTER]), expm1(x[INNER]) } / search->sizes;
 }
 
-static Probe
-probe(const Search *search, double outer, double inner)
+/* In x. If asked, it finds the correction anew. */
+static Derivatives
+derivatives_at(Search *search, Pair x, bool corrects)
 {
-	Point x = { outer, inner }, ratios = ratios_at(search, x);
+	Pair ratios = ratios_at(search, x), rates = ratios + 1 / search->sizes;
 
-	return (Probe){ x, solver_mixed(search->solver, ratios.outer, ratios.inner) };
+	if (isnan(solver_mixed(search->solver, ratios).residual))
+		return (Derivatives){ { NAN, NAN } };
+	Derivatives by_ratios = solver_derivatives(search->solver, corrects ? &search->correction : NULL);
+
+	if (corrects)
+		search->correction *= rates;
+	return (Derivatives){ by_ratios.slopes * rates + search->correction,
+		                  { by_ratios.curvature.diagonal * rates * rates,
+		                    by_ratios.curvature.mixed * rates[OUTER] * rates[INNER] } };
 }
 
-static double
-rise(const Search *search, const Probe *from, double outer, double inner)
+/* The lowest point of the quadratic within the bounds: inside them, or else on one of four edges. */
+static Pair
+newton_step(Pair slopes, Symmetric curvature, Pair x, double radius)
 {
-	return probe(search, from->x.outer + outer, from->x.inner + inner).fit.deviance - from->fit.deviance;
-}
+	Pair lower = { -fmin(x[OUTER], radius), -fmin(x[INNER], radius) }, diagonal = curvature.diagonal;
+	Pair best = -symmetric_solve(curvature, slopes);
+	double lowest = 0;
 
-/* The deviance's rounding error grows with the ratios, and the differences must stay clear of it. */
-static double
-difference_step(Point x)
-{
-	double rounding = DBL_EPSILON / 10 * square(cosh(fmax(fabs(x.outer), fabs(x.inner))));
+	if (pair_length(best) <= radius && best[OUTER] >= lower[OUTER] && best[INNER] >= lower[INNER])
+		return best;
+	best = (Pair){ 0, 0 };
+	for (int edge = 0; edge < 4; edge++) {
+		int fixed = edge % 2, free = 1 - fixed;
+		Pair step = { 0, 0 };
 
-	return fmin(0.1, fmax(2e-4, cbrt(rounding)));
-}
+		step[fixed] = edge < 2 ? lower[fixed] : radius;
+		double ideal = -(slopes[free] + curvature.mixed * step[fixed]) / fmax(diagonal[free], DBL_MIN);
 
-/* Along one axis of the Hessian. Where the deviance curves down, a long step leaves the ridge. */
-static double
-step_along(double slope, double curvature)
-{
-	if (curvature < -1e-4)
-		return copysign(LONGEST_STEP, -slope);
-	double step = -slope / fmax(curvature, 1e-6);
+		step[free] = CLAMP(ideal, lower[free], radius);
+		double change = pair_dot(step, slopes + symmetric_times(curvature, step) / 2);
 
-	return CLAMP(step, -LONGEST_STEP, LONGEST_STEP);
-}
-
-static Point
-newton_step(const Search *search, const Probe *from)
-{
-	double h = difference_step(from->x);
-	/* In this order the solver eliminates only twice. */
-	double inner_up = rise(search, from, 0, h);
-	double inner_down = rise(search, from, 0, -h);
-	double outer_up = rise(search, from, h, 0);
-	double both_up = rise(search, from, h, h);
-	double outer_down = rise(search, from, -h, 0);
-
-	Point slope = { (outer_up - outer_down) / (2 * h), (inner_up - inner_down) / (2 * h) };
-	Point curvature = { (outer_up + outer_down) / (h * h), (inner_up + inner_down) / (h * h) };
-	double mixed = (both_up - outer_up - inner_up) / (h * h);
-
-	double angle = atan2(2 * mixed, curvature.outer - curvature.inner) / 2, c = cos(angle), s = sin(angle);
-	double first = step_along(c * slope.outer + s * slope.inner,
-	                          c * c * curvature.outer + 2 * c * s * mixed + s * s * curvature.inner);
-	double second = step_along(c * slope.inner - s * slope.outer,
-	                           s * s * curvature.outer - 2 * c * s * mixed + c * c * curvature.inner);
-
-	return (Point){ c * first - s * second, s * first + c * second };
-}
-
-/* A millionth of the residual variance is none. Where 0 is only just the optimum, the search stops short of
- * it. */
-static double
-snap_to_zero(double x)
-{
-	return fabs(x) < 1e-3 ? 0 : x;
-}
-
-/* Its last probe is the one that it returns. */
-static Probe
-descend(const Search *search, Point start)
-{
-	Probe now = probe(search, start.outer, start.inner);
-
-	for (int steps = 0; steps < MAX_STEPS; steps++) {
-		Point step = newton_step(search, &now);
-		Probe next = now;
-
-		if (!isfinite(step.outer + step.inner))
-			break;
-		while (!(next.fit.deviance < now.fit.deviance)) {
-			Point x = { now.x.outer + step.outer, now.x.inner + step.inner };
-
-			if (hypot(step.outer, step.inner) < search->last_step)
-				return probe(search, snap_to_zero(x.outer), snap_to_zero(x.inner));
-			next = probe(search, x.outer, x.inner);
-			step = (Point){ step.outer / 2, step.inner / 2 };
+		if (change < lowest) {
+			lowest = change;
+			best = step;
 		}
-		now = next;
 	}
-	return (Probe){ now.x, { INFINITY, NAN } };
+	return best;
 }
 
-static double
-start_at(double variance_ratio, double size)
+/* The symmetric rank-one update, which learns from each step what the average information lacks. */
+static void
+learn(Symmetric *lack, const Derivatives *from, const Derivatives *to, Pair step)
 {
-	return fmax(LOWEST_START, asinh(sqrt(variance_ratio * size)));
+	Pair expected = (symmetric_times(from->curvature, step) + symmetric_times(to->curvature, step)) / 2 +
+	                symmetric_times(*lack, step);
+	Pair miss = to->slopes - from->slopes - expected;
+	double along = pair_dot(miss, step);
+
+	if (fabs(along) > 0.01 * pair_length(miss) * pair_length(step)) {
+		lack->diagonal += miss * miss / along;
+		lack->mixed += miss[OUTER] * miss[INNER] / along;
+	}
+}
+
+/* Leaves the solver there. A millionth of the residual variance is none. */
+static Optimum
+stop_at(const Search *search, Pair x)
+{
+	x = (Pair){ x[OUTER] < 1e-6 ? 0 : x[OUTER], x[INNER] < 1e-6 ? 0 : x[INNER] };
+	return (Optimum){ x, solver_mixed(search->solver, ratios_at(search, x)) };
+}
+
+/* Iterating gives no deviance, so the slopes at a step's two ends tell whether it went down. */
+static Optimum
+descend(Search *search, Pair x, bool corrects)
+{
+	Derivatives here = derivatives_at(search, x, corrects);
+	Symmetric lack = { 0 };
+	double radius = LONGEST_STEP;
+
+	for (int steps = 0; steps < MAX_STEPS && isfinite(pair_dot(here.slopes, here.slopes)); steps++) {
+		Symmetric curvature = { here.curvature.diagonal + lack.diagonal, here.curvature.mixed + lack.mixed };
+		Pair step = newton_step(here.slopes, curvature, x, radius);
+		double length = pair_length(step);
+
+		if (length * ERROR_AFTER_STEP < search->precision)
+			return stop_at(search, x + step);
+		Derivatives there = derivatives_at(search, x + step, false);
+
+		learn(&lack, &here, &there, step);
+		if (pair_dot(here.slopes + there.slopes, step) < 0) {
+			x += step;
+			here = there;
+			radius = fmin(LONGEST_STEP, fmax(radius, 1.5 * length));
+		} else {
+			radius = length / 2;
+		}
+	}
+	return (Optimum){ x, { NAN, NAN } };
 }
 
 /* Fails if two minima are equally low, as when items and raters could swap places. */
-static Probe
-search_corners(const Search *search, Probe best)
+static Optimum
+search_corners(Search *search, Optimum best)
 {
-	static const Point corners[] = {
-		{ LOWEST_START, LOWEST_START }, { LOWEST_START, 2 }, { 2, LOWEST_START }, { 3, 3 }
-	};
+	static const Pair corners[] = { { 0, 0 }, { 0, 2.5 }, { 2.5, 0 }, { 4.5, 4.5 } };
 	bool tied = false;
 
 	for (guint i = 0; i < G_N_ELEMENTS(corners); i++) {
-		Probe other = descend(search, corners[i]);
-		double apart =
-		    hypot(fabs(other.x.outer) - fabs(best.x.outer), fabs(other.x.inner) - fabs(best.x.inner));
+		Optimum other = descend(search, corners[i], false);
+		double gain = best.fit.deviance - other.fit.deviance;
 
-		if (other.fit.deviance < best.fit.deviance - SAME_DEVIANCE) {
+		if (gain > SAME_DEVIANCE || isnan(best.fit.deviance)) {
 			best = other;
 			tied = false;
-		} else if (other.fit.deviance < best.fit.deviance + SAME_DEVIANCE && apart > LOWEST_START) {
+		} else if (gain > -SAME_DEVIANCE && pair_length(other.x - best.x) > SAME_POINT) {
 			tied = true;
 		}
 	}
-	if (tied || !isfinite(best.fit.deviance))
-		return (Probe){ best.x, { INFINITY, NAN } };
-	return probe(search, best.x.outer, best.x.inner);
+	if (tied || isnan(best.fit.deviance))
+		return (Optimum){ best.x, { NAN, NAN } };
+	return stop_at(search, best.x);
+}
+
+/* Corrects the rough slopes at their optimum. A further round would shrink the move as the last did. */
+static Optimum
+search_with_corrections(Search *search, Pair start)
+{
+	Optimum best = descend(&(Search){ search->solver, search->sizes, ROUGH_PRECISION }, start, false);
+	double last_move = 1;
+
+	for (int round = 0; round < MAX_CORRECTIONS && !isnan(best.fit.residual); round++) {
+		Pair from = best.x;
+
+		best = descend(search, from, true);
+		double move = pair_length(best.x - from);
+
+		if (move * move / last_move < search->precision)
+			break;
+		last_move = move;
+	}
+	return best;
 }
 
 Variances
 reml_fit(Solver *solver, const Layout *layout, Variances start, double precision)
 {
-	double count = layout->cell_starts[layout->outer_count];
-	double residual_df = count - layout->outer_count - layout->inner_count + layout->component_count;
-	bool items_first = layout->items_are_outer;
-	Search search = { solver,
-		              { count / layout->outer_count, count / layout->inner_count },
-		              sqrt(precision / 2) };
-	Probe best = descend(
-	    &search,
-	    (Point){ start_at((items_first ? start.item : start.rater) / start.residual, search.sizes.outer),
-	             start_at((items_first ? start.rater : start.item) / start.residual, search.sizes.inner) });
+	SolverMethod method = solver_method(solver);
+	bool few_df =
+	    layout->count - layout->outer_count - layout->inner_count + layout->component_count < FEW_RESIDUAL_DF;
+	int item = layout->items_are_outer ? OUTER : INNER, rater = 1 - item;
+	Search search = { solver, layout->count / (Pair){ layout->outer_count, layout->inner_count },
+		              method == SOLVER_ITERATIVE ? ITERATIVE_PRECISION : precision };
+	Pair x = { 0, 0 };
+	Optimum best;
 
-	if (residual_df < FEW_RESIDUAL_DF || !isfinite(best.fit.deviance))
-		best = search_corners(&search, best);
-	Point ratios = ratios_at(&search, best.x);
-	double residual = best.fit.residual;
+	x[item] = log1p(start.item / start.residual * search.sizes[item]);
+	x[rater] = log1p(start.rater / start.residual * search.sizes[rater]);
+	if (method == SOLVER_DIRECT) {
+		best = descend(&search, x, false);
+		if (few_df || isnan(best.fit.deviance))
+			best = search_corners(&search, best);
+	} else {
+		/* A residual that is small by luck makes a false minimum, so start far from that. */
+		best = search_with_corrections(&search, few_df ? (Pair){ 1, 1 } : x);
+	}
+	Pair variances = best.fit.residual * ratios_at(&search, best.x);
 
-	return (Variances){ residual * (items_first ? ratios.outer : ratios.inner),
-		                residual * (items_first ? ratios.inner : ratios.outer), residual };
+	return (Variances){ variances[item], variances[rater], best.fit.residual };
 }

@@ -1,174 +1,125 @@
 /*
- * With indicator matrices Zo and Zi and variance ratios go and gi, the covariance is H = I + go Zo Zo' + gi
- * Zi Zi'. Eliminating the outer factor gives K = (I + go Zo Zo')^-1, which takes a share of each outer
- * level's mean from its rows, and leaves M = I + gi Zi' K Zi to be factored. Least squares is the limit of
- * infinite ratios.
+ * In the terms of equations.h, with Z = (Zo Zi), c = 1' H^-1 1 and P = H^-1 - H^-1 1 1' H^-1 / c, the
+ * deviance is log det H + log c + (N - 1) log y' P y. A vector "by level" has the outer levels and then the
+ * inner ones.
  */
 #include "analysis/agreement/solver.h"
 
-#include "analysis/math/cholesky.h"
-#include "analysis/math/numbers.h"
+#include "analysis/agreement/factoring.h"
+#include "analysis/agreement/probes.h"
+
+/* Layout costs up to which a method is taken. */
+#define DIRECT_COST 5e5
+#define DIRECT_COST_PER_ROW 100
+#define CORRECTED_COST 4e7
+
+/* Of iterated solutions. */
+#define FULL_TOLERANCE 1e-12
+#define SLOPE_TOLERANCE 1e-7
+
+enum {
+	RATINGS,
+	ONES
+};
 
 struct Solver {
 	const Layout *layout;
-	double count;
-	double *outer_sizes, *outer_means;
-	gsize *offsets; /* of each block in `matrices` */
-
-	/* What the elimination leaves, at `outer_ratio`. */
-	double outer_ratio;
-	double *kept;          /* the share of each outer level's mean that K keeps: 1 / (1 + go n) */
-	double *matrices;      /* Zi' K Zi above the diagonals; the factor of M takes the rest */
-	double *diagonal;      /* of Zi' K Zi */
-	double *right;         /* Zi' K y, then Zi' K 1 */
-	double one_y, one_one; /* 1' K y and 1' K 1 */
-	double outer_log_det;
+	SolverMethod method;
+	guint level_count;
+	Pair *sums; /* by level: Z' y and Z' 1 */
+	Equations *equations;
+	Factoring *factoring; /* if the method is direct */
+	Iteration *iteration; /* if it is not */
 
 	/* The last fit. */
-	double *solved; /* M^-1 right; its first half becomes the inner effects */
-	double *outer_effects;
-	double intercept;
+	Pair *weighted; /* by level: Z' P y and Z' H^-1 1 */
+	double *effects;
+	double intercept, ones_weight, ss; /* the last two are c and y' P y */
 };
 
-static guint
-block_size(const Layout *layout, guint block)
+SolverMethod
+solver_method_for(const Layout *layout)
 {
-	return layout->block_starts[block + 1] - layout->block_starts[block];
+	if (layout->cost <= DIRECT_COST + DIRECT_COST_PER_ROW * layout->count)
+		return SOLVER_DIRECT;
+	return layout->cost <= CORRECTED_COST ? SOLVER_CORRECTED : SOLVER_ITERATIVE;
 }
 
 Solver *
-solver_new(const Layout *layout)
+solver_new(const Layout *layout, SolverMethod method)
 {
 	Solver *solver = g_new(Solver, 1);
+	Equations *equations = equations_new(layout);
+	guint level_count = layout->outer_count + layout->inner_count;
 
 	*solver = (Solver){
 		.layout = layout,
-		.outer_sizes = g_new0(double, layout->outer_count),
-		.outer_means = g_new0(double, layout->outer_count),
-		.offsets = g_new0(gsize, layout->component_count + 1),
-		.outer_ratio = NAN,
-		.kept = g_new(double, layout->outer_count),
-		.diagonal = g_new(double, layout->inner_count),
-		.right = g_new(double, 2 * layout->inner_count),
-		.solved = g_new(double, 2 * layout->inner_count),
-		.outer_effects = g_new0(double, layout->outer_count),
+		.method = method,
+		.level_count = level_count,
+		.sums = g_new0(Pair, level_count),
+		.equations = equations,
+		.factoring = method == SOLVER_DIRECT ? factoring_new(equations) : NULL,
+		.iteration = method == SOLVER_DIRECT ? NULL : iteration_new(equations),
+		.weighted = g_new(Pair, level_count),
+		.effects = g_new0(double, level_count),
 	};
 	for (guint outer = 0; outer < layout->outer_count; outer++) {
-		for (guint i = layout->cell_starts[outer]; i < layout->cell_starts[outer + 1]; i++) {
-			solver->outer_sizes[outer] += layout->cells[i].weight;
-			solver->outer_means[outer] += layout->cells[i].weight * layout->cells[i].value;
+		FOR_EACH_CELL(cell, layout, outer) {
+			Pair sums = { cell->weight * cell->value, cell->weight };
+
+			solver->sums[outer] += sums;
+			solver->sums[layout->outer_count + cell->inner] += sums;
 		}
-		solver->outer_means[outer] /= solver->outer_sizes[outer];
-		solver->count += solver->outer_sizes[outer];
 	}
-	for (guint block = 0; block < layout->component_count; block++)
-		solver->offsets[block + 1] = solver->offsets[block] + (gsize)square(block_size(layout, block));
-	solver->matrices = g_new(double, solver->offsets[layout->component_count]);
 	return solver;
 }
 
 void
 solver_free(Solver *solver)
 {
-	g_free(solver->outer_sizes);
-	g_free(solver->outer_means);
-	g_free(solver->offsets);
-	g_free(solver->kept);
-	g_free(solver->matrices);
-	g_free(solver->diagonal);
-	g_free(solver->right);
-	g_free(solver->solved);
-	g_free(solver->outer_effects);
+	g_clear_pointer(&solver->factoring, factoring_free);
+	g_clear_pointer(&solver->iteration, iteration_free);
+	equations_free(solver->equations);
+	g_free(solver->sums);
+	g_free(solver->weighted);
+	g_free(solver->effects);
 	g_free(solver);
 }
 
-static void
-eliminate_level(Solver *solver, guint outer)
+SolverMethod
+solver_method(const Solver *solver)
 {
-	const Layout *layout = solver->layout;
-	const Cell *first = &layout->cells[layout->cell_starts[outer]];
-	const Cell *end = &layout->cells[layout->cell_starts[outer + 1]];
-	guint block = layout->blocks[outer], start = layout->block_starts[block];
-	gsize size = block_size(layout, block);
-	double kept = solver->kept[outer], taken = (1 - kept) / solver->outer_sizes[outer];
-	double taken_mean = (1 - kept) * solver->outer_means[outer];
-
-	for (const Cell *cell = first; cell < end; cell++) {
-		double *column = solver->matrices + solver->offsets[block] + (cell->inner - start) * size;
-		double share = taken * cell->weight;
-
-		for (const Cell *above = first; above < cell; above++)
-			column[above->inner - start] -= share * above->weight;
-		solver->diagonal[cell->inner] += cell->weight * (1 - share);
-		solver->right[cell->inner] += cell->weight * (cell->value - taken_mean);
-		solver->right[layout->inner_count + cell->inner] += cell->weight * kept;
-	}
+	return solver->method;
 }
 
-static void
-eliminate(Solver *solver, double outer_ratio)
-{
-	const Layout *layout = solver->layout;
-
-	if (outer_ratio == solver->outer_ratio)
-		return;
-	solver->outer_ratio = outer_ratio;
-	solver->one_y = solver->one_one = solver->outer_log_det = 0;
-	memset(solver->matrices, 0, solver->offsets[layout->component_count] * sizeof(double));
-	memset(solver->diagonal, 0, layout->inner_count * sizeof(double));
-	memset(solver->right, 0, 2 * layout->inner_count * sizeof(double));
-	for (guint outer = 0; outer < layout->outer_count; outer++) {
-		double size = solver->outer_sizes[outer], kept = solver->kept[outer] = 1 / (1 + outer_ratio * size);
-
-		solver->one_y += kept * size * solver->outer_means[outer];
-		solver->one_one += kept * size;
-		solver->outer_log_det -= log(kept);
-		eliminate_level(solver, outer);
-	}
-}
-
-/* In tiles, because a plain transpose of a large block misses the cache at every step. */
-static void
-mirror_scaled(double *matrix, gsize size, double scale)
-{
-	const gsize tile = 32;
-
-	for (gsize top = 0; top < size; top += tile) {
-		gsize bottom = MIN(top + tile, size);
-
-		for (gsize column = 0; column < bottom; column++) {
-			for (gsize row = MAX(top, column + 1); row < bottom; row++)
-				matrix[column * size + row] = scale * matrix[row * size + column];
-		}
-	}
-}
-
-/*
- * Solves (ridge I + scale Zi' K Zi) solved = right, and returns that matrix's log determinant, or NAN.
- * Without a ridge each block lacks one rank, and adding to one diagonal entry holds that level at 0.
+/* Takes up the equations as they now are. Returns log det M if they are factored, else 0; NAN if that fails.
  */
 static double
-solve_blocks(Solver *solver, double ridge, double scale)
+update(Solver *solver)
+{
+	if (solver->method == SOLVER_DIRECT)
+		return factoring_update(solver->factoring);
+	iteration_update(solver->iteration);
+	return 0;
+}
+
+/* Turns Z' v into Z' H^-1 v. In least squares, the inner levels get their effects instead. */
+static void
+weigh(Solver *solver, Pair *values, double tolerance)
 {
 	const Layout *layout = solver->layout;
-	double log_det = 0;
+	const Equations *equations = solver->equations;
+	Pair *inner_values = values + layout->outer_count;
 
-	memcpy(solver->solved, solver->right, 2 * layout->inner_count * sizeof(double));
-	for (guint block = 0; block < layout->component_count; block++) {
-		double *matrix = solver->matrices + solver->offsets[block];
-		gsize start = layout->block_starts[block], size = block_size(layout, block);
-
-		mirror_scaled(matrix, size, scale);
-		for (gsize i = 0; i < size; i++)
-			matrix[i * size + i] = ridge + scale * solver->diagonal[start + i];
-		if (ridge == 0)
-			matrix[0] += 1 + matrix[0];
-		if (!cholesky_solve(matrix, size, solver->solved + start, 2, layout->inner_count))
-			return NAN;
-		for (gsize i = 0; i < size; i++)
-			log_det += 2 * log(matrix[i * size + i]);
-	}
-	return log_det;
+	for (guint outer = 0; outer < layout->outer_count; outer++)
+		scatter(layout, outer, -equations->taken[outer] * values[outer], inner_values);
+	if (solver->method == SOLVER_DIRECT)
+		factoring_solve(solver->factoring, inner_values);
+	else
+		iteration_solve(solver->iteration, inner_values, tolerance);
+	for (guint outer = 0; outer < layout->outer_count; outer++)
+		values[outer] =
+		    equations->kept[outer] * (values[outer] - equations->scale * gather(layout, outer, inner_values));
 }
 
 /*
@@ -179,22 +130,20 @@ static double
 back_substitute(Solver *solver)
 {
 	const Layout *layout = solver->layout;
-	const double *effects = solver->solved;
+	const double *inner_effects = solver->effects + layout->outer_count;
 	double total = layout->within_cells_ss;
 
 	for (guint outer = 0; outer < layout->outer_count; outer++) {
-		const Cell *first = &layout->cells[layout->cell_starts[outer]];
-		const Cell *end = &layout->cells[layout->cell_starts[outer + 1]];
-		double size = solver->outer_sizes[outer], sum = 0, ss = 0;
+		double size = layout->outer_sizes[outer], kept = solver->equations->kept[outer], sum = 0, ss = 0;
 
-		for (const Cell *cell = first; cell < end; cell++)
-			sum += cell->weight * effects[cell->inner];
-		double mean = solver->outer_means[outer] - sum / size;
+		FOR_EACH_CELL(cell, layout, outer)
+			sum += cell->weight * inner_effects[cell->inner];
+		double mean = (solver->sums[outer][RATINGS] - sum) / size;
 
-		for (const Cell *cell = first; cell < end; cell++)
-			ss += cell->weight * square(cell->value - effects[cell->inner] - mean);
-		total += ss + solver->kept[outer] * size * square(mean - solver->intercept);
-		solver->outer_effects[outer] = (1 - solver->kept[outer]) * (mean - solver->intercept);
+		FOR_EACH_CELL(cell, layout, outer)
+			ss += cell->weight * square(cell->value - inner_effects[cell->inner] - mean);
+		total += ss + kept * size * square(mean - solver->intercept);
+		solver->effects[outer] = (1 - kept) * (mean - solver->intercept);
 	}
 	return total;
 }
@@ -202,36 +151,120 @@ back_substitute(Solver *solver)
 double
 solver_least_squares(Solver *solver)
 {
-	eliminate(solver, INFINITY);
+	equations_set_least_squares(solver->equations);
+	if (isnan(update(solver)))
+		return NAN;
+	for (guint level = 0; level < solver->level_count; level++)
+		solver->weighted[level] = (Pair){ solver->sums[level][RATINGS], 0 };
+	weigh(solver, solver->weighted, FULL_TOLERANCE);
 	solver->intercept = 0;
-	return isnan(solve_blocks(solver, 0, 1)) ? NAN : back_substitute(solver);
+	for (guint level = solver->layout->outer_count; level < solver->level_count; level++)
+		solver->effects[level] = solver->weighted[level][RATINGS];
+	return back_substitute(solver);
 }
 
 MixedFit
-solver_mixed(Solver *solver, double outer_ratio, double inner_ratio)
+solver_mixed(Solver *solver, Pair ratios)
 {
-	guint inner_count = solver->layout->inner_count;
-	double *solved_y = solver->solved, *solved_one = solver->solved + inner_count;
+	const Layout *layout = solver->layout;
+	Pair *weighted = solver->weighted, total = { 0, 0 };
 
-	eliminate(solver, outer_ratio);
-	double log_det = solver->outer_log_det + solve_blocks(solver, 1, inner_ratio);
-	double one_y = solver->one_y, one_one = solver->one_one, penalty = 0;
+	equations_set_ratios(solver->equations, ratios);
+	double log_det = update(solver), penalty = 0;
 
-	for (guint inner = 0; inner < inner_count; inner++) {
-		one_y -= inner_ratio * solver->right[inner_count + inner] * solved_y[inner];
-		one_one -= inner_ratio * solver->right[inner_count + inner] * solved_one[inner];
+	if (isnan(log_det))
+		return (MixedFit){ NAN, NAN };
+	memcpy(weighted, solver->sums, solver->level_count * sizeof(Pair));
+	weigh(solver, weighted, FULL_TOLERANCE);
+	for (guint level = layout->outer_count; level < solver->level_count; level++)
+		total += weighted[level];
+	solver->ones_weight = total[ONES];
+	solver->intercept = total[RATINGS] / total[ONES];
+	for (guint level = 0; level < solver->level_count; level++) {
+		weighted[level][RATINGS] -= solver->intercept * weighted[level][ONES];
+		if (level < layout->outer_count) {
+			log_det -= log(solver->equations->kept[level]);
+		} else {
+			solver->effects[level] = ratios[INNER] * weighted[level][RATINGS];
+			penalty += solver->effects[level] * weighted[level][RATINGS];
+		}
 	}
-	solver->intercept = one_y / one_one;
-	for (guint inner = 0; inner < inner_count; inner++) {
-		double unscaled = solved_y[inner] - solver->intercept * solved_one[inner];
+	solver->ss = back_substitute(solver) + penalty;
+	double residual = solver->ss / (layout->count - 1);
+	double deviance = log_det + log(total[ONES]) + (layout->count - 1) * log(residual);
 
-		solved_y[inner] = inner_ratio * unscaled;
-		penalty += inner_ratio * square(unscaled);
+	return (MixedFit){ residual, solver->method == SOLVER_DIRECT ? deviance : NAN };
+}
+
+/* A level's value in its own factor's place, with 0 in the other. */
+static Pair
+by_factor(const Solver *solver, guint level, double value)
+{
+	return level < solver->layout->outer_count ? (Pair){ value, 0 } : (Pair){ 0, value };
+}
+
+/* For w = Zo Zo' P y and w = Zi Zi' P y, it is w' P w less the part that the residual variance takes up. */
+static Symmetric
+average_information(Solver *solver)
+{
+	const Layout *layout = solver->layout;
+	g_autofree Pair *own = g_new(Pair, solver->level_count);
+	g_autofree Pair *weighted = g_new(Pair, solver->level_count);
+	Pair with_y = { 0, 0 }, with_ones = { 0, 0 }, with_outer = { 0, 0 }, with_inner = { 0, 0 };
+
+	for (guint level = 0; level < solver->level_count; level++) {
+		own[level] = by_factor(solver, level, solver->weighted[level][RATINGS]);
+		weighted[level] = solver->sums[level][ONES] * own[level];
 	}
-	double residual = (back_substitute(solver) + penalty) / (solver->count - 1);
-	double deviance = log_det + log(one_one) + (solver->count - 1) * log(residual);
+	for (guint outer = 0; outer < layout->outer_count; outer++) {
+		weighted[outer] += gather(layout, outer, own + layout->outer_count);
+		scatter(layout, outer, own[outer], weighted + layout->outer_count);
+	}
+	weigh(solver, weighted, SLOPE_TOLERANCE);
+	for (guint level = 0; level < solver->level_count; level++) {
+		with_y += own[level] * own[level];
+		with_ones += own[level] * solver->weighted[level][ONES];
+		with_outer += own[level][OUTER] * weighted[level];
+		with_inner += own[level][INNER] * weighted[level];
+	}
+	with_outer -= with_ones[OUTER] * with_ones / solver->ones_weight + with_y[OUTER] * with_y / solver->ss;
+	with_inner -= with_ones[INNER] * with_ones / solver->ones_weight + with_y[INNER] * with_y / solver->ss;
+	double scale = (layout->count - 1) / solver->ss;
 
-	return (MixedFit){ isfinite(deviance) ? deviance : INFINITY, residual };
+	return (Symmetric){ scale * (Pair){ with_outer[OUTER], with_inner[INNER] }, scale * with_outer[INNER] };
+}
+
+static Pair
+exact_log_det_slopes(const Solver *solver)
+{
+	g_autoptr(Factoring) factoring = factoring_new(solver->equations);
+
+	return isnan(factoring_update(factoring)) ? (Pair){ NAN, NAN } : factoring_log_det_slopes(factoring);
+}
+
+Derivatives
+solver_derivatives(Solver *solver, Pair *correction)
+{
+	const Layout *layout = solver->layout;
+	Symmetric curvature = average_information(solver);
+	Pair slopes = solver->method == SOLVER_DIRECT ? factoring_log_det_slopes(solver->factoring)
+	                                              : probes_rough_slopes(solver->iteration);
+
+	if (correction != NULL)
+		*correction =
+		    (solver->method == SOLVER_CORRECTED ? exact_log_det_slopes(solver)
+		                                        : probes_close_slopes(solver->iteration, curvature)) -
+		    slopes;
+	for (guint outer = 0; outer < layout->outer_count; outer++)
+		slopes[OUTER] += layout->outer_sizes[outer] * solver->equations->kept[outer];
+	for (guint level = 0; level < solver->level_count; level++) {
+		Pair squares = solver->weighted[level] * solver->weighted[level];
+
+		slopes -= by_factor(solver, level,
+		                    squares[ONES] / solver->ones_weight +
+		                        (layout->count - 1) * squares[RATINGS] / solver->ss);
+	}
+	return (Derivatives){ slopes, curvature };
 }
 
 double *
@@ -244,6 +277,6 @@ solver_effects(const Solver *solver, bool of_items)
 	double *effects = g_new(double, count);
 
 	for (guint i = 0; i < count; i++)
-		effects[i] = base + (outer ? solver->outer_effects[i] : solver->solved[layout->inner_places[i]]);
+		effects[i] = base + solver->effects[outer ? i : layout->outer_count + layout->inner_places[i]];
 	return effects;
 }
