@@ -1,11 +1,85 @@
 #include "analysis/agreement/icc.h"
 
+#include "analysis/agreement/jackknife.h"
 #include "analysis/math/distributions.h"
-#include "analysis/math/moments.h"
 
 static const char ALL_EQUAL[] = "All ratings are the same.";
 static const char BELOW_CHANCE[] = "Agreement is so far below chance that the formula has no value.";
 static const char NO_ERROR[] = "The ratings fit exactly, so there is no error to build an interval from.";
+
+/*
+ * A sample may lack the rare items and raters that matter most, and then no jackknife sees them. These set
+ * the least that is allowed for them. They were found by simulation: see docs/agreement.md.
+ */
+#define TAILS_PER_ITEM (1.0 / 3)
+#define TAILS_PER_RATER 3.0
+#define MOST_TAILS_OF_RATERS 4.0
+#define LIKENESS_OF_RELATIVES 0.1 /* the correlation of their squared severities */
+#define RATER_UNCERTAINTY 0.07    /* the relative variance of the disagreement, with one rater */
+
+/* Of a mean square with that squared coefficient of variation (Satterthwaite 1946). */
+static double
+df_of(double relative_variance)
+{
+	return fmax(1, 2 / relative_variance);
+}
+
+/* Of one whose logarithm has that variance. NAN stays. */
+static double
+df_of_log(double variance)
+{
+	return 1 + ratio(2, variance);
+}
+
+/* How many relatives an item has, on average. */
+static double
+mean_relatives(const Sample *sample)
+{
+	g_autofree guint *sizes = g_new0(guint, sample->item_count);
+	double pairs = 0;
+
+	for (guint item = 0; item < sample->item_count; item++)
+		pairs += sizes[sample->families[item]]++;
+	return 2 * pairs / sample->item_count;
+}
+
+/* Squared coefficients of variation. */
+typedef struct {
+	double items;  /* of their mean square */
+	double raters; /* what is added for those who are not in the sample */
+} LeastUncertainty;
+
+static LeastUncertainty
+least_uncertainty(const Sample *sample, double item_df)
+{
+	double tails = sample_tails(sample);
+
+	return (LeastUncertainty){
+		2 / item_df * (1 + TAILS_PER_ITEM * tails) * (1 + LIKENESS_OF_RELATIVES * mean_relatives(sample)),
+		RATER_UNCERTAINTY * (1 + TAILS_PER_RATER * fmin(tails, MOST_TAILS_OF_RATERS)) / sample->rater_count,
+	};
+}
+
+Interval
+icc_interval(const Sample *sample, const IccBasis *basis)
+{
+	Variances v = basis->variances;
+	double within = v.rater + v.residual, item_ms = v.residual + basis->size * v.item;
+	LeastUncertainty least = least_uncertainty(sample, basis->item_df);
+	Jackknife jackknife = jackknife_of(sample, JACKKNIFE_RELIABILITY);
+
+	/* From the variance of the ICC to that of log F. fmin passes over a jackknife that is undefined. */
+	double scale = square(basis->size * square(v.item + within) / (item_ms * within));
+	double noise = 2 / basis->error_df;
+	double item_df = fmin(df_of(least.items), df_of_log(scale * jackknife.of_families - noise));
+	double within_df =
+	    fmin(df_of(2 / basis->within_df + least.raters), df_of_log(scale * jackknife.of_raters + noise));
+	double lower = (item_ms / f_critical(item_df, within_df) - v.residual) / basis->size;
+	double upper = (item_ms * f_critical(within_df, item_df) - v.residual) / basis->size;
+
+	return (Interval){ v.item / (v.item + within), lower / fmax(lower + within, -lower),
+		               upper / (upper + within) };
+}
 
 /* The ratings per item that the mean square of items stands for. */
 static double
@@ -14,96 +88,18 @@ effective_item_size(const Sample *sample, const Anova *anova)
 	return (sample->count - sample->rater_count) / anova->item.df;
 }
 
-Interval
-icc_by_f(const Sample *sample, const Model *model, double icc)
+/* McGraw and Wong's (1996), with the design's real degrees of freedom. */
+static IccBasis
+two_way_basis(const Sample *sample, const Model *model)
 {
 	const Anova *anova = &model->anova;
 	Variances v = model->variances;
-	double k1 = effective_item_size(sample, anova),
-	       k2 = (sample->count - sample->item_count) / anova->rater.df;
-	double odds = v.item / (v.rater + v.residual), item_ms = v.residual + k1 * v.item;
-	double freedom = combined_df(k1 * odds * (v.residual + k2 * v.rater) / k2, anova->rater.df,
-	                             (1 + k1 * odds * (1 - 1 / k2)) * v.residual, anova->residual.df);
-	double limits[] = { item_ms / f_critical(anova->item.df, freedom),
-		                item_ms * f_critical(freedom, anova->item.df) };
+	double size = effective_item_size(sample, anova), odds = size * v.item / (v.rater + v.residual);
+	double per_rater = (sample->count - sample->item_count) / anova->rater.df;
+	double within_df = combined_df(odds * (v.residual / per_rater + v.rater), anova->rater.df,
+	                               (1 + odds * (1 - 1 / per_rater)) * v.residual, anova->residual.df);
 
-	for (int side = 0; side < 2; side++) {
-		double limit_odds = fmax(0, (limits[side] - v.residual) / (k1 * (v.rater + v.residual)));
-
-		limits[side] = limit_odds / (1 + limit_odds);
-	}
-	return (Interval){ icc, limits[0], limits[1] };
-}
-
-/* The sums behind the one-way reliability, or what leaving out some rows takes from them. */
-typedef struct {
-	double count, items, sum, squares, within;
-} Totals;
-
-static double
-reliability_without(const Totals *all, const Totals *part)
-{
-	double count = all->count - part->count;
-	double total = snap(all->squares - part->squares - square(all->sum - part->sum) / count, all->squares);
-
-	return 1 - ratio(ratio(all->within - part->within, count - (all->items - part->items)),
-	                 ratio(total, count - 1));
-}
-
-static void
-totals_add(Totals *totals, const Totals *part)
-{
-	totals->count += part->count;
-	totals->items += part->items;
-	totals->sum += part->sum;
-	totals->squares += part->squares;
-	totals->within += part->within;
-}
-
-static double
-jackknife_variance(const Moments *jackknife)
-{
-	return (jackknife->count - 1) / jackknife->count * jackknife->ss;
-}
-
-Interval
-icc_by_jackknife(const Sample *sample, double icc)
-{
-	Totals all = { sample->count, sample->item_count, 0, sample_total_ss(sample),
-		           sample_within_items_ss(sample) };
-	g_autofree Totals *of_rater = g_new0(Totals, sample->rater_count);
-	Moments items = { 0 }, raters = { 0 }, rows = { 0 };
-	double mean = sample_mean(sample);
-
-	for (guint item = 0; item < sample->item_count; item++) {
-		double size = sample_item_size(sample, item), item_mean = sample_item_mean(sample, item);
-		Totals of_item = { 0 };
-
-		for (guint i = sample->starts[item]; i < sample->starts[item + 1]; i++) {
-			double value = sample->rows[i].value;
-			Totals of_row = { 1, size == 1, value - mean, square(value - mean),
-				              size == 1 ? 0 : size / (size - 1) * square(value - item_mean) };
-
-			moments_add(&rows, reliability_without(&all, &of_row));
-			totals_add(&of_rater[sample->rows[i].rater], &of_row);
-			totals_add(&of_item, &of_row);
-		}
-		of_item.items = 1;
-		of_item.within = sample_item_ss(sample, item);
-		moments_add(&items, reliability_without(&all, &of_item));
-	}
-	for (guint rater = 0; rater < sample->rater_count; rater++)
-		moments_add(&raters, reliability_without(&all, &of_rater[rater]));
-
-	/* The noise of single ratings is in both of the others, and must count once. */
-	double by_items = jackknife_variance(&items);
-	double by_raters = jackknife_variance(&raters) - jackknife_variance(&rows);
-	if (by_raters < 0)
-		by_raters = 0;
-	double freedom = combined_df(by_items, items.count - 1, by_raters, raters.count - 1);
-	double reach = t_quantile(1 - ALPHA / 2, freedom) * sqrt(by_items + by_raters);
-
-	return (Interval){ icc, icc - reach, icc + reach };
+	return (IccBasis){ v, size, anova->item.df, within_df, anova->residual.df };
 }
 
 Interval
@@ -116,11 +112,10 @@ icc_single(const Sample *sample, const Model *model)
 		return (Interval){ NAN, NAN, NAN, model->reason != NULL ? model->reason : ALL_EQUAL };
 	if (v.residual == 0)
 		return (Interval){ icc, NAN, NAN, NO_ERROR };
-	Interval by_f = icc_by_f(sample, model, icc), by_jackknife = icc_by_jackknife(sample, icc);
+	IccBasis basis = two_way_basis(sample, model);
+	Interval interval = icc_interval(sample, &basis);
 
-	/* fmin and fmax pass over a jackknife that is undefined. */
-	return (Interval){ icc, fmax(0, fmin(by_f.lower, by_jackknife.lower)),
-		               fmin(1, fmax(by_f.upper, by_jackknife.upper)) };
+	return (Interval){ icc, fmax(0, interval.lower), interval.upper };
 }
 
 static double
@@ -145,8 +140,12 @@ item_spread(const Sample *sample, const Model *model)
 
 	if (!(v.residual > 0))
 		return (Interval){ sqrt(v.item), NAN, NAN, model->reason != NULL ? model->reason : NO_ERROR };
-	double item_df = model->anova.item.df, error_df = model->anova.residual.df;
 	double size = effective_item_size(sample, &model->anova), item_ms = v.residual + size * v.item;
+	LeastUncertainty least = least_uncertainty(sample, model->anova.item.df);
+	Jackknife jackknife = jackknife_of(sample, JACKKNIFE_ITEM_VARIANCE);
+	double item_df = df_of(fmax(least.items + least.raters * square(size * v.item / item_ms),
+	                            (jackknife.of_families + jackknife.of_raters) * square(size / item_ms)));
+	double error_df = model->anova.residual.df;
 	double lower = (item_ms - v.residual * f_critical(item_df, error_df)) / f_critical(item_df, INFINITY);
 	double upper = (item_ms - v.residual / f_critical(error_df, item_df)) * f_critical(INFINITY, item_df);
 

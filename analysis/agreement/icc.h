@@ -8,20 +8,27 @@ typedef struct {
 	const char *reason;
 } Interval;
 
-/* ICC(A,1), with the outer limits of the two intervals below. */
+/* ICC(A,1), with the interval of icc_interval() cut off at 0. */
 Interval icc_single(const Sample *sample, const Model *model);
 
-/* McGraw and Wong's (1996) interval, with the design's real degrees of freedom. */
-Interval icc_by_f(const Sample *sample, const Model *model, double icc);
+/* What the F interval of an ICC would rest on if ratings were normal and items unrelated. */
+typedef struct {
+	Variances variances;       /* the residual is positive, and none is negative */
+	double size;               /* ratings per item */
+	double item_df, within_df; /* of F's numerator and denominator */
+	double error_df;
+} IccBasis;
 
-/* A jackknife over items and over raters, which assumes neither normal nor equally noisy ratings. Time
- * O(rows). */
-Interval icc_by_jackknife(const Sample *sample, double icc);
+/*
+ * That interval, on the fewer degrees of freedom that the sample's shape, families and raters leave. The
+ * lower limit is at least -1. Time O(rows). docs/agreement.md gives the method and its coverage.
+ */
+Interval icc_interval(const Sample *sample, const IccBasis *basis);
 
 /* The reliability of a mean of k ratings (Spearman-Brown). */
 Interval icc_of_mean(Interval single, double k);
 
-/* The standard deviation of the items' true severities, with Williams's (1962) interval. */
+/* The SD of the items' true severities. The interval is Williams's (1962), widened like the ICC's. */
 Interval item_spread(const Sample *sample, const Model *model);
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "analysis/agreement/sample.h"
 
+#include "analysis/math/shape.h"
+
 Sample *
 sample_new(Rating *rows, guint count)
 {
@@ -108,4 +110,15 @@ sample_harmonic_size(const Sample *sample)
 	for (guint item = 0; item < sample->item_count; item++)
 		sum += first / sample_item_size(sample, item);
 	return first * ratio(sample->item_count, sum);
+}
+
+double
+sample_tails(const Sample *sample)
+{
+	double mean = sample_mean(sample);
+	Shape shape = { 0 };
+
+	for (const Rating *row = sample->rows; row != sample->rows + sample->count; row++)
+		shape_add(&shape, row->value - mean);
+	return shape_tails(&shape);
 }

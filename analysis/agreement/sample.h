@@ -33,3 +33,6 @@ double sample_within_raters_ss(const Sample *sample);
 
 /* The harmonic mean of the ratings per item. */
 double sample_harmonic_size(const Sample *sample);
+
+/* shape_tails() of all ratings. */
+double sample_tails(const Sample *sample);

@@ -1,5 +1,5 @@
 /* Single methods against values that are known by other means. */
-#include "analysis/agreement/icc.h"
+#include "analysis/agreement/alpha.h"
 #include "analysis/comparison/ranks.h"
 #include "analysis/input/ratings_table.h"
 #include "analysis/math/distributions.h"
@@ -12,32 +12,108 @@ sample_of(const Ratings *ratings)
 }
 
 typedef struct {
-	const char *path;
-	double by_f[2], by_jackknife[2];
+	const char *name;
+	guint family_size;
+	Interval icc, spread, alpha;
 } KnownIntervals;
 
+/* From agreement_intervals.R. */
+static const KnownIntervals KNOWN_INTERVALS[] = {
+	{ "simulated-protocol",
+	  1,
+	  { 0.5562541, 0.5290980, 0.5837893 },
+	  { 0.9975222, 0.9490753, 1.0509279 },
+	  { 0.5627392, 0.5358720, 0.5899601 } },
+	{ "one-guesser",
+	  1,
+	  { 0.5421802, 0.0917900, 0.8857135 },
+	  { 0.9158901, 0.5868428, 1.7497626 },
+	  { 0.5278250, 0.0937627, 0.8666349 } },
+	{ "mostly-zeros",
+	  4,
+	  { 0.0935705, 0, 0.6707965 },
+	  { 0.1442624, 0, 0.6487390 },
+	  { 0.1213982, -0.0112803, 0.4955290 } },
+	{ "shrout-fleiss-1979",
+	  1,
+	  { 0.2897638, 0.0160525, 0.7627003 },
+	  { 1.5986105, 0.8520556, 4.1884757 },
+	  { 0.1090594, -0.2660567, 0.7306459 } },
+	{ "krippendorff-example",
+	  1,
+	  { 0.8593088, 0.5628885, 0.9922525 },
+	  { 1.1713307, 0.7751876, 2.1721079 },
+	  { 0.8153875, 0.5112032, 0.9804930 } },
+	{ "edge-zero-item-variance",
+	  1,
+	  { 0, 0, 0.2942554 },
+	  { 0, 0, 0.6941052 },
+	  { -0.0901269, -0.2546813, 0.2937005 } },
+};
+
 static void
-test_icc_intervals(const void *argument)
+assert_interval(Interval found, Interval expected)
+{
+	g_assert_cmpfloat_with_epsilon(found.value, expected.value, 1e-6);
+	g_assert_cmpfloat_with_epsilon(found.lower, expected.lower, 1e-6);
+	g_assert_cmpfloat_with_epsilon(found.upper, expected.upper, 1e-6);
+}
+
+static void
+test_agreement_intervals(const void *argument)
 {
 	const KnownIntervals *known = argument;
+	g_autofree char *path = g_strdup_printf("tests/analysis/cases/%s/ratings.csv", known->name);
 	char *text;
 	gsize length;
 
-	if (!g_file_get_contents(known->path, &text, &length, NULL)) {
-		g_test_skip("the data is not here");
-		return;
-	}
+	g_assert_true(g_file_get_contents(path, &text, &length, NULL));
 	g_autoptr(GBytes) content = g_bytes_new_take(text, length);
-	g_autoptr(Ratings) ratings = ratings_read(known->path, content, &(RatingsLayout){ 0 }, NULL, NULL);
+	g_autoptr(Ratings) ratings = ratings_read(path, content, &(RatingsLayout){ 0 }, NULL, NULL);
 	g_autoptr(Sample) sample = sample_of(ratings);
 	g_autoptr(Model) model = model_new(sample, FIT_REML);
-	double icc = icc_single(sample, model).value;
-	Interval by_f = icc_by_f(sample, model, icc), by_jackknife = icc_by_jackknife(sample, icc);
 
-	g_assert_cmpfloat_with_epsilon(by_f.lower, known->by_f[0], 1e-6);
-	g_assert_cmpfloat_with_epsilon(by_f.upper, known->by_f[1], 1e-6);
-	g_assert_cmpfloat_with_epsilon(by_jackknife.lower, known->by_jackknife[0], 1e-6);
-	g_assert_cmpfloat_with_epsilon(by_jackknife.upper, known->by_jackknife[1], 1e-6);
+	for (guint item = 0; item < sample->item_count; item++)
+		sample->families[item] = item / known->family_size;
+	assert_interval(icc_single(sample, model), known->icc);
+	assert_interval(item_spread(sample, model), known->spread);
+	assert_interval(alpha_ordinal(sample), known->alpha);
+}
+
+static void
+assert_sound(Interval interval, double least, double most)
+{
+	if (isnan(interval.lower) || isnan(interval.upper)) {
+		g_assert_nonnull(interval.reason);
+		return;
+	}
+	g_assert_cmpfloat(least, <=, interval.lower);
+	g_assert_cmpfloat(interval.lower, <=, interval.value + 1e-12);
+	g_assert_cmpfloat(interval.value, <, interval.upper);
+	g_assert_cmpfloat(interval.upper, <=, most);
+}
+
+/* Sparse tables with few levels are where something is 0 over 0. */
+static void
+test_intervals_of_tiny_tables(void)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+	for (int table = 0; table < 2000; table++) {
+		g_autoptr(Ratings) ratings =
+		    design_new((Design){ 2 + table % 7, 1 + table % 11, 1 + table % 3 }, random);
+
+		for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
+			row->value = g_rand_int_range(random, 0, 2 + table % 4) * g_rand_int_range(random, 0, 2);
+		g_autoptr(Sample) sample = sample_of(ratings);
+		g_autoptr(Model) model = model_new(sample, FIT_REML);
+
+		for (guint item = 0; item < sample->item_count; item++)
+			sample->families[item] = item / (1 + table % 5);
+		assert_sound(icc_single(sample, model), 0, 1);
+		assert_sound(alpha_ordinal(sample), -1, 1);
+		assert_sound(item_spread(sample, model), 0, DBL_MAX);
+	}
 }
 
 /* On a complete table REML has a closed form, which holds however small the error is. */
@@ -143,16 +219,13 @@ test_holm(void)
 int
 main(int argc, char **argv)
 {
-	static const KnownIntervals protocol = { "tests/analysis/cases/simulated-protocol/ratings.csv",
-		                                     { 0.531497, 0.581642 },
-		                                     { 0.529500, 0.583008 } };
-	static const KnownIntervals insteval = { "../shared/reference/ratings/insteval/ratings.csv",
-		                                     { 0.143666, 0.167275 },
-		                                     { 0.136742, 0.173065 } };
-
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_data_func("/methods/icc-intervals/simulated-protocol", &protocol, test_icc_intervals);
-	g_test_add_data_func("/methods/icc-intervals/insteval", &insteval, test_icc_intervals);
+	for (size_t i = 0; i < G_N_ELEMENTS(KNOWN_INTERVALS); i++) {
+		g_autofree char *path = g_strconcat("/methods/agreement-intervals/", KNOWN_INTERVALS[i].name, NULL);
+
+		g_test_add_data_func(path, &KNOWN_INTERVALS[i], test_agreement_intervals);
+	}
+	g_test_add_func("/methods/intervals-of-tiny-tables", test_intervals_of_tiny_tables);
 	g_test_add_func("/methods/reml-on-complete-tables", test_reml_on_complete_tables);
 	g_test_add_func("/methods/ks-against-all-relabellings", test_ks_against_all_relabellings);
 	g_test_add_func("/methods/ks-on-large-separated-samples", test_ks_on_large_separated_samples);
