@@ -3,6 +3,7 @@
  * the rates that docs/screening.md gives.
  */
 #include "analysis/raters/flags.h"
+#include "tests/analysis/agreement_designs.h"
 #include "tests/analysis/designs.h"
 
 #define RUNS (g_test_slow() ? 400U : 12U)
@@ -169,6 +170,49 @@ test_short_lists(void)
 	assert_spares_the_honest(&rates);
 }
 
+/* Raters, and those of them with a flag; honest and careless. */
+typedef struct {
+	double raters[2], flagged[2];
+} Counts;
+
+static void
+count_flagged(const Ratings *ratings, Counts *counts)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
+	g_autofree RaterFit *fits = rater_fits_new(data);
+	g_autoptr(RaterFlags) flags = rater_flags_new(data, fits);
+
+	for (guint rater = 0; rater < ratings->conduct_count; rater++) {
+		bool is_careless = g_str_has_prefix(ratings->conduct[rater].rater, "careless");
+
+		counts->raters[is_careless]++;
+		counts->flagged[is_careless] += flags->flags[rater] != 0;
+	}
+}
+
+static void
+test_honest_in_designs(const void *designs)
+{
+	for (const StudyDesign *design = designs; design->name != NULL; design++) {
+		g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(design->name));
+		guint runs = g_test_slow() ? 1000 : MAX(3, 30000 / (design->items * design->ratings));
+		Counts counts = { 0 };
+
+		for (guint run = 0; run < runs; run++) {
+			g_autoptr(Ratings) ratings = study_design_simulate(design, random);
+
+			count_flagged(ratings, &counts);
+		}
+		if (g_test_slow())
+			g_test_message("%s | honest %.2f%% | careless %.0f%%", design->name,
+			               100 * counts.flagged[0] / counts.raters[0],
+			               100 * ratio(counts.flagged[1], counts.raters[1]));
+		if (counts.flagged[0] >= 0.01 * counts.raters[0])
+			g_test_fail_printf("%s: %g of %g are flagged", design->name, counts.flagged[0], counts.raters[0]);
+	}
+}
+
 /* The same ratings with the flagged raters excluded. */
 static Ratings *
 exclude_flagged(const Ratings *ratings, const cJSON *flagged)
@@ -219,9 +263,11 @@ int
 main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/screening/protocol", test_protocol);
-	g_test_add_func("/screening/poor-agreement", test_poor_agreement);
-	g_test_add_func("/screening/short-lists", test_short_lists);
-	g_test_add_func("/screening/without-is-excluding", test_without_is_excluding);
+	g_test_add_func("/flags/protocol", test_protocol);
+	g_test_add_func("/flags/poor-agreement", test_poor_agreement);
+	g_test_add_func("/flags/short-lists", test_short_lists);
+	g_test_add_data_func("/flags/ordinary-tables", ORDINARY_TABLES, test_honest_in_designs);
+	g_test_add_data_func("/flags/untidy-designs", UNTIDY_DESIGNS, test_honest_in_designs);
+	g_test_add_func("/flags/without-is-excluding", test_without_is_excluding);
 	return g_test_run();
 }
