@@ -71,8 +71,19 @@ export async function setLimit(pid, limit) {
   if (result.status !== 0) throw new Error(result.stderr);
 }
 
+const readStat = (folder) => fs.readFileSync(`${folder}/stat`, "utf8").split(" ");
+
+/** Adds up times of /proc's stat files: fields 13 and 14 are a process's own, and 15 and 16 its ended children's. */
+const sumSeconds = (stats, lastField) => stats.flatMap((fields) => fields.slice(13, lastField + 1)).reduce((sum, ticks) => sum + ticks / 100, 0);
+
 /** The processor time so far of a process's threads of that name. */
 export function cpuSeconds(pid, name) {
-  const threads = fs.readdirSync(`/proc/${pid}/task`).map((id) => fs.readFileSync(`/proc/${pid}/task/${id}/stat`, "utf8").split(" "));
-  return threads.filter((fields) => fields[1] === `(${name})`).reduce((sum, fields) => sum + (Number(fields[13]) + Number(fields[14])) / 100, 0);
+  const threads = fs.readdirSync(`/proc/${pid}/task`).map((id) => readStat(`/proc/${pid}/task/${id}`));
+  return sumSeconds(threads.filter((fields) => fields[1] === `(${name})`), 14);
+}
+
+/** The processor time so far of a server's worker and its PostgreSQL. */
+export function serverCpuSeconds(server) {
+  const pids = [workerOf(server), ...descendants(server.postgresPid)];
+  return sumSeconds(pids.map((pid) => unlessGone(() => readStat(`/proc/${pid}`), [])), 16);
 }

@@ -7,6 +7,7 @@ import { eventually, useServer } from "../support/server.js";
 import { makeSet } from "../support/sets.js";
 import { Visitor, times } from "../support/visitor.js";
 import { sized } from "./length.js";
+import { serverCpuSeconds } from "./processes.js";
 
 const PUBLIC = ["--base-url", "https://study.example.org"];
 
@@ -31,7 +32,7 @@ async function flood(link, count, forwardedFor) {
     }
   });
   const withStatus = (status) => visitors.filter(({ page }) => page.status === status);
-  return { started: visitors.filter(({ position }) => position === 1), turnedAway: withStatus(409), throttled: withStatus(429) };
+  return { started: visitors.filter(({ position }) => position === 1), turnedAway: withStatus(409), rateLimited: withStatus(429) };
 }
 
 /** The allowance of 500, and one more for every 12 seconds. */
@@ -40,21 +41,23 @@ const allowedSince = (began) => 500 + (Date.now() - began) / 12000;
 describe("starts behind a proxy", () => {
   const server = useServer(PUBLIC);
 
-  test("a script that never rates starves nobody, and 300 students start within a minute", async (t) => {
+  test("a script that never rates starves nobody, and 300 students start at their first try", async (t) => {
     const study = await server.open(makeSet({ real: 6 }, { settings: { target_ratings: 301, close_at_raters: 2 } }));
     const [tries, began] = [sized(600, 5000), Date.now()];
     const script = await flood(study.link, tries, (i) => [`10.0.${i >> 8}.1`, `10.1.${i >> 8}.1, 2001:db8:0:${(i % 256).toString(16)}::${i}`]);
     const heard = script.started.length + script.turnedAway.length;
     assert.ok(heard >= 500 && heard <= allowedSince(began), `${heard} were heard`);
-    assert.equal(heard + script.throttled.length, tries);
+    assert.equal(heard + script.rateLimited.length, tries);
     assert.equal(script.started.length, 301, "it claims every place");
-    assert.match(script.throttled[0].page.text, /Please try again/);
+    assert.match(script.rateLimited[0].page.text, /Please try again/);
 
-    const bell = Date.now();
+    const before = serverCpuSeconds(server);
     const students = await flood(study.link, 300, () => "198.51.100.7");
+    const seconds = serverCpuSeconds(server) - before;
     assert.equal(students.started.length, 300);
-    assert.ok(Date.now() - bell < 60000);
-    t.diagnostic(`${script.started.length} of the script's ${tries} started; 300 students took ${Date.now() - bell} ms`);
+    assert.deepEqual(students.started.flatMap(({ seen }) => seen).filter(({ status }) => status >= 400), []);
+    assert.ok(seconds > 0 && seconds < 30, `${seconds} seconds of processor time, which a busy machine does not stretch`);
+    t.diagnostic(`${script.started.length} of the script's ${tries} started; 300 students took ${seconds.toFixed(1)} s of processor time`);
 
     await students.started[0].rate();
     assert.ok((await students.started[1].rate()).code);
