@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { BUILD, ROOT, run } from "./support/command.js";
+import { BUILD, ROOT, run, scratch } from "./support/command.js";
 
 const programs = fs
   .readdirSync(path.join(ROOT, "tests"), { recursive: true })
@@ -13,7 +13,7 @@ const programs = fs
 
 for (const program of programs) {
   test(program, async (t) => {
-    const { status, stdout, stderr } = await run(path.join(BUILD, program), [], { cwd: ROOT });
+    const { status, stdout, stderr } = await run(path.join(BUILD, program), [], { cwd: ROOT, env: { TMPDIR: scratch() } });
     assert.equal(status, 0, stdout + stderr);
     const cases = [...stdout.matchAll(/^ok \d+ (\S+)(?: # SKIP (.*))?/gm)];
     assert.notEqual(cases.length, 0, "the program ran no test");

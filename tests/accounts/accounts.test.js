@@ -69,7 +69,7 @@ describe("accounts", () => {
     }
   });
 
-  test("sign-in is throttled, alike for addresses with and without an account", async () => {
+  test("sign-in is rate-limited, alike for addresses with and without an account", async () => {
     const victim = await Researcher.add(server);
     for (const email of [victim.email, "nobody@example.org"]) {
       const tries = await times(8, () => signIn(email, "a wrong guess"));

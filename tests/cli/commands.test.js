@@ -22,8 +22,7 @@ test("every command has help with an example, and wrong usage says what is missi
 });
 
 test("commands share the private PostgreSQL, in any folder, and the last one stops it", async () => {
-  const server = new Server();
-  server.data = path.join(scratch(), "it's a long päth ".repeat(8));
+  const server = new Server(path.join(scratch(), "it's a long päth ".repeat(8)));
   await times(3, (i) => server.flinch("import", makeSet({ real: 2 }), "--study", `s${i}`));
   assert.equal(server.postgresPid, null);
   assert.equal((await flinch(["--data", server.data, "list"])).match(/ draft /g).length, 3);
@@ -36,7 +35,7 @@ test("an import counts every row of the set, practice and checks too", async () 
 });
 
 test("the demo prints a link that works, and keeps its data", async () => {
-  const server = new Server();
+  const server = new Server(scratch());
   const demo = ["env", "-C", ROOT, `FLINCH_BUILD=${BUILD}`, "tools/run-demo"];
   await server.start([], demo);
   const visitor = await (await new Visitor().start(/http:\S+\/s\/demo/.exec(server.output)[0])).rate(2);
@@ -52,14 +51,13 @@ test("the demo prints a link that works, and keeps its data", async () => {
 
 test("an ordinary user can do it all", { skip: process.getuid() !== 0 && "the other tests run as one" }, async () => {
   const home = fs.mkdtempSync("/var/tmp/flinch-user-");
-  const server = new Server();
+  const server = new Server(path.join(home, "data"));
   const asUser = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", path.join(home, "flinch")];
   try {
     const programs = fs.readdirSync(BUILD).filter((file) => /^flinch|\.so$/.test(file));
     for (const file of programs) fs.copyFileSync(path.join(BUILD, file), path.join(home, file));
     fs.cpSync(makeSet({ real: 2 }), path.join(home, "set"), { recursive: true });
     await run("chown", ["-R", "nobody", home]);
-    server.data = path.join(home, "data");
 
     const imported = await run(asUser[0], [...asUser.slice(1), "import", `${home}/set`, "--study=s", "--open", "--data", server.data]);
     assert.equal(imported.status, 0, imported.stderr);
@@ -152,7 +150,7 @@ describe("beside a running server", () => {
   test("--database selects another PostgreSQL, whose newer schema is refused", async () => {
     await server.sql("CREATE DATABASE other");
     const url = `postgresql://flinch@/other?host=${server.socketFolder}`;
-    const other = new Server();
+    const other = new Server(scratch());
     await other.flinch("import", makeSet({ real: 2 }), "--study", "away", "--open", "--database", url);
     await other.start(["--database", url]);
     const reply = await request(`${other.url}/s/away`);

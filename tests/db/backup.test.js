@@ -50,7 +50,7 @@ describe("backup and restore", () => {
   }
 
   test("in another data folder, a rater goes on from the same trial and the owner is still signed in", async () => {
-    const other = new Server();
+    const other = new Server(scratch());
     assert.match(await other.flinch("restore", file), new RegExp(`^Restored ${counts}, as of 20.* UTC`));
     await other.start(["--base-url", server.url]);
     assert.deepEqual(await dump(addressOf(other)), original);
@@ -75,7 +75,7 @@ describe("backup and restore", () => {
     await flinch(["restore", again, ...second.options]);
     assert.deepEqual(await dump(second.url), original);
 
-    const idle = await new Server().start(["--database", second.url]);
+    const idle = await new Server(scratch()).start(["--database", second.url]);
     assert.match(await flinchRefuses(["restore", file, "--replace", ...second.options]), /Stop every "flinch serve"/);
 
     // Nor is it overlooked after the database has restarted, or by another of its users.

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { ROOT, run } from "../support/command.js";
+import { ROOT, run, scratch } from "../support/command.js";
 import { PASSWORD, Researcher } from "../support/console.js";
 import { Server } from "../support/server.js";
 import { Visitor } from "../support/visitor.js";
@@ -39,7 +39,7 @@ test("there is a fixture, and the migrations are numbered without a gap", () => 
 for (const fixture of fixtures) {
   test(`${fixture} opens whole`, async () => {
     const then = JSON.parse(fs.readFileSync(path.join(FOLDER, fixture.replace(".flinch", ".json")), "utf8"));
-    const server = new Server();
+    const server = new Server(scratch());
     await server.flinch("restore", path.join(FOLDER, fixture));
     await server.start(["--base-url", then.rows.site[0].base_url]);
 

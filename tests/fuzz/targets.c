@@ -18,7 +18,7 @@ text_of(GBytes *input)
 	                                   : g_strdup("");
 }
 
-/* What the gate hands to Kore must mean the same to the gate itself, or the two could disagree on a body. */
+/* What the head filter hands to Kore must mean the same to itself, or they could disagree on a body. */
 static void
 feed_head_filter(GBytes *input)
 {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { run } from "../support/command.js";
+import { run, scratch } from "../support/command.js";
 import { Server } from "../support/server.js";
 import { Visitor, request } from "../support/visitor.js";
 
@@ -14,7 +14,7 @@ export async function succeed(program, args, options) {
 
 /** Takes part in the bundled study, with nothing but what lies under the prefix. */
 export async function runBundledStudy(prefix) {
-  const server = new Server();
+  const server = new Server(scratch());
   const program = path.join(prefix, "bin/flinch");
   const flinch = (...args) => succeed(program, args, { cwd: "/", env: { FLINCH_DATA: server.data } });
 

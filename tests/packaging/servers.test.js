@@ -4,7 +4,7 @@ import net from "node:net";
 import { after, before, describe, test } from "node:test";
 import { addressOf } from "../db/contents.js";
 import { Caddy } from "../support/caddy.js";
-import { run } from "../support/command.js";
+import { run, scratch } from "../support/command.js";
 import { Researcher } from "../support/console.js";
 import { Server, eventually } from "../support/server.js";
 import { DOKUWIKI, makeSet } from "../support/sets.js";
@@ -14,7 +14,7 @@ import { crash } from "./processes.js";
 
 describe("two servers behind Caddy", () => {
   const host = new Server(); // lends its PostgreSQL, and gets no request
-  const servers = [new Server(), new Server()];
+  const servers = [new Server(scratch()), new Server(scratch())];
   let caddy;
 
   const start = (server) => server.start(["--database", addressOf(host), "--base-url", caddy.url]);

@@ -1,4 +1,4 @@
-// The gate's rules, over raw sockets.
+// The head filter's rules, over raw sockets.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";

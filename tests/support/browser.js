@@ -1,17 +1,20 @@
 // The system's Chromium, driven by Playwright.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { after, before } from "node:test";
-import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 };
 
+const AXE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+/** The headless shell is Chromium without its windows, and takes half of the processor time. CHROMIUM names another. */
 export function launchBrowser() {
-  const candidates = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file)) });
+  const candidates = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium-headless-shell"));
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file)), args: ["--disable-gpu"] });
 }
 
 /** One browser for all the tests of a `describe`. A script error or a breach of the page's policy fails them. */
@@ -39,6 +42,12 @@ export function useBrowser() {
 export const trial = (page, position) =>
   page.locator(`main:has([name=position][value="${position}"]):has(figure.shown) #confirm:enabled`).waitFor();
 
+/** What axe finds wrong with a page. It leaves out the details of what passed, which take longer than the checks. */
+export async function axeViolations(page, options = {}) {
+  if (await page.evaluate(() => window.axe === undefined)) await page.evaluate(AXE);
+  return page.evaluate(async (all) => (await window.axe.run(all)).violations, { ...options, resultTypes: ["violations"] });
+}
+
 /**
  * Checks a page against WCAG 2.2 AA and for sideways scrolling. With FLINCH_SCREENSHOTS set to a folder, it also
  * leaves a picture there, to be looked at.
@@ -48,9 +57,8 @@ export async function inspect(page, name, { fullPage = true } = {}) {
   if (process.env.FLINCH_SCREENSHOTS) {
     await page.screenshot({ path: path.join(process.env.FLINCH_SCREENSHOTS, `${name}-${width}.png`), fullPage });
   }
-  await page.evaluate(axe.source);
   const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
-  const { violations } = await page.evaluate((options) => window.axe.run(options), { runOnly, preload: false });
+  const violations = await axeViolations(page, { runOnly, preload: false });
   assert.deepEqual(violations.map(({ id, nodes }) => `${name}: ${id}: ${nodes.map((node) => node.html).join(" ")}`), []);
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, `${name} scrolls sideways`);
 }

@@ -10,6 +10,11 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BUILD = path.resolve(ROOT, process.env.FLINCH_BUILD ?? "build/sanitize");
 export const FLINCH = path.join(BUILD, "flinch");
 
+// Debian's /usr/bin/psql is a Perl script that finds the newest of these, and takes longer than most statements.
+const POSTGRES = "/usr/lib/postgresql";
+const postgresVersions = fs.existsSync(POSTGRES) ? fs.readdirSync(POSTGRES).sort((a, b) => b - a) : [];
+export const PSQL = postgresVersions.map((version) => path.join(POSTGRES, version, "bin/psql")).find(fs.existsSync) ?? "psql";
+
 // Nothing of the developer's own set-up may reach a test.
 export const ENVIRONMENT = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(FLINCH_|PG)/.test(name))),

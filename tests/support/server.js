@@ -7,7 +7,8 @@ import os from "node:os";
 import path from "node:path";
 import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ENVIRONMENT, FLINCH, flinch, run, scratch } from "./command.js";
+import { ENVIRONMENT, FLINCH, PSQL, flinch, run, scratch } from "./command.js";
+import { dataFolder } from "./data-folder.js";
 import { parseCsv } from "./sets.js";
 
 // What Kore allocates for itself hangs on pools that the sanitizer cannot see into. Its worker may run as nobody.
@@ -17,17 +18,21 @@ process.on("exit", () => fs.rmSync(SUPPRESSIONS));
 const LSAN_OPTIONS = `print_suppressions=0:suppressions=${SUPPRESSIONS}`;
 
 export async function eventually(condition, what, patience = 30000) {
-  for (const deadline = Date.now() + patience; !(await condition()); await sleep(50)) {
+  for (const deadline = Date.now() + patience; !(await condition()); await sleep(20)) {
     assert.ok(Date.now() < deadline, `still waiting for ${what}`);
   }
 }
 
 export class Server {
-  data = scratch();
   port = 0;
   log = "";
   studies = 0;
   #end = () => this.process.kill();
+
+  /** Pass `scratch()` to start from an empty data folder. */
+  constructor(data = dataFolder()) {
+    this.data = data;
+  }
 
   get socketFolder() {
     return path.join(this.data, "private/postgresql");
@@ -88,7 +93,7 @@ export class Server {
   }
 
   psql(statement) {
-    return run("psql", ["-XAtq", "-h", this.socketFolder, "-U", "flinch", "-d", "postgres", "-c", statement]);
+    return run(PSQL, ["-XAtq", "-h", this.socketFolder, "-U", "flinch", "-d", "postgres", "-c", statement]);
   }
 
   async sql(statement) {

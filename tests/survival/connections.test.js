@@ -53,12 +53,13 @@ describe("connections", () => {
       await ledger.progress();
       await new Visitor().consent(ledger.link);
       t.diagnostic(`the worker holds ${memory("VmRSS")} MB`);
+      ledger.pause = sized(20, 0); // the rest is a wait for the server's timer
       const ended = sized(heads, [...heads, ...bodies, ...idle]);
       await eventually(() => ended.every((socket) => socket.destroyed), "their end", 100000);
       clearInterval(trickle);
     }));
 
-  test("past 4,096 the oldest make room", (t) =>
+  test("past 4,096 the oldest are closed", (t) =>
     underLoad(t, server, async (ledger) => {
       const idle = await connect(sized(4500, 10000), () => "");
       const [newcomer] = await connect(1, () => head("GET /healthz"));
@@ -87,7 +88,7 @@ describe("connections", () => {
 
   test("what comes late after a declared body is never taken for a request", async () => {
     const [socket] = await connect(1, () => head("POST /s/x", "Content-Length: 3", "Expect: 100-continue"));
-    await eventually(() => socket.reply.includes("100 Continue"), "leave");
+    await eventually(() => socket.reply.includes("100 Continue"), "100 Continue");
     socket.write(`a=b${head("GET /healthz")}${"x".repeat(1 << 20)}`);
     await eventually(() => socket.destroyed, "its end");
     assert.doesNotMatch(socket.reply, /200 OK/);

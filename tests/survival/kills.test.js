@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ENVIRONMENT, FLINCH } from "../support/command.js";
+import { ENVIRONMENT, FLINCH, scratch } from "../support/command.js";
 import { seededRandom } from "../support/random.js";
 import { Server, eventually, useServer } from "../support/server.js";
 import { underLoad } from "./ledger.js";
@@ -28,11 +28,11 @@ describe("SIGKILL at random moments", () => {
   const server = useServer();
   server.port = 20000 + (process.pid % 10000); // below the ports of clients, who could take it between two starts
 
-  const repeatedly = (t, strike) =>
+  const repeatedly = (t, killSomething) =>
     underLoad(t, server, async (ledger) => {
       for (let round = 0; round < KILLS; round++) {
         await sleep(100 * random());
-        await strike(round);
+        await killSomething(round);
         await ledger.progress();
       }
       assert.ok(ledger.retries > 0);
@@ -57,11 +57,11 @@ describe("SIGKILL at random moments", () => {
       await eventually(() => others.every(hasEnded), "the rest to end");
     }));
 
-  test("of the keeper: another takes its place, and starts PostgreSQL when that dies too", (t) =>
+  test("of the supervisor: another takes its place, and starts PostgreSQL when that dies too", (t) =>
     underLoad(t, server, async (ledger) => {
-      const keeper = () => descendants(server.process.pid).slice(1).find((pid) => status(pid, "Name") === "flinch-study" && !hasEnded(pid));
-      await kill([keeper()]);
-      await eventually(keeper, "a new keeper");
+      const supervisor = () => descendants(server.process.pid).slice(1).find((pid) => status(pid, "Name") === "flinch-study" && !hasEnded(pid));
+      await kill([supervisor()]);
+      await eventually(supervisor, "a new supervisor");
       await kill(descendants(server.postgresPid));
       await ledger.trouble();
     }));
@@ -70,7 +70,7 @@ describe("SIGKILL at random moments", () => {
 describe("the next start needs no repair", () => {
   test("after kills during the very first", async () => {
     for (let round = 0; round < sized(1, 10); round++) {
-      const server = new Server();
+      const server = new Server(scratch());
       await killWhileStarting(server, 1500 * random());
       await (await server.start()).stop();
     }

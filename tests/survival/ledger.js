@@ -11,6 +11,8 @@ export class Ledger {
   people = [];
   acknowledged = 0;
   retries = 0;
+  /** Milliseconds between one answer and the next. */
+  pause = 0;
   #serial = 0;
   #isOpen = true;
 
@@ -53,6 +55,7 @@ export class Ledger {
         person.answers.push([position, serial % 5, serial]);
         person.code = visitor.code ?? null;
         this.acknowledged++;
+        if (this.pause > 0) await sleep(this.pause);
       }
     }
   }
@@ -69,10 +72,10 @@ export class Ledger {
     await eventually(() => (assert.ifError(this.failure), this.retries > before), "a failed request");
   }
 
-  /** Runs `ordeal` under this load. Then what is stored must be what was acknowledged, person by person. */
-  async through(t, ordeal) {
+  /** Runs `action` under this load. Then what is stored must be what was acknowledged, person by person. */
+  async through(t, action) {
     try {
-      await ordeal(this);
+      await action(this);
       await this.progress();
     } finally {
       this.#isOpen = false;
@@ -93,6 +96,6 @@ export class Ledger {
   }
 }
 
-export async function underLoad(t, server, ordeal) {
-  await (await Ledger.open(server)).through(t, ordeal);
+export async function underLoad(t, server, action) {
+  await (await Ledger.open(server)).through(t, action);
 }

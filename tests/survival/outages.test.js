@@ -43,7 +43,7 @@ class Relay {
 }
 
 describe("the database", () => {
-  const [home, remote, relay] = [useServer(), new Server(), new Relay()];
+  const [home, remote, relay] = [useServer(), new Server(scratch()), new Relay()];
   const browser = useBrowser();
   before(async () => remote.start(["--database", await relay.listen(home.socketFolder)]));
   after(() => {
@@ -107,7 +107,7 @@ const ON_SMALL_DISK = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs -o size
 const canMount = (await run(ON_SMALL_DISK[0], [...ON_SMALL_DISK.slice(1), "true"], { env: { FLINCH_DATA: scratch() } })).status === 0;
 
 describe("a full disk", { skip: !canMount && "only root can mount a small disk" }, () => {
-  const server = new Server();
+  const server = new Server(scratch());
   before(async () => {
     await server.start([], [...ON_SMALL_DISK, FLINCH, "serve"]);
     server.data = `/proc/${server.process.pid}/root${server.data}`;
