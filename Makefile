@@ -29,7 +29,7 @@ test:
 	@tools/install-packages run lab node test
 	@$(MAKE) node_modules/.package-lock.json
 	@$(COMPILE) SANITIZE=1 programs unit-tests
-	node --test --test-reporter=spec $(TESTS)
+	node tests/run.js $(TESTS)
 
 survive: all
 	@tools/install-packages node test
@@ -56,10 +56,7 @@ bench: all
 lint:
 	@tools/install-packages run node lint
 	@$(MAKE) node_modules/.package-lock.json
-	tools/check-includes
-	@$(COMPILE) check-format tidy
-	npx eslint --max-warnings 0
-	npx tsc
+	@$(COMPILE) --output-sync lint
 
 format:
 	@tools/install-packages lint

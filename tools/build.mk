@@ -1,4 +1,4 @@
-# Compiles and checks the C. Run from the project's root, by the Makefile, once the packages are there.
+# Compiles and checks the sources. Run from the project's root, by the Makefile, once the packages are there.
 
 include tools/flags.mk
 
@@ -12,7 +12,7 @@ CORE = $(OUT)/obj/embedded.o $(OUT)/libflinch.a
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(filter %_test.c,$(C_FILES)))
 TEST_HELPERS := $(call objects,$(filter-out %_test.c tests/fuzz/engine/% tests/survival/threads/%,$(filter tests/%,$(C_FILES))))
 
-.PHONY: programs unit-tests check-format format tidy
+.PHONY: programs unit-tests format lint check-includes check-format eslint tsc tidy
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -56,7 +56,7 @@ $(OUT)/glib-order.so: $(call objects,tests/survival/threads/glib_order.c)
 	@$(CC) $(CFLAGS) -shared -o $@ $^ -Wl,--no-as-needed -lglib-2.0
 
 $(OUT)/libflinch.a: $(call objects,$(call sources,$(LIBRARY_FOLDERS)))
-$(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/*.c)
+$(OUT)/libtests.a: $(TEST_HELPERS) $(call objects,server/*.c $(addprefix cli/study/,store.c postgres.c supervisor.c))
 $(OUT)/%.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
@@ -75,8 +75,16 @@ $(OUT)/obj/embedded.c: $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 $(OUT)/obj/embedded.o: $(OUT)/obj/embedded.c
 	@$(CC) $(INCLUDES) $(CFLAGS) -fPIC -c -o $@ $<
 
-check-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+# The quick checks come first, so that they fail first.
+lint: check-includes check-format eslint tsc tidy
+
+check-format: $(OUT)/format-checked
+	@:
+
+# $? is the files that have changed since the last pass.
+$(OUT)/format-checked: $(C_FILES) .clang-format
+	@clang-format --dry-run --Werror $(if $(filter .clang-format,$?),$(C_FILES),$?)
+	@mkdir -p $(@D) && touch $@
 
 format:
 	@clang-format -i $(C_FILES)
@@ -84,10 +92,25 @@ format:
 tidy: $(patsubst %.c,$(OUT)/tidy/%,$(filter %.c,$(C_FILES)))
 	@:
 
-# The object stands for the file and all that it includes.
-$(OUT)/tidy/%: $(OUT)/obj/%.o .clang-tidy
-	@echo "  tidy $*.c"
-	@clang-tidy --quiet $*.c -- $(LANGUAGE) -fno-caret-diagnostics
+# An empty file marks that a source has passed, until it or one of its headers changes.
+$(OUT)/tidy/%: %.c .clang-tidy tools/flags.mk
+	@echo "  tidy $<"
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
+	@touch $@
+
+check-includes:
+	@tools/check-includes
+
+eslint:
+	@node_modules/.bin/eslint --max-warnings 0 --cache --cache-location $(OUT)/eslint-cache
+
+tsc: $(OUT)/types-checked
+	@:
+
+$(OUT)/types-checked: $(shell find static -name '*.js') static tsconfig.json package-lock.json
+	@node_modules/.bin/tsc
 	@mkdir -p $(@D) && touch $@
 
--include $(patsubst %.c,$(OUT)/obj/%.d,$(filter %.c,$(C_FILES)))
+-include $(foreach folder,obj tidy,$(patsubst %.c,$(OUT)/$(folder)/%.d,$(filter %.c,$(C_FILES))))
