@@ -67,7 +67,7 @@ test_first_start_freezes(void)
 	assert_refuses(ERROR_CONFLICT, "frozen", configure, id, "{ 'trials': 3 }");
 	assert_refuses(ERROR_CONFLICT, "frozen", configure, id, "{ 'design': 'blocks' }");
 	assert_refuses(ERROR_CONFLICT, "frozen", configure, id, "{ 'wording': { 'level4': 'Awful' } }");
-	assert_refuses(ERROR_CONFLICT, "", item_set_scenario, id, "item-1", "You sign out.");
+	assert_refuses(ERROR_CONFLICT, "frozen", item_set_scenario, id, "item-1", "You sign out.");
 	assert_commits(configure, id, "{ 'trials': 2 }");
 }
 
