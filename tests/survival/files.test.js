@@ -67,6 +67,7 @@ describe("a fault set past a limit", () => {
       const [study, worker] = [await researcher.draft(), workerOf(server)];
       const files = await server.sql("SELECT count(*) FROM file");
       await capMemory(worker, CAP);
+      ledger.pause = sized(10, 0); // or the raters take more processor time than the refusals
 
       for (const [what, make, reason] of SETS) {
         await t.test(what, async () => {
