@@ -3,28 +3,31 @@
 #include "analysis/math/numbers.h"
 
 const char NO_LEVELS[] =
-    "The ratings are not on the 0-4 scale, and the setting \"levels\" does not name its levels.";
+    "The ratings do not fit the scale, and the setting \"levels\" does not name its levels.";
+
+#define QUINTILES 5
 
 static bool
-is_plain_scale(const Sample *sample)
+fits_scale(const Sample *sample, Scale scale)
 {
 	for (guint i = 0; i < sample->count; i++) {
-		double value = sample->rows[i].value;
-
-		if (value < 0 || value >= LEVELS || value != (int)value)
+		if (!scale_has(scale, sample->rows[i].value))
 			return false;
 	}
 	return true;
 }
 
+/* `lowest` has the lowest rating of each of the scale's levels. */
 static bool
-assign_levels(Dataset *data, const double lowest[LEVELS], GError **error)
+assign_levels(Dataset *data, const double *lowest, GError **error)
 {
 	bool merged = data->settings->merge_top_levels;
 
-	data->level_count = merged ? SEVERE_LEVEL + 1 : LEVELS;
-	data->levels = g_new(guint8, data->sample->count);
-	data->level_counts = g_malloc0_n(data->sample->item_count, sizeof *data->level_counts);
+	data->severe_level = scale_severe_level(data->settings->scale);
+	data->level_count = merged ? data->severe_level + 1 : (guint)scale_levels(data->settings->scale);
+	data->cut_count = data->level_count - 1;
+	memcpy(data->cuts, lowest + 1, data->cut_count * sizeof *lowest);
+	data->level_counts = g_malloc0_n(data->sample->item_count + 1, sizeof *data->level_counts);
 	for (guint i = 0; i < data->sample->count; i++) {
 		Rating *row = &data->sample->rows[i];
 		guint level = 0;
@@ -35,31 +38,53 @@ assign_levels(Dataset *data, const double lowest[LEVELS], GError **error)
 			                 data->ratings->raters[row->rater], data->ratings->items[row->item].name,
 			                 row->value, lowest[0]);
 		if (merged)
-			row->value = fmin(row->value, lowest[SEVERE_LEVEL]);
-		for (guint next = 1; next < LEVELS; next++)
-			level += row->value >= lowest[next];
-		data->levels[i] = level;
+			row->value = fmin(row->value, lowest[data->severe_level]);
+		for (guint cut = 0; cut < data->cut_count; cut++)
+			level += row->value >= data->cuts[cut];
 		data->level_counts[row->item][level]++;
 	}
 	return true;
 }
 
+static void
+cut_without_levels(Dataset *data)
+{
+	guint count = data->sample->count, distinct = 1;
+	g_autofree double *values = g_new(double, count);
+
+	for (guint i = 0; i < count; i++)
+		values[i] = data->sample->rows[i].value;
+	qsort(values, count, sizeof *values, compare_doubles);
+	for (guint i = 1; i < count; i++)
+		distinct += values[i] != values[i - 1];
+	for (guint64 i = 1, latest = 0; i < count; i++) {
+		bool is_due = distinct <= MOST_LEVELS || i * QUINTILES / count > latest * QUINTILES / count;
+
+		if (is_due && values[i] != values[i - 1])
+			data->cuts[data->cut_count++] = values[latest = i];
+	}
+}
+
 static bool
 apply_scale(Dataset *data, GError **error)
 {
-	static const double plain[LEVELS] = { 0, 1, 2, 3, 4 };
+	const AnalysisSettings *settings = data->settings;
+	double lowest[MOST_LEVELS] = { 0 };
 
 	data->floor = -INFINITY;
 	data->ceiling = INFINITY;
-	if (data->settings->levels_named)
-		return assign_levels(data, data->settings->levels, error);
-	if (is_plain_scale(data->sample)) {
-		data->floor = 0;
-		data->ceiling = data->settings->merge_top_levels ? SEVERE_LEVEL : LEVELS - 1;
-		return assign_levels(data, plain, error);
+	if (settings->levels_named)
+		return assign_levels(data, settings->levels, error);
+	if (fits_scale(data->sample, settings->scale)) {
+		data->floor = settings->scale.lowest;
+		data->ceiling = settings->merge_top_levels ? settings->scale.severe_from : settings->scale.highest;
+		for (int level = 0; level < scale_levels(settings->scale); level++)
+			lowest[level] = settings->scale.lowest + level;
+		return assign_levels(data, lowest, error);
 	}
-	return !data->settings->merge_top_levels ||
-	       error_set(error, ERROR_INVALID, "Levels 3 and 4 cannot be merged. %s", NO_LEVELS);
+	cut_without_levels(data);
+	return !settings->merge_top_levels ||
+	       error_set(error, ERROR_INVALID, "The severe levels cannot be merged. %s", NO_LEVELS);
 }
 
 static void
@@ -77,14 +102,16 @@ static void
 find_margin(Dataset *data)
 {
 	const AnalysisSettings *settings = data->settings;
-	double span = settings->levels_named ? settings->levels[LEVELS - 1] - settings->levels[0]
-	                                     : data->most - data->least;
+	int steps = scale_levels(settings->scale) - 1;
+	double span =
+	    settings->levels_named ? settings->levels[steps] - settings->levels[0] : data->most - data->least;
 
-	data->scale_is_known = settings->levels_named || (data->level_count > 0 && data->most >= SEVERE_LEVEL);
+	data->scale_is_known =
+	    settings->levels_named || (data->level_count > 0 && data->most >= settings->scale.severe_from);
 	data->mean_margin = settings->mean_margin;
 	if (settings->mean_margin_chosen || (data->scale_is_known && !settings->levels_named) || !(span > 1e-100))
 		return;
-	double margin = USUAL_MEAN_MARGIN * span / (LEVELS - 1), unit = pow(10, 2 - floor(log10(margin)));
+	double margin = USUAL_MEAN_MARGIN * span / steps, unit = pow(10, 2 - floor(log10(margin)));
 
 	data->mean_margin = unit >= 1 ? round(margin * unit) / unit : round(margin); /* three digits are enough */
 }
@@ -117,15 +144,15 @@ find_means(Dataset *data)
 static void
 find_clustering(Dataset *data)
 {
-	double least = 1 / sample_harmonic_size(data->sample);
+	double largest = NAN;
 
-	for (guint level = 0; level < data->level_count; level++) {
-		g_autofree double *shares = group_scores(data, &data->faulty, SCORE_UP_TO_LEVEL + level);
+	for (guint cut = 0; cut < data->cut_count; cut++) {
+		g_autofree double *shares = group_scores(data, &data->faulty, score_below(data, cut));
 		double mean = mean_of(shares, data->faulty.count);
 
-		data->clustering[level] =
-		    fmax(least, fmin(1, ratio(variance_of(shares, data->faulty.count), mean * (1 - mean))));
+		largest = fmax(largest, ratio(variance_of(shares, data->faulty.count), mean * (1 - mean)));
 	}
+	data->clustering = fmax(1 / sample_harmonic_size(data->sample), fmin(1, largest));
 }
 
 static double
@@ -154,6 +181,17 @@ find_item_variance(Dataset *data)
 	data->item_variance = freedom > 0 ? ss / freedom : variance_of_means(data, &data->faulty);
 }
 
+static void
+find_families(Dataset *data)
+{
+	guint count = data->sample->item_count;
+	g_autofree double *families = g_new0(double, count + 1);
+
+	for (guint item = 0; item < count; item++)
+		families[item] = data->sample->families[item] = data->ratings->items[item].family;
+	data->by_family = order_of(families, count);
+}
+
 Dataset *
 dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
 {
@@ -162,8 +200,7 @@ dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **e
 	data->ratings = ratings;
 	data->settings = settings;
 	data->sample = sample_new(g_memdup2(ratings->rows, ratings->count * sizeof(Rating)), ratings->count);
-	for (guint item = 0; item < ratings->item_count; item++)
-		data->sample->families[item] = ratings->items[item].family;
+	find_families(data);
 	groups_find(data);
 	if (!apply_scale(data, error))
 		return NULL;
@@ -180,23 +217,50 @@ dataset_free(Dataset *data)
 {
 	sample_free(data->sample);
 	g_free(data->means);
-	g_free(data->levels);
 	g_free(data->level_counts);
 	g_ptr_array_unref(data->applications);
 	g_free(data->application_of);
+	g_free(data->by_family);
 	g_array_unref(data->origins);
 	g_free(data->faulty.items);
 	g_free(data);
 }
 
+Score
+score_below(const Dataset *data, guint cut)
+{
+	return (Score){ AS_SHARE, -INFINITY, data->cuts[cut] };
+}
+
+static Score
+score_from_level(const Dataset *data, guint level)
+{
+	if (data->level_count == 0)
+		return (Score){ AS_SHARE, .reason = NO_LEVELS };
+	return (Score){ AS_SHARE, data->cuts[level - 1], INFINITY };
+}
+
+Score
+score_severe(const Dataset *data)
+{
+	return score_from_level(data, data->severe_level);
+}
+
+Score
+score_noticed(const Dataset *data)
+{
+	return score_from_level(data, 1);
+}
+
 double
 dataset_item_score(const Dataset *data, guint item, Score score)
 {
-	guint hits = 0;
+	const Sample *sample = data->sample;
+	double sum = 0;
 
-	if (score == SCORE_RATING)
+	if (score.kind == AS_RATING)
 		return data->means[item];
-	for (guint level = 0; level < LEVELS; level++)
-		hits += level_scores(level, score) ? data->level_counts[item][level] : 0;
-	return (double)hits / sample_item_size(data->sample, item);
+	for (guint row = sample->starts[item]; row < sample->starts[item + 1]; row++)
+		sum += score_of(score, sample->rows[row].value);
+	return sum / sample_item_size(sample, item);
 }

@@ -11,22 +11,27 @@ typedef enum {
 	ROLE_POOLED, /* all seeded origins together */
 	ROLE_CONTROL,
 	ROLE_OVERALL,
-} Role;
+} GroupRole;
 
 typedef struct {
 	const char *name;
-	Role role;
+	GroupRole role;
 	guint count;
 	guint *items; /* by application, then by number */
 } Group;
 
-/* What a rating counts as. The scores from 0 up are 1 for a rating at or below that level, otherwise 0. */
-typedef enum {
-	SCORE_RATING = -3,
-	SCORE_SEVERE = -2,
-	SCORE_NOTICED = -1, /* above level 0 */
-	SCORE_UP_TO_LEVEL = 0,
+/* What a rating counts as. */
+typedef struct {
+	enum {
+		AS_RATING,
+		AS_SHARE,    /* 1 if it is at least `from` and less than `below`, otherwise 0 */
+		AS_DISTANCE, /* how far it is from `from` */
+	} kind;
+	double from, below;
+	const char *reason; /* why these ratings have no such score */
 } Score;
+
+#define SCORE_RATING ((Score){ AS_RATING })
 
 typedef struct {
 	const Ratings *ratings;
@@ -38,16 +43,25 @@ typedef struct {
 	double floor, ceiling; /* of those that could be given; infinite if that is unknown */
 
 	double mean_margin;  /* the settings', or else the usual one on this scale */
-	bool scale_is_known; /* its levels are named, or the ratings are 0-4 and some are severe */
+	bool scale_is_known; /* its levels are named, or the ratings fit the scale and some are severe */
 
-	guint level_count;             /* 0 if the scale has no levels; then the next two are NULL */
-	guint8 *levels;                /* by row */
-	guint (*level_counts)[LEVELS]; /* by item */
-	double clustering[LEVELS]; /* of the faulty items' shares up to each level: their variance over the most
-	                              possible */
+	guint level_count;                  /* 0 if the ratings fit no levels */
+	guint severe_level;                 /* the lowest of the severe ones */
+	guint (*level_counts)[MOST_LEVELS]; /* by item; NULL without levels */
+
+	/*
+	 * Distributions are compared by their shares below each cut. The cuts are the levels' lowest ratings,
+	 * from level 1. Without levels, they are the ratings given or, if those are many, their quintiles.
+	 */
+	double cuts[MOST_LEVELS];
+	guint cut_count;
+
+	/* The variance of the faulty items' shares over the most possible, at the cut where that is largest. */
+	double clustering;
 
 	GPtrArray *applications; /* their names, sorted; items without one make up one more */
 	guint *application_of;   /* by item */
+	guint *by_family;        /* all items, with relatives side by side */
 
 	GArray *origins;           /* Group: the reference, the others by name, those pooled, the controls */
 	guint faulty_origin_count; /* the first ones of `origins`, which do not overlap */
@@ -67,18 +81,19 @@ dataset_origin(const Dataset *data, guint index)
 	return &g_array_index(data->origins, Group, index);
 }
 
-static inline bool
-level_scores(guint level, Score score)
-{
-	return score == SCORE_SEVERE    ? level >= SEVERE_LEVEL
-	       : score == SCORE_NOTICED ? level > 0
-	                                : (int)level <= score;
-}
+/* The share of ratings below a cut: with levels, that of the levels up to `cut`. */
+Score score_below(const Dataset *data, guint cut);
+Score score_severe(const Dataset *data);
+
+/* Above the lowest level. */
+Score score_noticed(const Dataset *data);
 
 static inline double
-dataset_row_score(const Dataset *data, guint row, Score score)
+score_of(Score score, double rating)
 {
-	return score == SCORE_RATING ? data->sample->rows[row].value : level_scores(data->levels[row], score);
+	if (score.kind == AS_SHARE)
+		return (rating >= score.from) & (rating < score.below);
+	return score.kind == AS_DISTANCE ? fabs(rating - score.from) : rating;
 }
 
 double dataset_item_score(const Dataset *data, guint item, Score score);
@@ -91,10 +106,19 @@ void groups_find(Dataset *data);
 /* The group's items in one application; perhaps none. It borrows the group's list. */
 Group group_within(const Dataset *data, const Group *group, guint application);
 
-/* How many of the group's items are in applications that the other has too. */
-guint group_count_shared(const Dataset *data, const Group *group, const Group *other);
+/* Its items in all other applications. The result owns its list. */
+Group group_without(const Dataset *data, const Group *group, guint application);
+void group_clear(void *group);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Group, group_clear)
 
-bool groups_cover_same_applications(const Dataset *data, const Group *a, const Group *b);
+guint group_count_families(const Dataset *data, const Group *group);
+
+/* Whether the origins are Flinch's own, so that items can be called faults. A study without ratings counts.
+ */
+bool dataset_is_of_faults(const Dataset *data);
+
+/* The same for seeded faults that are set against real ones. */
+bool dataset_is_of_seeded(const Dataset *data);
 
 /* The group's ratings as that score. */
 Sample *group_sample(const Dataset *data, const Group *group, Score score);

@@ -43,7 +43,7 @@ compare_by_application(const void *a, const void *b, void *application_of)
 }
 
 static Group
-group_new(const Dataset *data, const char *name, Role role, const GArray *items)
+group_new(const Dataset *data, const char *name, GroupRole role, const GArray *items)
 {
 	Group group = { name, role, items->len, g_new0(guint, items->len + 1) };
 
@@ -53,14 +53,14 @@ group_new(const Dataset *data, const char *name, Role role, const GArray *items)
 	return group;
 }
 
-static void
+void
 group_clear(void *group)
 {
 	g_free(((Group *)group)->items);
 }
 
 static void
-add_origin(Dataset *data, const char *name, Role role, const GArray *items)
+add_origin(Dataset *data, const char *name, GroupRole role, const GArray *items)
 {
 	Group group = group_new(data, name, role, items);
 
@@ -133,7 +133,7 @@ find_origins(Dataset *data)
 }
 
 static const Group *
-find_role(const Dataset *data, Role role)
+find_role(const Dataset *data, GroupRole role)
 {
 	for (guint i = 0; i < data->origins->len; i++) {
 		if (dataset_origin(data, i)->role == role)
@@ -166,6 +166,25 @@ groups_find(Dataset *data)
 	}
 }
 
+bool
+dataset_is_of_faults(const Dataset *data)
+{
+	Origin known;
+
+	for (guint i = 0; i < data->faulty_origin_count; i++) {
+		if (origin_parse(dataset_origin(data, i)->name, &known))
+			return true;
+	}
+	return data->sample->count == 0;
+}
+
+bool
+dataset_is_of_seeded(const Dataset *data)
+{
+	return data->sample->count == 0 || (data->faulty_origin_count > 1 && data->reference != NULL &&
+	                                    g_str_equal(data->reference->name, origin_name(ORIGIN_REAL)));
+}
+
 static guint
 items_before(const Dataset *data, const Group *group, guint application)
 {
@@ -192,21 +211,28 @@ group_within(const Dataset *data, const Group *group, guint application)
 }
 
 guint
-group_count_shared(const Dataset *data, const Group *group, const Group *other)
+group_count_families(const Dataset *data, const Group *group)
 {
+	g_autofree bool *is_seen = g_new0(bool, data->sample->item_count + 1);
 	guint count = 0;
 
-	for (guint application = 0; application < data->applications->len; application++) {
-		if (group_within(data, other, application).count > 0)
-			count += group_within(data, group, application).count;
+	for (const guint *item = group->items; item < group->items + group->count; item++) {
+		count += !is_seen[data->sample->families[*item]];
+		is_seen[data->sample->families[*item]] = true;
 	}
 	return count;
 }
 
-bool
-groups_cover_same_applications(const Dataset *data, const Group *a, const Group *b)
+Group
+group_without(const Dataset *data, const Group *group, guint application)
 {
-	return group_count_shared(data, a, b) == a->count && group_count_shared(data, b, a) == b->count;
+	Group inside = group_within(data, group, application);
+	guint before = inside.items - group->items;
+	Group rest = { group->name, group->role, group->count - inside.count, g_new(guint, group->count + 1) };
+
+	memcpy(rest.items, group->items, before * sizeof(guint));
+	memcpy(rest.items + before, inside.items + inside.count, (rest.count - before) * sizeof(guint));
+	return rest;
 }
 
 Sample *
@@ -222,7 +248,7 @@ group_sample(const Dataset *data, const Group *group, Score score)
 
 	for (guint i = 0; i < group->count; i++) {
 		for (guint row = all->starts[group->items[i]]; row < all->starts[group->items[i] + 1]; row++) {
-			*next++ = (Rating){ i, all->rows[row].rater, dataset_row_score(data, row, score) };
+			*next++ = (Rating){ i, all->rows[row].rater, score_of(score, all->rows[row].value) };
 			raters_before[all->rows[row].rater + 1] = 1;
 		}
 	}

@@ -136,7 +136,10 @@ const SettingsTable ANALYSIS_SETTINGS_TABLE = {
 AnalysisSettings *
 analysis_settings_new(void)
 {
-	return settings_table_new_values(&ANALYSIS_SETTINGS_TABLE);
+	AnalysisSettings *settings = settings_table_new_values(&ANALYSIS_SETTINGS_TABLE);
+
+	settings->scale = USUAL_SCALE;
+	return settings;
 }
 
 void

@@ -1,6 +1,7 @@
 /* The researcher's choices for an analysis, as analysis.json holds them. */
 #pragma once
 
+#include "base/scale.h"
 #include "base/settings/settings_table.h"
 
 #define LEVELS 5
@@ -8,15 +9,16 @@
 #define USUAL_MEAN_MARGIN 0.25 /* levels */
 
 typedef struct {
+	Scale scale;
 	double mean_margin;    /* the largest difference of means that counts as none, in units of the ratings */
 	double share_margin;   /* the same for the share of severe ratings */
 	double target_icc;     /* the ICC(A,k) that the study aims at */
 	bool merge_top_levels; /* count level 4 as level 3 throughout */
-	bool exclude_unfinished; /* leave out raters who did not complete their list */
-	char *reference;         /* the origin that stands for real faults */
-	bool levels_named;       /* false: the ratings are the levels 0-4, or there are no levels */
-	double levels[LEVELS];   /* the lowest rating of each level, ascending */
-	bool mean_margin_chosen; /* otherwise an analysis fits it to the scale */
+	bool exclude_unfinished;    /* leave out raters who did not complete their list */
+	char *reference;            /* the origin that stands for real faults */
+	bool levels_named;          /* false: the ratings are the levels 0-4, or there are no levels */
+	double levels[MOST_LEVELS]; /* the lowest rating of each level, ascending */
+	bool mean_margin_chosen;    /* otherwise an analysis fits it to the scale */
 } AnalysisSettings;
 
 /* To add a setting, add a member above and a row in settings.c. */

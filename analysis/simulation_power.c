@@ -1,19 +1,14 @@
-#include "analysis/comparison/contrast.h"
-#include "analysis/comparison/design.h"
-#include "analysis/math/distributions.h"
+#include "analysis/comparison/comparison.h"
 #include "analysis/simulation.h"
 
 static void
 count_verdicts(const Dataset *data, Power *power)
 {
-	const Group *a = data->main_a, *b = data->main_b;
-	PairTest test = pair_test(pair_design(data, a, b));
-	Contrast contrast =
-	    contrast_of(data, a, b, test == TEST_ADJUSTED_MEAN ? estimate_adjusted : estimate_difference);
+	Comparison comparison = comparison_of(data, data->main_a, data->main_b);
 
-	power->different += (test == TEST_KS ? contrast_ks(data, a, b).p : estimate_p(contrast.mean)) < ALPHA;
-	power->equivalent += contrast.mean_within_margin && contrast.severe_within_margin;
-	power->at_least_as_severe += contrast.at_least_as_severe == CLAIM_SUPPORTED;
+	power->different += comparison.different == FINDING_YES;
+	power->equivalent += comparison.equivalent == FINDING_YES;
+	power->at_least_as_severe += comparison.at_least_as_severe == CLAIM_SUPPORTED;
 }
 
 bool

@@ -21,7 +21,7 @@ survey_free(Survey *survey)
 bool
 survey_add(Survey *survey, const double amounts[LEVELS], GError **error)
 {
-	SurveyResponse response;
+	SurveyResponse response = { 0 };
 	double total = 0;
 
 	for (int level = 0; level < LEVELS; level++) {

@@ -4,7 +4,7 @@
 #include "analysis/settings.h"
 
 typedef struct {
-	double shares[LEVELS]; /* they add up to 1 */
+	double shares[MOST_LEVELS]; /* they add up to 1 */
 } SurveyResponse;
 
 typedef struct {

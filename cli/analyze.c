@@ -1,4 +1,6 @@
 /* flinch analyze: the statistics of any table of ratings. It needs no database. */
+#include "analysis/input/ratings_table.h"
+#include "analysis/input/survey_table.h"
 #include "analysis/report/report.h"
 #include "base/file.h"
 #include "base/table/table.h"
@@ -121,9 +123,9 @@ apply_options(AnalysisSettings *settings, GError **error)
 
 /* No input is overwritten, and this run's options do not become the settings of the table's folder. */
 static bool
-write_files(const Analysis *analysis, const char *table, GError **error)
+write_files(const Report *report, const char *table, GError **error)
 {
-	g_autoptr(Outputs) outputs = analysis_files(analysis);
+	g_autoptr(Outputs) outputs = report_files(report);
 	g_autofree char *table_folder = g_path_get_dirname(table);
 	bool is_beside_table = file_is_same(table_folder, options.out);
 
@@ -141,20 +143,49 @@ write_files(const Analysis *analysis, const char *table, GError **error)
 	if (!outputs_write(outputs, options.out, error))
 		return false;
 
-	g_autofree char *report = g_build_filename(options.out, "report.html", NULL);
-	fprintf(stderr, "Wrote %u files. Start with %s\n", outputs->files->len, report);
+	g_autofree char *page = g_build_filename(options.out, "report.html", NULL);
+	fprintf(stderr, "Wrote %u files. Start with %s\n", outputs->files->len, page);
 	return true;
 }
 
 static bool
-present(const Analysis *analysis, const char *table, GError **error)
+present(const Report *report, const char *table, GError **error)
 {
 	if (options.out != NULL)
-		return write_files(analysis, table, error);
+		return write_files(report, table, error);
 
-	g_autoptr(GBytes) text = options.json ? analysis_json(analysis) : report_brief(analysis);
+	g_autoptr(GBytes) text = options.json ? report_json(report) : report_brief(report);
 	fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stdout);
 	return true;
+}
+
+static bool
+load_survey(Survey **survey, GError **error)
+{
+	if (options.survey == NULL)
+		return true;
+	g_autoptr(GBytes) content = text_load(options.survey, TABLE_MOST_BYTES, error);
+
+	return content != NULL && (*survey = survey_read(options.survey, content, error)) != NULL;
+}
+
+static bool
+analyze(const char *table, const AnalysisSettings *settings, GError **error)
+{
+	g_autoptr(GBytes) content = text_load(table, TABLE_MOST_BYTES, error);
+	g_auto(GStrv) unused = NULL;
+	g_autoptr(Survey) survey = NULL;
+
+	options.layout.exclude_unfinished = settings->exclude_unfinished;
+	g_autoptr(Ratings) ratings =
+	    content != NULL ? ratings_read(table, content, &options.layout, &unused, error) : NULL;
+	if (ratings == NULL || !load_survey(&survey, error))
+		return false;
+
+	g_autoptr(Results) results = results_new(ratings, survey, settings, error);
+	return results != NULL &&
+	       present(&(Report){ results, options.title, .unused_columns = (const char *const *)unused }, table,
+	               error);
 }
 
 bool
@@ -171,25 +202,6 @@ analyze_main(int argc, char **argv, GError **error)
 	const char *table = argv[1];
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 	find_files_of_export(table);
-	if ((options.settings != NULL && !analysis_settings_load(settings, options.settings, error)) ||
-	    !apply_options(settings, error))
-		return false;
-
-	g_autoptr(GBytes) ratings = text_load(table, TABLE_MOST_BYTES, error);
-	if (ratings == NULL)
-		return false;
-	g_autoptr(GBytes) survey =
-	    options.survey != NULL ? text_load(options.survey, TABLE_MOST_BYTES, error) : NULL;
-	if (options.survey != NULL && survey == NULL)
-		return false;
-
-	AnalysisRequest request = { .ratings = ratings,
-		                        .survey = survey,
-		                        .settings = settings,
-		                        .title = options.title,
-		                        .ratings_path = table,
-		                        .survey_path = options.survey,
-		                        .layout = options.layout };
-	g_autoptr(Analysis) analysis = analysis_run(&request, error);
-	return analysis != NULL && present(analysis, table, error);
+	return (options.settings == NULL || analysis_settings_load(settings, options.settings, error)) &&
+	       apply_options(settings, error) && analyze(table, settings, error);
 }

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "analysis/agreement/model.h"
-
-typedef struct {
-	double value, lower, upper;
-	const char *reason;
-} Interval;
+#include "analysis/math/interval.h"
 
 /* ICC(A,1), with the interval of icc_interval() cut off at 0. */
 Interval icc_single(const Sample *sample, const Model *model);

@@ -98,14 +98,6 @@ cost_of(const Sample *sample, const Components *components, bool items_are_outer
 	return cost;
 }
 
-double
-layout_cost(const Sample *sample)
-{
-	g_auto(Components) components = find_components(sample);
-
-	return fmin(cost_of(sample, &components, true), cost_of(sample, &components, false));
-}
-
 /* Keeps the sample's order within a component, so that the cells of an outer level stay sorted. */
 static void
 place_inner_levels(Layout *layout, const guint *component_of_inner)

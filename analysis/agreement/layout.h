@@ -6,8 +6,6 @@
 
 #include "analysis/agreement/sample.h"
 
-#define LAYOUT_MAX_COST 1.2e9
-
 /* The rows that share both levels: one, in a table of ratings. */
 typedef struct {
 	guint inner;
@@ -38,6 +36,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 	for (const Cell *(cell) = (layout)->cells + (layout)->cell_starts[outer],                                \
 	                *cell##_end = (layout)->cells + (layout)->cell_starts[(outer) + 1];                      \
 	     (cell) < cell##_end; (cell)++)
-
-/* The work of one factoring, roughly in nanoseconds. No subset of the items costs more. Time O(rows). */
-double layout_cost(const Sample *sample);

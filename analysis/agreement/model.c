@@ -4,7 +4,6 @@
 #include "analysis/math/distributions.h"
 
 #define PRECISION 5e-7
-#define PRECISION_NEAR 2e-5
 
 AnovaTerm
 anova_residual(double ss, double df)
@@ -103,25 +102,8 @@ why_no_variances(const Sample *sample)
 	return "Raters share too few items to tell items, raters and error apart.";
 }
 
-/* Moments miss REML by nearly the same factor in similar samples. */
-static double
-corrected(double moment, double near_moment, double near_reml)
-{
-	return near_moment > 0 && near_reml > 0 ? moment * near_reml / near_moment : moment;
-}
-
-static Variances
-start_of_search(Variances moments, const Model *near)
-{
-	if (near == NULL)
-		return moments;
-	return (Variances){ corrected(moments.item, near->moments.item, near->variances.item),
-		                corrected(moments.rater, near->moments.rater, near->variances.rater),
-		                corrected(moments.residual, near->moments.residual, near->variances.residual) };
-}
-
-static Model *
-fit(const Sample *sample, FitMethod method, const Model *near)
+Model *
+model_new(const Sample *sample, FitMethod method)
 {
 	Model *model = g_new(Model, 1);
 
@@ -141,29 +123,15 @@ fit(const Sample *sample, FitMethod method, const Model *near)
 	} else if (model->anova.residual.ss == 0) {
 		fit_without_error(model, sample, solver);
 	} else if (method == FIT_MOMENTS) {
-		model->variances = model->moments = moment_estimates(sample, &model->anova);
+		model->variances = moment_estimates(sample, &model->anova);
 	} else {
-		model->moments = moment_estimates(sample, &model->anova);
-		model->variances = reml_fit(solver, layout, start_of_search(model->moments, near),
-		                            near != NULL ? PRECISION_NEAR : PRECISION);
+		model->variances = reml_fit(solver, layout, moment_estimates(sample, &model->anova), PRECISION);
 		if (isnan(model->variances.residual))
 			model->reason = "No single set of variances fits these ratings best.";
 		else
 			model->item_values = solver_effects(solver, true);
 	}
 	return model;
-}
-
-Model *
-model_new(const Sample *sample, FitMethod method)
-{
-	return fit(sample, method, NULL);
-}
-
-Model *
-model_new_near(const Sample *sample, const Model *near)
-{
-	return fit(sample, FIT_REML, near);
 }
 
 void

@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
 	Anova anova;
 	Variances variances; /* NAN, with `reason`, if the data cannot give them */
-	Variances moments;   /* what FIT_MOMENTS gives, if they were needed; otherwise 0 */
 	const char *reason;
 	double *item_values; /* each item's predicted rating from an average rater; NULL without variances */
 } Model;
@@ -31,9 +30,6 @@ typedef enum {
 
 /* Takes any sample, an empty one too. */
 Model *model_new(const Sample *sample, FitMethod method);
-
-/* FIT_REML in fewer steps and to five digits, given that model of nearly the same sample. */
-Model *model_new_near(const Sample *sample, const Model *near);
 
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)

@@ -1,13 +1,7 @@
 /* Statistics of order alone, which assume no equal spacing of the levels. */
 #pragma once
 
-#include "analysis/agreement/sample.h"
-
-/*
- * Krippendorff's ordinal alpha (Krippendorff 2011): at most 1, and may be negative. Items with one rating are
- * left out. NAN if none is left or their ratings are all equal.
- */
-double krippendorff_alpha(const Sample *sample);
+#include <glib.h>
 
 /* Kruskal and Wallis's H, allowing for ties. The values stand group after group. NAN if all are equal. */
 double kruskal_wallis(const double *values, const guint *group_sizes, guint group_count);

@@ -64,18 +64,33 @@ proportion_limits(guint hits, guint trials, double *lower, double *upper)
 	*upper = hits == trials ? 1 : qbeta(ALPHA / 2, hits + 1, trials - hits, false, false);
 }
 
-void
-holm_correct(double *p, guint count)
+double *
+holm_factors(const double *p, guint count)
 {
 	g_autofree double *sortable = g_new0(double, count + 1);
+	double *factors = g_new0(double, count + 1), highest = 0;
 	guint tests = 0;
-	double highest = 0;
 
 	for (guint i = 0; i < count; i++) {
 		sortable[i] = isnan(p[i]) ? INFINITY : p[i];
 		tests += !isnan(p[i]);
+		factors[i] = 1;
 	}
 	g_autofree guint *order = order_of(sortable, count);
-	for (guint rank = 0; rank < tests; rank++)
-		p[order[rank]] = highest = fmax(highest, fmin(1, (tests - rank) * p[order[rank]]));
+	for (guint rank = 0; rank < tests; rank++) {
+		guint i = order[rank];
+
+		highest = fmax(highest, (tests - rank) * p[i]);
+		factors[i] = p[i] > 0 ? highest / p[i] : tests;
+	}
+	return factors;
+}
+
+void
+holm_correct(double *p, guint count)
+{
+	g_autofree double *factors = holm_factors(p, count);
+
+	for (guint i = 0; i < count; i++)
+		p[i] = at_most_one(factors[i] * p[i]);
 }

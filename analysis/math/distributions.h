@@ -26,5 +26,15 @@ double f_critical(double df1, double df2);
 /* The exact interval of a proportion (Clopper and Pearson 1934). */
 void proportion_limits(guint hits, guint trials, double *lower, double *upper);
 
-/* Corrects a family of p-values in place (Holm 1979). NANs stay, and are not counted. */
+/* Unlike fmin, this keeps a NAN. */
+static inline double
+at_most_one(double p)
+{
+	return p > 1 ? 1 : p;
+}
+
+/* What Holm's (1979) correction multiplies each of these p-values by. NANs are not counted. */
+double *holm_factors(const double *p, guint count);
+
+/* The same correction, in place. */
 void holm_correct(double *p, guint count);

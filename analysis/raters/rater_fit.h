@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/comparison/estimate.h"
+#include "analysis/dataset.h"
 
 /* Running moments of a rater's ratings (own) and of the others' means, over the items that they share. */
 typedef struct {

@@ -3,15 +3,90 @@
 #include "analysis/report/charts/figures.h"
 #include "analysis/report/prose.h"
 #include "analysis/report/reproduce.h"
-#include "analysis/report/tables/result_table.h"
+#include "analysis/report/tables/tables.h"
 #include "analysis/report/view.h"
+#include "analysis/summary/summary.h"
 #include "base/embedded.h"
 #include "base/render/template.h"
 
-static GBytes *
-render_file(const char *template_name, const cJSON *view)
+typedef struct {
+	const Report *report;
+	cJSON *view;
+	Outputs *outputs;
+	bool is_listing; /* the files get their names, and no content */
+} Writer;
+
+/* Makes a file's content from `source`, unless the writer only lists it. A NULL source notes it as absent. */
+static void
+add_file(const Writer *writer, const char *name, GBytes *(*make)(const Writer *, const void *),
+         const void *source)
 {
-	return g_string_free_to_bytes(template_render(template_name, view));
+	if (source == NULL)
+		outputs_add(writer->outputs, name, NULL);
+	else
+		outputs_add(writer->outputs, name, writer->is_listing ? g_bytes_new(NULL, 0) : make(writer, source));
+}
+
+static GBytes *
+make_csv(G_GNUC_UNUSED const Writer *writer, const void *table)
+{
+	return report_table_csv(table);
+}
+
+static GBytes *
+make_latex(G_GNUC_UNUSED const Writer *writer, const void *layout)
+{
+	return g_string_free_to_bytes(template_render("report/table.tex", layout));
+}
+
+static GBytes *
+make_text(G_GNUC_UNUSED const Writer *writer, const void *text)
+{
+	return g_bytes_new(text, strlen(text));
+}
+
+static GBytes *
+make_from_template(const Writer *writer, const void *template_name)
+{
+	return g_string_free_to_bytes(template_render(template_name, writer->view));
+}
+
+static GBytes *
+make_wrapped(const Writer *writer, const void *template_name)
+{
+	return prose_wrapped(writer->view, template_name);
+}
+
+static GBytes *
+make_summary(G_GNUC_UNUSED const Writer *writer, const void *report)
+{
+	return report_json(report);
+}
+
+static GBytes *
+make_settings(const Writer *writer, const void *results)
+{
+	g_autoptr(cJSON) settings = summary_settings(results);
+
+	if (writer->report->results->is_simulated)
+		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");
+	char *text = cJSON_Print(settings);
+	size_t length = strlen(text);
+
+	text[length] = '\n'; /* in place of the NUL */
+	return g_bytes_new_with_free_func(text, length + 1, cJSON_free, text);
+}
+
+static GBytes *
+make_plain_copy(G_GNUC_UNUSED const Writer *writer, const void *ratings)
+{
+	return reproduce_plain_copy(ratings);
+}
+
+static GBytes *
+make_script(G_GNUC_UNUSED const Writer *writer, const void *report)
+{
+	return reproduce_script(report);
 }
 
 static cJSON *
@@ -22,51 +97,35 @@ render_markup(const char *template_name, const cJSON *view)
 	return cJSON_CreateRaw(markup->str);
 }
 
-/* Notes a table's columns for the codebook. */
-static void
-describe_table(const ResultTable *table, cJSON *descriptions)
-{
-	cJSON *description = json_append_object(descriptions);
-	cJSON *columns = cJSON_AddArrayToObject(description, "columns");
-
-	json_set_text(description, "name", table->name);
-	json_set_text(description, "caption", table->caption);
-	json_set_text(description, "note", table->note);
-	for (const Column *column = table->columns; column->name != NULL; column++) {
-		cJSON *entry = json_append_object(columns);
-
-		json_set_text(entry, "name", column->name);
-		json_set_text(entry, "heading", column->heading);
-		cJSON_AddBoolToObject(entry, "has_interval", column->lower != NULL);
-	}
-}
-
 /* Adds its files, and its markup to the view's `tables`. */
 static void
-add_table(const ResultTable *table, cJSON *view, Outputs *outputs)
+add_table(const Writer *writer, const TableDefinition *definition)
 {
-	g_autoptr(cJSON) rows =
-	    json_number_at(view, "counts.ratings") > 0 ? result_table_rows(table, view) : NULL;
-	g_autoptr(cJSON) layout =
-	    rows != NULL && table->most_printed > 0 ? result_table_layout(table, view, rows) : NULL;
-	g_autofree char *csv = g_strdup_printf("tables/%s.csv", table->name);
-	g_autofree char *latex = g_strdup_printf("tables/%s.tex", table->name);
+	const Results *results = writer->report->results;
+	g_autoptr(ReportTable) table = report_table_new(definition->title, results->is_simulated);
+	g_autofree char *csv = g_strdup_printf("tables/%s.csv", definition->title.name);
+	g_autofree char *latex = g_strdup_printf("tables/%s.tex", definition->title.name);
 
-	outputs_add(outputs, csv, rows != NULL ? result_table_csv(table, view, rows) : NULL);
-	if (table->most_printed > 0)
-		outputs_add(outputs, latex,
-		            json_is_true(layout, "has_numbers") ? render_file("report/table.tex", layout) : NULL);
-	if (rows != NULL)
-		describe_table(table, json_get(view, "table_files"));
-	json_set(json_get(view, "tables"), table->name,
+	if (results->all.ratings > 0)
+		definition->fill(table, results);
+	bool has_rows = !report_table_is_empty(table), is_printed = definition->title.most_printed > 0;
+	g_autoptr(cJSON) layout =
+	    has_rows && is_printed ? report_table_layout(table, writer->report->item_link) : NULL;
+
+	add_file(writer, csv, make_csv, has_rows ? table : NULL);
+	if (is_printed)
+		add_file(writer, latex, make_latex, json_is_true(layout, "has_numbers") ? layout : NULL);
+	if (has_rows)
+		cJSON_AddItemToArray(json_get(writer->view, "table_files"), report_table_describe(table));
+	json_set(json_get(writer->view, "tables"), definition->title.name,
 	         layout != NULL ? render_markup("report/table.html", layout) : NULL);
 }
 
 /* Adds its file, and its markup to the view's `figures`. */
 static void
-add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
+add_figure(const Writer *writer, const Figure *figure)
 {
-	GString *svg = figure_draw(figure, view);
+	g_autoptr(GString) svg = figure_draw(figure, writer->report->results);
 	g_autoptr(cJSON) layout = cJSON_CreateObject();
 	g_autofree char *name = g_strdup_printf("charts/%s.svg", figure->name);
 
@@ -74,72 +133,81 @@ add_figure(const Figure *figure, cJSON *view, Outputs *outputs)
 	json_set_text(layout, "caption", figure->caption);
 	if (svg != NULL)
 		cJSON_AddRawToObject(layout, "svg", svg->str);
-	json_set(json_get(view, "figures"), figure->name,
+	json_set(json_get(writer->view, "figures"), figure->name,
 	         svg != NULL ? render_markup("report/figure.html", layout) : NULL);
-	outputs_add(outputs, name, svg != NULL ? g_string_free_to_bytes(svg) : NULL);
+	add_file(writer, name, make_text, svg != NULL ? svg->str : NULL);
 }
 
-static void
-add_page(const Analysis *analysis, cJSON *view, Outputs *outputs)
+/* Returns the page's body. */
+static GString *
+write_all(const Writer *writer)
 {
-	g_autoptr(GString) body = template_render("report/body.html", view);
+	const TableDefinition *const lists[] = { AGREEMENT_TABLES, COMPARISON_TABLES, GROUP_TABLES, ITEM_TABLES };
+	const Report *report = writer->report;
+	g_autofree char *methods = prose_of(writer->view, "report/methods.txt");
+	g_autofree char *methods_file = g_strconcat(methods, "\n", NULL);
 
-	cJSON_AddRawToObject(view, "body", body->str);
-	outputs_add(outputs, "report.html", render_file("report/report.html", view));
-	if (analysis->request->item_link != NULL)
-		outputs_add(outputs, REPORT_BODY, g_string_free_to_bytes(g_steal_pointer(&body)));
-}
+	json_set_text(writer->view, "methods", methods);
+	json_set_text(writer->view, "ratings_file", reproduce_ratings_file(report));
+	cJSON_AddRawToObject(writer->view, "style", report_style());
+	cJSON_AddObjectToObject(writer->view, "tables");
+	cJSON_AddArrayToObject(writer->view, "table_files");
+	cJSON_AddObjectToObject(writer->view, "figures");
 
-static void
-report_add_files(const Analysis *analysis, Outputs *outputs)
-{
-	g_autoptr(cJSON) view = report_view_new(analysis);
-	g_autofree char *methods = prose_of(view, "report/methods.txt");
-
-	json_set_text(view, "methods", methods);
-	cJSON_AddRawToObject(view, "style", report_style());
-	cJSON_AddObjectToObject(view, "tables");
-	cJSON_AddArrayToObject(view, "table_files");
-	cJSON_AddObjectToObject(view, "figures");
-	for (const ResultTable *table = RESULT_TABLES; table->name != NULL; table++)
-		add_table(table, view, outputs);
+	add_file(writer, "summary.json", make_summary, report);
+	add_file(writer, "analysis.json", make_settings, report->results);
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+		for (const TableDefinition *table = lists[i]; table->fill != NULL; table++)
+			add_table(writer, table);
+	}
 	for (const Figure *figure = FIGURES; figure->name != NULL; figure++)
-		add_figure(figure, view, outputs);
-	reproduce_add_files(analysis, view, outputs);
-	add_page(analysis, view, outputs);
-	outputs_add(outputs, "methods.txt",
-	            g_string_free_to_bytes(g_string_append_c(g_string_new(methods), '\n')));
-	outputs_add(outputs, "codebook.txt", prose_wrapped(view, "report/codebook.txt"));
-}
+		add_figure(writer, figure);
 
-static GBytes *
-json_file(const cJSON *tree)
-{
-	char *text = cJSON_Print(tree);
-	size_t length = strlen(text);
-
-	text[length] = '\n'; /* in place of the NUL */
-	return g_bytes_new_with_free_func(text, length + 1, cJSON_free, text);
+	GString *body = template_render("report/body.html", writer->view);
+	cJSON_AddRawToObject(writer->view, "body", body->str);
+	add_file(writer, PLAIN_COPY, make_plain_copy, report->is_export ? NULL : report->results->data->ratings);
+	add_file(writer, "reproduce.R", make_script, report);
+	add_file(writer, "report.html", make_from_template, "report/report.html");
+	add_file(writer, "methods.txt", make_text, methods_file);
+	add_file(writer, "codebook.txt", make_wrapped, "report/codebook.txt");
+	return body;
 }
 
 Outputs *
-analysis_files(const Analysis *analysis)
+report_files(const Report *report)
 {
+	g_autoptr(cJSON) view = report_view_new(report);
 	Outputs *outputs = outputs_new();
-	g_autoptr(cJSON) settings = cJSON_Duplicate(json_get(analysis->summary, "settings"), true);
 
-	if (json_is_true(analysis->summary, "simulated"))
-		cJSON_AddStringToObject(settings, "note", "These settings were used on simulated ratings.");
-	outputs_add(outputs, "summary.json", analysis_json(analysis));
-	outputs_add(outputs, "analysis.json", json_file(settings));
-	report_add_files(analysis, outputs);
+	g_string_free(write_all(&(Writer){ report, view, outputs }), true);
 	return outputs;
 }
 
-GBytes *
-report_brief(const Analysis *analysis)
+GString *
+report_body(const Report *report, GStrv *file_names)
 {
-	g_autoptr(cJSON) view = report_view_new(analysis);
+	g_autoptr(cJSON) view = report_view_new(report);
+	g_autoptr(Outputs) outputs = outputs_new();
+	GString *body = write_all(&(Writer){ report, view, outputs, .is_listing = true });
+
+	*file_names = g_new0(char *, outputs->files->len + 1);
+	for (guint i = 0; i < outputs->files->len; i++)
+		(*file_names)[i] = g_strdup(((OutputFile *)outputs->files->pdata[i])->name);
+	return body;
+}
+
+GBytes *
+report_json(const Report *report)
+{
+	g_autoptr(cJSON) summary = summary_of(report->results);
+
+	return summary_print(summary);
+}
+
+GBytes *
+report_brief(const Report *report)
+{
+	g_autoptr(cJSON) view = report_view_new(report);
 
 	return prose_wrapped(view, "report/brief.txt");
 }

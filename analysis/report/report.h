@@ -1,18 +1,20 @@
 /* The report and the files that go with it. docs/report.md lists them. */
 #pragma once
 
-#include "analysis/report/analysis.h"
+#include "analysis/report/inputs.h"
+#include "analysis/report/outputs.h"
 
-/* The content of report.html's <body>. It is among the outputs only for a request with an `item_link`, which
- * comes from the console. */
-#define REPORT_BODY "report-body.html"
+/* summary.json first. analysis.json is among them; ratings.csv and survey.csv are not. */
+Outputs *report_files(const Report *report);
 
-/* summary.json, and then all the other files. analysis.json is among them; ratings.csv and survey.csv are
- * not. */
-Outputs *analysis_files(const Analysis *analysis);
+/* The content of summary.json. */
+GBytes *report_json(const Report *report);
+
+/* What report.html's <body> holds. `file_names` gets the names of report_files(), which are not made. */
+GString *report_body(const Report *report, GStrv *file_names);
 
 /* The findings in a few lines, for a terminal. */
-GBytes *report_brief(const Analysis *analysis);
+GBytes *report_brief(const Report *report);
 
 /* Exactly what the one <style> element of report.html holds, for the hash in a Content-Security-Policy. */
 const char *report_style(void);

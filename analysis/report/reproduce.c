@@ -4,15 +4,13 @@
 #include "base/render/template.h"
 #include "base/table/csv.h"
 
-#define PLAIN_COPY "tables/analysed-ratings.csv"
-
-static GBytes *
-plain_copy(const Ratings *ratings)
+GBytes *
+reproduce_plain_copy(const Ratings *ratings)
 {
 	GString *csv = g_string_new(NULL);
 
-	csv_add_texts(csv,
-	              (const char *[]){ "rater", "item", "rating", "origin", "application", "simulated", NULL });
+	csv_add_texts(csv, (const char *[]){ "rater", "item", "rating", "origin", "application", "simulated",
+	                                     "relatives", NULL });
 	csv_end_row(csv);
 	for (const Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++) {
 		const RatedItem *item = &ratings->items[row->item];
@@ -23,43 +21,83 @@ plain_copy(const Ratings *ratings)
 		csv_add_text(csv, item->origin);
 		csv_add_text(csv, item->application);
 		csv_add_number(csv, ratings->simulated);
+		csv_add_text(csv, ratings->items[item->family].name);
 		csv_end_row(csv);
 	}
 	return csv_finish(csv);
 }
 
-/* JSON's strings and numbers are R's too, and keep a name from becoming code. */
-static void
-add_literal(cJSON *literals, const char *name, const cJSON *value)
+const char *
+reproduce_ratings_file(const Report *report)
 {
-	char *text = value != NULL ? cJSON_PrintUnformatted(value) : NULL;
+	return report->is_export ? "ratings.csv" : PLAIN_COPY;
+}
 
-	cJSON_AddRawToObject(literals, name, text != NULL ? text : "NA");
+/* JSON's strings and numbers are R's too, and keep a name from becoming code. Takes over the value. */
+static void
+add_literal(cJSON *view, const char *name, cJSON *taken)
+{
+	g_autoptr(cJSON) value = taken;
+	char *text = cJSON_PrintUnformatted(value);
+
+	cJSON_AddRawToObject(view, name, text);
 	cJSON_free(text);
 }
 
-void
-reproduce_add_files(const Analysis *analysis, cJSON *view, Outputs *outputs)
+static void
+add_number(cJSON *view, const char *name, double number)
 {
-	static const char *const LITERALS[][2] = {
-		{ "icc_single", "faulty.reml.icc_single" },
-		{ "icc_average", "faulty.reml.icc_average" },
-		{ "icc_single_all", "reml.icc_single" },
-		{ "icc_average_all", "reml.icc_average" },
-		{ "b", "main.b" },
-		{ "d", "main.ks.d" },
-		{ "p", "main.ks.p" },
-		{ "pooled", "main.pooled.mean.value" },
-		{ "adjusted", "main.adjusted.mean.value" },
-		{ "h", "kruskal.h" },
-	};
-	bool is_export = analysis->request->ratings_path == NULL;
-	cJSON *literals = cJSON_AddObjectToObject(view, "r");
+	add_literal(view, name, isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateRaw("NA"));
+}
 
-	for (size_t i = 0; i < G_N_ELEMENTS(LITERALS); i++)
-		add_literal(literals, LITERALS[i][0], json_at(view, LITERALS[i][1]));
-	json_set_text(view, "ratings_file", is_export ? "ratings.csv" : PLAIN_COPY);
-	cJSON_AddBoolToObject(view, "is_export", is_export);
-	outputs_add(outputs, PLAIN_COPY, is_export ? NULL : plain_copy(analysis->ratings));
-	outputs_add(outputs, "reproduce.R", g_string_free_to_bytes(template_render("report/reproduce.R", view)));
+static void
+add_main(cJSON *view, const Dataset *data, const Pair *main)
+{
+	const Comparison *test = &main->test;
+	g_autoptr(GString) cuts = g_string_new(NULL);
+
+	for (guint cut = 0; cut < data->cut_count; cut++) {
+		char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+		g_string_append_printf(cuts, "%s%s", cut > 0 ? ", " : "",
+		                       g_ascii_dtostr(digits, sizeof digits, data->cuts[cut]));
+	}
+	cJSON_AddRawToObject(view, "cuts", cuts->str);
+	add_literal(view, "b", cJSON_CreateString(test->b.name));
+	add_number(view, "severe_from", data->level_count > 0 ? score_severe(data).from : NAN);
+	add_number(view, "mean", test->mean.value);
+	add_number(view, "mean_se", test->mean.se);
+	add_number(view, "mean_df", test->mean.df);
+	add_number(view, "mean_p", estimate_p(test->mean));
+	add_number(view, "severe", test->severe.value);
+	add_number(view, "severe_se", test->severe.se);
+	add_number(view, "spread_p", estimate_p(test->spread));
+	add_number(view, "d", test->distribution.d);
+	add_number(view, "d_p", estimate_p(test->distribution.gap));
+	add_number(view, "p", comparison_p(test));
+	cJSON_AddBoolToObject(view, "is_testable", test->mean.reason == NULL);
+}
+
+GBytes *
+reproduce_script(const Report *report)
+{
+	const Results *results = report->results;
+	const Dataset *data = results->data;
+	g_autoptr(cJSON) view = cJSON_CreateObject();
+
+	json_set_text(view, "ratings_file", reproduce_ratings_file(report));
+	cJSON_AddBoolToObject(view, "is_export", report->is_export);
+	cJSON_AddBoolToObject(view, "simulated", results->is_simulated);
+	cJSON_AddBoolToObject(view, "has_controls", data->controls != NULL);
+	cJSON_AddBoolToObject(view, "has_main", results->main != NULL);
+	cJSON_AddBoolToObject(view, "exclude_unfinished", data->settings->exclude_unfinished);
+	cJSON_AddBoolToObject(view, "merge_top_levels", data->settings->merge_top_levels);
+	add_number(view, "maximum", data->most);
+	add_number(view, "icc_single", results->faulty.single.value);
+	add_number(view, "icc_average", results->faulty.average.value);
+	add_number(view, "icc_single_all", results->all.single.value);
+	add_number(view, "icc_average_all", results->all.average.value);
+	if (results->main != NULL)
+		add_main(view, data, results->main);
+	return g_string_free_to_bytes(template_render("report/reproduce.R", view));
 }

@@ -1,270 +1,401 @@
 #include "analysis/report/view.h"
 
-#include "analysis/math/distributions.h"
-#include "analysis/report/precision.h"
 #include "analysis/report/prose.h"
+#include "analysis/report/rating_precision.h"
+#include "analysis/summary/names.h"
+#include "analysis/summary/summary.h"
 #include "base/origin.h"
 #include "base/render/template.h"
 
-/* How a sentence calls the origin in the member `key`. */
 static void
-add_name(cJSON *node, const char *key, const char *name, bool of_faults)
+set_number(cJSON *object, const char *key, double number)
 {
-	const char *origin = json_text(node, key);
-	g_autofree char *phrase = NULL;
-
-	if (g_str_equal(json_text_at(node, "role"), "overall"))
-		phrase = g_strdup(of_faults ? "the faults" : "the items");
-	else if (g_strcmp0(origin, "all seeded") == 0) /* "all seeded faults differ" would say too much */
-		phrase = g_strdup("seeded faults");
-	else if (g_strcmp0(origin, "all others") == 0)
-		phrase = g_strdup(of_faults ? "the other faults" : "the other items");
-	else if (origin != NULL)
-		phrase = g_strdup_printf(of_faults ? "%s faults" : "\u201C%s\u201D items", origin);
-	json_set_text(node, name, phrase);
-}
-
-/* Goes through the whole tree. */
-static void
-annotate(cJSON *node, bool of_faults)
-{
-	const cJSON *p = json_get(node, "p_holm") != NULL ? json_get(node, "p_holm") : json_get(node, "p");
-	const char *headline = json_text(node, "headline");
-
-	for (cJSON *child = node->child; child != NULL; child = child->next) {
-		if (child->child != NULL)
-			annotate(child, of_faults);
-	}
-	if (json_text(node, "role") != NULL)
-		add_name(node, "origin", "name", of_faults);
-	if (json_text(node, "a") != NULL) {
-		add_name(node, "a", "name_a", of_faults);
-		add_name(node, "b", "name_b", of_faults);
-	}
-	if (cJSON_IsNumber(json_get(node, "value"))) {
-		cJSON_AddBoolToObject(node, "is_negative", json_get(node, "value")->valuedouble < 0);
-		cJSON_AddBoolToObject(node, "excludes_zero",
-		                      json_number_at(node, "lower") > 0 || json_number_at(node, "upper") < 0);
-	}
-	if (p != NULL)
-		cJSON_AddBoolToObject(node, "rejected", cJSON_GetNumberValue(p) < ALPHA);
-	if (headline != NULL) {
-		json_set(node, "contrast", cJSON_Duplicate(json_get(node, headline), true));
-		json_set_text(node, "contrast_reason", json_reason_at(node, headline));
-	}
-}
-
-/* The usual words for an ICC, from Koo and Li (2016). */
-static const char *
-reliability_word(double icc)
-{
-	return icc < 0.5 ? "poor" : icc < 0.75 ? "moderate" : icc < 0.9 ? "good" : "excellent";
-}
-
-/* They judge by the interval, as in "moderate to good". */
-static void
-judge_icc(cJSON *reml, const char *icc, const char *name)
-{
-	g_autofree char *lower = g_strconcat(icc, "_lower", NULL);
-	g_autofree char *upper = g_strconcat(icc, "_upper", NULL);
-	const char *from = reliability_word(fmin(json_number_at(reml, lower), json_number_at(reml, icc)));
-	const char *to = reliability_word(fmax(json_number_at(reml, upper), json_number_at(reml, icc)));
-	g_autofree char *range = g_strconcat(from, " to ", to, NULL);
-
-	json_set_text(reml, name, from == to ? from : range);
-}
-
-static bool
-is_of_faults(const cJSON *view)
-{
-	const cJSON *group;
-	Origin origin;
-
-	if (json_number_at(view, "counts.ratings") == 0)
-		return true; /* a study that is yet to start */
-
-	cJSON_ArrayForEach(group, json_at(view, "origins")) {
-		if (origin_parse(json_text_at(group, "origin"), &origin) && origin != ORIGIN_NONE)
-			return true;
-	}
-	return false;
+	json_set(object, key, isfinite(number) ? cJSON_CreateNumber(number) : NULL);
 }
 
 static void
-pick_comparisons(cJSON *view)
+set_flag(cJSON *object, const char *key, bool flag)
 {
-	cJSON *others = cJSON_AddArrayToObject(view, "others");
-	const cJSON *comparison;
+	json_set(object, key, cJSON_CreateBool(flag));
+}
+
+/* Null, and NULL, unless it exists. */
+static cJSON *
+add_part(cJSON *parent, const char *key, bool exists)
+{
+	cJSON *part = exists ? cJSON_CreateObject() : NULL;
+
+	json_set(parent, key, part);
+	return part;
+}
+
+static void
+set_formatted(cJSON *object, const char *key, double number, Precision precision)
+{
+	g_autofree char *text = isfinite(number) ? precision_format(precision, number, NAN, NAN) : NULL;
+
+	json_set_text(object, key, text);
+}
+
+static cJSON *
+add_interval(cJSON *parent, const char *key, Interval interval, Precision precision)
+{
+	cJSON *figure = add_part(parent, key, true);
+
+	set_formatted(figure, "value", interval.value, precision);
+	set_formatted(figure, "lower", interval.lower, precision);
+	set_formatted(figure, "upper", interval.upper, precision);
+	set_flag(figure, "is_negative", interval.value < 0);
+	json_set_text(figure, "reason", isnan(interval.lower) ? interval.reason : NULL);
+	return figure;
+}
+
+static cJSON *
+add_test(cJSON *parent, const char *key, Estimate estimate, Precision precision)
+{
+	cJSON *figure = add_interval(parent, key, estimate_interval(estimate), precision);
+
+	set_formatted(figure, "p", estimate_p_holm(estimate), AS(FORMAT_P_IS));
+	set_flag(figure, "is_corrected", estimate.holm > 1);
+	return figure;
+}
+
+static void
+add_gap_test(cJSON *parent, const char *key, const Dataset *data, const GapTest *test)
+{
+	cJSON *figure = add_test(parent, key, test->gap, AS(FORMAT_POINTS));
+
+	set_formatted(figure, "d", test->d, AS(FORMAT_THREE));
+	set_number(figure, "below", data->cuts[test->cut]);
+}
+
+/* How a sentence calls the group. "All seeded faults differ" would say too much. */
+static void
+set_name(cJSON *object, const char *key, const Dataset *data, const Group *group)
+{
+	bool of_faults = dataset_is_of_faults(data);
+	g_autofree char *name = NULL;
+
+	if (group->role == ROLE_OVERALL)
+		name = g_strdup(of_faults ? "the faults" : "the items");
+	else if (group->role == ROLE_POOLED)
+		name = g_strdup(dataset_is_of_seeded(data) ? "seeded faults"
+		                : of_faults                ? "the other faults"
+		                                           : "the other items");
+	else
+		name = g_strdup_printf(of_faults ? "%s faults" : "\u201C%s\u201D items", group->name);
+	json_set_text(object, key, name);
+}
+
+static void
+add_agreement(cJSON *view, const char *key, const Agreement *agreement)
+{
+	cJSON *part = add_part(view, key, true);
+
+	json_set_text(part, "trust", TRUST_NAMES[agreement->trust]);
+	set_number(part, "items", agreement->items);
+	set_number(part, "k", agreement->k);
+	add_interval(part, "single", agreement->single, AS(FORMAT_THREE));
+	add_interval(part, "average", agreement->average, AS(FORMAT_THREE));
+	add_interval(part, "alpha", agreement->alpha, AS(FORMAT_THREE));
+}
+
+static void
+add_size(cJSON *view, const Results *results)
+{
+	const RatersNeeded *needed = &results->raters_needed;
+	cJSON *part = add_part(view, "size", true);
+
+	json_set_text(part, "verdict", SIZE_NAMES[results->size]);
+	set_number(part, "raters", results->faulty.raters);
+	set_number(part, "raters_needed", needed->as_estimated.raters);
+	set_number(part, "fewest_raters", needed->at_upper.raters);
+	set_number(part, "most_raters", needed->at_lower.raters);
+	json_set_text(part, "reason", needed->as_estimated.reason);
+	set_number(part, "items_needed", results->main != NULL ? results->items_needed.both.today : NAN);
+	set_number(part, "fewest_items", results->main != NULL ? results->items_needed.both.unlimited : NAN);
+}
+
+static void
+describe_group(cJSON *part, const Dataset *data, const GroupSummary *summary)
+{
+	set_name(part, "name", data, &summary->group);
+	add_interval(part, "mean", estimate_interval(summary->mean), precision_of_ratings(data));
+	add_interval(part, "severe", estimate_interval(summary->severe), AS(FORMAT_PERCENT));
+	add_interval(part, "sd", summary->spread.sd, precision_of_ratings(data));
+	json_set(part, "varies",
+	         summary->spread.varies != FINDING_UNKNOWN
+	             ? cJSON_CreateString(summary->spread.varies == FINDING_YES ? "yes" : "no")
+	             : NULL);
+	add_gap_test(part, "uniform", data, &summary->uniform);
+	set_flag(part, "is_uneven", estimate_differs_from_zero(summary->uniform.gap) == FINDING_YES);
+}
+
+static void
+describe_comparison(cJSON *part, const Dataset *data, const Comparison *test)
+{
+	set_name(part, "name_a", data, &test->a);
+	set_name(part, "name_b", data, &test->b);
+	json_set_text(part, "verdict", VERDICT_NAMES[test->verdict]);
+	json_set_text(part, "direction", DIRECTION_NAMES[test->direction]);
+	json_set_text(part, "at_least_as_severe", CLAIM_NAMES[test->at_least_as_severe]);
+	set_flag(part, "mean_within_margin", test->mean_within_margin == FINDING_YES);
+	set_number(part, "applications", test->applications);
+	set_number(part, "n_a", test->a.count);
+	set_number(part, "n_b", test->b.count);
+	set_number(part, "shared_a", test->shared_a);
+	set_number(part, "shared_b", test->shared_b);
+	set_flag(part, "leaves_items_out", test->shared_a < test->a.count || test->shared_b < test->b.count);
+	set_number(part, "families_a", test->families_a);
+	set_number(part, "families_b", test->families_b);
+	set_formatted(part, "mean_a", test->means.a, precision_of_ratings(data));
+	set_formatted(part, "mean_b", test->means.b, precision_of_ratings(data));
+	set_formatted(part, "severe_a", test->severe_shares.a, AS(FORMAT_PERCENT));
+	set_formatted(part, "severe_b", test->severe_shares.b, AS(FORMAT_PERCENT));
+	add_test(part, "mean", test->mean, precision_of_ratings(data));
+	add_test(part, "spread", test->spread, precision_of_ratings(data));
+	add_gap_test(part, "distribution", data, &test->distribution);
+	add_interval(part, "severe90", estimate_interval90(test->severe), AS(FORMAT_POINTS));
+}
+
+static void
+add_comparisons(cJSON *view, const Results *results)
+{
+	cJSON *main = add_part(view, "main", results->main != NULL),
+	      *others = cJSON_AddArrayToObject(view, "others");
 	guint differing = 0;
 
-	json_set(view, "main", NULL);
-	cJSON_ArrayForEach(comparison, json_at(view, "comparisons")) {
-		differing += json_is_true(comparison, "different");
-		if (json_is_true(comparison, "main"))
-			json_set(view, "main", cJSON_Duplicate(comparison, true));
-		else if (json_is_true(comparison, "against_reference"))
-			json_append_copy(others, comparison);
+	for (guint i = 0; i < results->pairs.count; i++) {
+		const Pair *pair = &results->pairs.at[i];
+
+		differing += pair->test.different == FINDING_YES;
+		if (pair->is_main || pair->test.b.role == ROLE_REFERENCE)
+			describe_comparison(pair->is_main ? main : json_append_object(others), results->data,
+			                    &pair->test);
 	}
-	cJSON_AddNumberToObject(view, "differing_pairs", differing);
-
-	const cJSON *origins = json_at(view, "origins");
-	const cJSON *seeded = json_find(origins, "role", "pooled");
-	if (seeded == NULL)
-		seeded = json_find(origins, "role", "seeded");
-	json_set(view, "seeded", cJSON_Duplicate(seeded != NULL ? seeded : json_at(view, "overall"), true));
+	set_number(view, "pairs", results->pairs.count);
+	set_number(view, "differing_pairs", differing);
+	json_set_text(view, "why_no_main", results->why_no_main);
 }
 
 static void
-pick_attribute(cJSON *view)
+add_applications(cJSON *view, const Results *results)
 {
-	const cJSON *top = json_at(view, "attributes.ranked.0");
-	const cJSON *row;
+	const Application *by_severity = results->applications.by_severity,
+	                  *by_departure = results->applications.by_departure;
+	cJSON *severe = add_part(view, "by_severity", by_severity != NULL);
+	cJSON *departing = add_part(view, "by_departure", by_departure != NULL);
+	Precision precision = precision_of_ratings(results->data);
 
-	cJSON_ArrayForEach(row, json_at(view, "attributes.ranked")) {
-		if (json_is_true(row, "significant") && json_number_at(row, "difference.value") > 0) {
-			top = row;
-			break;
-		}
+	set_flag(view, "has_applications", results->applications.count > 0);
+	if (by_severity != NULL) {
+		json_set_text(severe, "application", by_severity->name);
+		add_test(severe, "difference", by_severity->severity, precision);
 	}
-	json_set(view, "top_attribute", cJSON_Duplicate(top, true));
-}
-
-static void
-pick_firsts(cJSON *view)
-{
-	cJSON *against_survey = cJSON_Duplicate(json_at(view, "survey.comparisons"), true);
-
-	json_set(view, "survey_main", cJSON_DetachItemFromArray(against_survey, 0));
-	json_set(view, "survey_others", against_survey);
-	json_set(view, "worst_item", cJSON_Duplicate(json_at(view, "items.worst.0"), true));
-	json_set(view, "disputed_item", cJSON_Duplicate(json_at(view, "items.disputed.0"), true));
-}
-
-/* Without the flagged raters an origin may be gone, and the main comparison be another. */
-static void
-pick_unflagged_main(cJSON *view)
-{
-	static const char *const VERDICTS[] = { "different", "contrast.equivalent",
-		                                    "contrast.at_least_as_severe" };
-	const cJSON *with = json_at(view, "main"),
-	            *without = json_at(view, "screening.without_flagged.comparisons.0");
-	bool is_same = with != NULL && g_str_equal(json_text_at(with, "a"), json_text_at(without, "a")) &&
-	               g_str_equal(json_text_at(with, "b"), json_text_at(without, "b"));
-	bool differs = false;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(VERDICTS); i++) {
-		const cJSON *before = json_at(with, VERDICTS[i]), *after = json_at(without, VERDICTS[i]);
-
-		differs |= before != after && !cJSON_Compare(before, after, true);
-	}
-	json_set(view, "unflagged_main", is_same ? cJSON_Duplicate(without, true) : NULL);
-	cJSON_AddBoolToObject(view, "do_flags_matter", is_same && differs);
-}
-
-/* What a sentence may claim, where that takes more than one number. */
-static void
-add_verdicts(cJSON *view)
-{
-	cJSON *constant = json_at(view, "seeded.constant"), *kruskal = json_at(view, "kruskal");
-	const cJSON *origins = json_at(view, "origins");
-	bool has_seeded = json_find(origins, "role", "seeded") != NULL &&
-	                  g_str_equal(json_text_at(origins, "0.origin"), origin_name(ORIGIN_REAL));
-
-	cJSON_AddBoolToObject(view, "of_seeded", has_seeded || json_number_at(view, "counts.ratings") == 0);
-	cJSON_AddBoolToObject(view, "is_ranked_by_model", json_number_at(view, "reml.item") > 0);
-	cJSON_AddBoolToObject(constant, "varies",
-	                      json_number_at(constant, "p") < ALPHA && json_number_at(constant, "sd_lower") != 0);
-	if (kruskal != NULL)
-		cJSON_AddBoolToObject(kruskal, "is_undecidable", json_at(kruskal, "different") == NULL);
-}
-
-static void
-spell_out(const cJSON *view, cJSON *object)
-{
-	static const char *const KEYS[] = { "value", "mean", "lower", "upper", "sd", "sd_lower", "sd_upper" };
-	Precision precision = precision_of(view, UNIT_RATING, FORMAT_TWO);
-
-	for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
-		if (cJSON_IsNumber(json_get(object, KEYS[i]))) {
-			g_autofree char *text = precision_format(precision, json_number_at(object, KEYS[i]), NAN, NAN);
-
-			json_set_text(object, KEYS[i], text);
-		}
+	if (by_departure != NULL) {
+		json_set_text(departing, "application", by_departure->name);
+		add_test(departing, "difference", by_departure->departure, precision);
+		set_formatted(departing, "own", by_departure->pairs.at->test.mean.value, precision);
 	}
 }
 
-/* These copies serve only sentences, so their ratings become text with the decimals that suit the scale. */
 static void
-spell_out_ratings(cJSON *view)
+add_survey(cJSON *view, const Results *results)
 {
-	static const char *const PATHS[] = {
-		"main.contrast.mean", "seeded.constant", "top_attribute.difference",
-		"worst_item",         "disputed_item",   "unflagged_main.contrast.mean"
-	};
-	const cJSON *comparison;
+	const SurveyMatch *match = &results->survey;
+	cJSON *part = add_part(view, "survey", match->reason == NULL);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++)
-		spell_out(view, json_at(view, PATHS[i]));
-	cJSON_ArrayForEach(comparison, json_at(view, "others"))
-		spell_out(view, json_at(comparison, "contrast.mean"));
+	json_set_text(view, "why_no_survey", match->reason);
+	if (part == NULL)
+		return;
+	cJSON *first = add_part(part, "first", match->count > 0), *rest = cJSON_AddArrayToObject(part, "rest");
+
+	set_number(part, "respondents", match->respondents);
+	add_interval(part, "severe", estimate_interval(match->severe), AS(FORMAT_PERCENT));
+	for (guint i = 0; i < match->count; i++) {
+		cJSON *comparison = i == 0 ? first : json_append_object(rest);
+
+		set_name(comparison, "name", results->data, match->comparisons[i].group);
+		set_flag(comparison, "different", match->comparisons[i].different == FINDING_YES);
+		add_gap_test(comparison, "gap", results->data, &match->comparisons[i].distribution);
+	}
 }
 
 static void
-add_findings(cJSON *view)
+add_attributes(cJSON *view, const Results *results)
 {
+	const Attributes *attributes = &results->attributes;
+	cJSON *top = add_part(view, "top_attribute", attributes->top != NULL);
+	cJSON *untested = cJSON_AddArrayToObject(view, "untested_attributes");
+
+	json_set(view, "attribute_names", json_from_texts(results->data->ratings->attribute_names));
+	set_number(view, "attribute_tests", attributes->count);
+	for (guint i = 0; i < attributes->untested_count; i++) {
+		cJSON *row = json_append_object(untested);
+
+		json_set_text(row, "attribute", attributes->untested[i].attribute);
+		json_set_text(row, "reason", attributes->untested[i].reason);
+	}
+	if (attributes->top == NULL)
+		return;
+	json_set_text(top, "attribute", attributes->top->attribute);
+	json_set_text(top, "word", attributes->top->value);
+	set_flag(top, "significant", attributes->top->significant == FINDING_YES);
+	add_test(top, "difference", attributes->top->difference, precision_of_ratings(results->data));
+}
+
+static void
+add_first_item(cJSON *view, const char *key, const Dataset *data, ItemList list)
+{
+	cJSON *part = add_part(view, key, list.count > 0);
+
+	if (part == NULL)
+		return;
+	json_set_text(part, "item", list.at[0]->item->name);
+	add_interval(part, "mean", list.at[0]->mean, precision_of_ratings(data));
+	set_formatted(part, "sd", list.at[0]->sd, precision_of_ratings(data));
+}
+
+static void
+add_items_and_raters(cJSON *view, const Results *results)
+{
+	cJSON *controls = add_part(view, "controls", results->items.why_no_controls == NULL);
+
+	add_first_item(view, "worst_item", results->data, results->items.worst);
+	add_first_item(view, "disputed_item", results->data, results->items.disputed);
+	set_flag(view, "is_ranked_by_model", results->items.is_ranked_by_model);
+	if (controls != NULL) {
+		set_number(controls, "items", results->data->controls->count);
+		set_number(controls, "mistaken", results->items.mistaken.count);
+		add_interval(controls, "false_alarms", estimate_interval(results->items.false_alarms),
+		             AS(FORMAT_PERCENT));
+	}
+	json_set_text(view, "why_no_rater_comparison",
+	              isnan(results->raters.typical_correlation) ? NO_TYPICAL_CORRELATION : NULL);
+	set_number(view, "strict", results->raters.strict.count);
+	set_number(view, "lenient", results->raters.lenient.count);
+}
+
+static void
+add_flags(cJSON *view, const Results *results)
+{
+	const Pair *pair = unflagged_counterpart(results->unflagged, results->main);
+	cJSON *part = add_part(view, "flags", true), *counts = add_part(part, "counts", true);
+	cJSON *without = add_part(part, "without", results->unflagged != NULL);
+
+	set_number(part, "flagged", results->flagged.count);
+	set_number(part, "raters", results->data->ratings->conduct_count);
+	set_number(part, "speeding_seconds", results->flagged.speeding_seconds);
+	json_set_text(part, "reason", results->why_no_unflagged);
+	for (Flag flag = 0; flag < FLAGS; flag++)
+		set_number(counts, FLAG_NAMES[flag], results->flagged.by_flag[flag]);
+	if (results->unflagged == NULL)
+		return;
+	set_formatted(without, "icc", results->unflagged->faulty.single.value, AS(FORMAT_THREE));
+	set_formatted(without, "difference", pair != NULL ? pair->test.mean.value : NAN,
+	              precision_of_ratings(results->data));
+	set_flag(without, "changes_verdicts",
+	         pair != NULL && !comparisons_agree(&pair->test, &results->main->test));
+}
+
+static void
+add_cautions(cJSON *view, const char *key, const Cautions *cautions)
+{
+	cJSON *list = cJSON_AddArrayToObject(view, key);
+
+	for (const Caution *caution = cautions->at; caution < cautions->at + cautions->count; caution++) {
+		cJSON *row = json_append_object(list);
+
+		json_set_text(row, "code", caution->code);
+		set_number(row, "count", caution->count);
+		json_set_text(row, "sentence", caution->sentence);
+	}
+}
+
+static void
+add_data(cJSON *view, const Results *results)
+{
+	const Dataset *data = results->data;
+	cJSON *counts = add_part(view, "counts", true), *scale = add_part(view, "scale", true);
+
+	set_number(counts, "ratings", results->all.ratings);
+	set_number(counts, "items", results->all.items);
+	set_number(counts, "raters", results->all.raters);
+	set_number(scale, "minimum", data->least);
+	set_number(scale, "maximum", data->most);
+	set_number(scale, "top", data->ceiling);
+	set_number(scale, "severe_from", data->level_count > 0 ? score_severe(data).from : NAN);
+	set_number(view, "unfinished_raters", data->ratings->unfinished_count);
+	set_flag(view, "has_named_levels", data->settings->levels_named);
+	set_flag(view, "simulated", results->is_simulated);
+	set_flag(view, "has_controls", data->controls != NULL);
+	set_flag(view, "has_families", results->overall.families < data->faulty.count);
+	set_flag(view, "of_faults", dataset_is_of_faults(data));
+	set_flag(view, "of_seeded", dataset_is_of_seeded(data));
+	json_set(view, "settings", summary_settings(results));
+	add_cautions(view, "left_out", &results->left_out);
+	add_cautions(view, "warnings", &results->warnings);
+}
+
+static void
+set_prose(cJSON *object, const char *key, const cJSON *view, const char *template_name)
+{
+	g_autofree char *prose = prose_of(view, template_name);
+
+	json_set_text(object, key, prose);
+}
+
+/* Each has a short answer, the statistics behind it, and more for its own section. */
+static void
+add_findings(cJSON *view, bool has_ratings)
+{
+	static const char *const PARTS[][2] = { { "answer", "" }, { "detail", "-detail" }, { "more", "-more" } };
 	g_autoptr(GString) lines = template_render("report/questions.txt", view);
 	g_auto(GStrv) questions = g_strsplit(g_strchomp(lines->str), "\n", -1);
 	cJSON *findings = cJSON_AddArrayToObject(view, "findings");
-	bool has_ratings = json_number_at(view, "counts.ratings") > 0;
 
 	for (int i = 0; questions[i] != NULL; i++) {
 		g_autofree char *key = g_strdup_printf("q%d", i + 1);
-		g_autofree char *name = g_strdup_printf("report/answers/%s.txt", key);
-		g_autofree char *more_name = g_strdup_printf("report/answers/%s-more.txt", key);
-		g_autofree char *answer = has_ratings ? prose_of(view, name) : NULL;
-		g_autofree char *more = has_ratings ? prose_of(view, more_name) : NULL;
 		cJSON *finding = json_append_object(findings);
 
-		cJSON_AddNumberToObject(finding, "number", i + 1);
+		set_number(finding, "number", i + 1);
 		json_set_text(finding, "question", questions[i]);
-		json_set_text(finding, "answer", answer);
-		json_set_text(finding, "more", more);
+		for (size_t part = 0; part < G_N_ELEMENTS(PARTS); part++) {
+			g_autofree char *name = g_strdup_printf("report/answers/%s%s.txt", key, PARTS[part][1]);
+
+			json_set(finding, PARTS[part][0], NULL);
+			if (has_ratings)
+				set_prose(finding, PARTS[part][0], view, name);
+		}
 		json_set(view, key, cJSON_Duplicate(finding, true));
 	}
 }
 
 cJSON *
-report_view_new(const Analysis *analysis)
+report_view_new(const Report *report)
 {
-	const AnalysisRequest *request = analysis->request;
-	cJSON *view = cJSON_Duplicate(analysis->summary, true);
-	cJSON *reml = json_at(view, "faulty.reml");
-	bool of_faults = is_of_faults(view);
+	const Results *results = report->results;
+	cJSON *view = cJSON_CreateObject();
 
-	annotate(view, of_faults);
-
-	json_set_text(view, "title", request->title);
-	json_set_text(view, "item_link", request->item_link);
+	json_set_text(view, "title", report->title);
 	json_set_text(view, "version", FLINCH_VERSION);
-	json_set(view, "notes", json_from_texts(request->notes));
-	json_set(view, "unused_columns", json_from_texts((const char *const *)analysis->unused_columns));
-	json_set(view, "attribute_names", json_from_texts(analysis->ratings->attribute_names));
-	json_set(view, "of_faults", cJSON_CreateBool(of_faults));
-
-	json_set(view, "has_controls",
-	         cJSON_CreateBool(json_find(json_at(view, "origins"), "role", "control") != NULL));
-	judge_icc(reml, "icc_single", "single_is");
-	judge_icc(reml, "icc_average", "average_is");
-	pick_comparisons(view);
-	pick_attribute(view);
-	pick_firsts(view);
-	pick_unflagged_main(view);
-	add_verdicts(view);
-	spell_out_ratings(view);
-	g_autofree char *size = prose_of(view, "report/size.txt");
-	json_set_text(view, "size_in_words", size);
-	g_autofree char *flagged = prose_of(view, "report/flagged.txt");
-	json_set_text(view, "flags_in_words", flagged);
-	add_findings(view);
+	json_set(view, "notes", json_from_texts(report->notes));
+	json_set(view, "unused_columns", json_from_texts(report->unused_columns));
+	set_flag(view, "is_export", report->is_export);
+	add_data(view, results);
+	add_agreement(view, "agreement", &results->faulty);
+	add_size(view, results);
+	describe_group(add_part(view, "group", true), results->data,
+	               results->main != NULL ? results_origin(results, results->data->main_a)
+	                                     : &results->overall);
+	add_comparisons(view, results);
+	add_applications(view, results);
+	add_survey(view, results);
+	add_attributes(view, results);
+	add_items_and_raters(view, results);
+	add_flags(view, results);
+	set_prose(view, "size_in_words", view, "report/size.txt");
+	set_prose(view, "flags_in_words", view, "report/flagged.txt");
+	add_findings(view, results->all.ratings > 0);
 	return view;
 }

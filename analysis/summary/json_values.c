@@ -1,7 +1,5 @@
 #include "analysis/summary/json_values.h"
 
-#include "analysis/math/distributions.h"
-
 static cJSON *
 put(cJSON *object, const char *key, cJSON *value)
 {
@@ -31,6 +29,21 @@ put_null(cJSON *object, const char *key, const char *reason)
 	                        reason != NULL ? reason : "The ratings are too extreme for it.");
 }
 
+cJSON *
+put_object_unless(cJSON *parent, const char *key, const char *reason)
+{
+	if (reason == NULL)
+		return put_object(parent, key);
+	put_null(parent, key, reason);
+	return NULL;
+}
+
+void
+put_flag(cJSON *object, const char *key, bool flag)
+{
+	put(object, key, cJSON_CreateBool(flag));
+}
+
 void
 put_count(cJSON *object, const char *key, double count)
 {
@@ -47,12 +60,12 @@ put_number(cJSON *object, const char *key, double value, const char *reason)
 }
 
 void
-put_verdict(cJSON *object, const char *key, bool value, const char *reason)
+put_finding(cJSON *object, const char *key, Finding finding, const char *reason)
 {
-	if (reason == NULL)
-		put(object, key, cJSON_CreateBool(value));
-	else
+	if (finding == FINDING_UNKNOWN)
 		put_null(object, key, reason);
+	else
+		put_flag(object, key, finding == FINDING_YES);
 }
 
 void
@@ -62,42 +75,63 @@ put_text(cJSON *object, const char *key, const char *text)
 		put(object, key, cJSON_CreateString(text));
 }
 
-static cJSON *
-put_interval(cJSON *parent, const char *key, Estimate estimate, double confidence)
+void
+put_interval(cJSON *object, const char *value, const char *lower, const char *upper, Interval interval)
 {
-	if (isnan(estimate.value)) {
-		put_null(parent, key, estimate.reason);
-		return NULL;
-	}
-	cJSON *object = put_object(parent, key);
-	Limits limits = estimate_limits(estimate, confidence);
+	put_number(object, value, interval.value, interval.reason);
+	put_number(object, lower, interval.lower, interval.reason);
+	put_number(object, upper, interval.upper, interval.reason);
+}
 
-	put_number(object, "value", estimate.value, estimate.reason);
-	put_number(object, "se", estimate.se, estimate.reason);
-	put_number(object, "df", estimate.df, estimate.reason);
-	put_number(object, "lower", limits.lower, estimate.reason);
-	put_number(object, "upper", limits.upper, estimate.reason);
+/* NULL if it has no value. */
+static cJSON *
+put_estimate_object(cJSON *parent, const char *key, Estimate estimate)
+{
+	cJSON *object = put_object_unless(parent, key, isnan(estimate.value) ? estimate.reason : NULL);
+
+	if (object != NULL) {
+		put_interval(object, "value", "lower", "upper", estimate_interval(estimate));
+		put_number(object, "se", estimate.se, estimate.reason);
+		put_number(object, "df", estimate.df, estimate.reason);
+	}
 	return object;
 }
 
-cJSON *
-put_estimate(cJSON *parent, const char *key, Estimate estimate)
+static void
+put_p(cJSON *object, Estimate estimate)
 {
-	return put_interval(parent, key, estimate, 1 - ALPHA);
+	put_number(object, "p", estimate_p(estimate), estimate.reason);
+	if (estimate.holm > 0)
+		put_number(object, "p_holm", estimate_p_holm(estimate), estimate.reason);
 }
 
-cJSON *
+void
+put_estimate(cJSON *parent, const char *key, Estimate estimate)
+{
+	put_estimate_object(parent, key, estimate);
+}
+
+void
 put_difference(cJSON *parent, const char *key, Estimate difference)
 {
-	cJSON *object = put_estimate(parent, key, difference);
-	Limits limits = estimate_limits(difference, EQUIVALENCE_CONFIDENCE);
+	cJSON *object = put_estimate_object(parent, key, difference);
+	Interval limits = estimate_interval90(difference);
 
 	if (object != NULL) {
 		put_number(object, "lower90", limits.lower, difference.reason);
 		put_number(object, "upper90", limits.upper, difference.reason);
-		put_number(object, "p", estimate_p(difference), difference.reason);
+		put_p(object, difference);
 	}
-	return object;
+}
+
+void
+put_gap_test(cJSON *object, const Dataset *data, const GapTest *test)
+{
+	put_number(object, "d", test->d, test->gap.reason);
+	put_count(object, "level", test->cut);
+	put_number(object, "below", data->cut_count > 0 ? data->cuts[test->cut] : NAN, test->gap.reason);
+	put_estimate(object, "gap", test->gap);
+	put_p(object, test->gap);
 }
 
 static cJSON *
@@ -124,52 +158,4 @@ void
 put_anova_residual(cJSON *parent, const AnovaTerm *residual)
 {
 	put_squares(parent, "residual", residual);
-}
-
-/* By p, and then by size. The margins keep rounding from deciding. */
-static bool
-is_clearer(Estimate a, Estimate b)
-{
-	double p_a = fmin(2, estimate_p(a)), p_b = fmin(2, estimate_p(b)); /* 2 if undefined */
-
-	if (fabs(p_a - p_b) > 1e-9 * p_b)
-		return p_a < p_b;
-	return fabs(a.value) > fabs(b.value) + 1e-12;
-}
-
-void
-put_gaps(cJSON *object, const Estimate *gaps, guint count)
-{
-	guint clearest = 0;
-	double largest = 0;
-
-	for (guint level = 0; level < count; level++) {
-		largest = fmax(largest, fabs(gaps[level].value));
-		if (is_clearer(gaps[level], gaps[clearest]))
-			clearest = level;
-	}
-	double p = count * estimate_p(gaps[clearest]);
-
-	put_number(object, "d", largest, NULL);
-	put_count(object, "level", clearest);
-	put_interval(object, "gap", gaps[clearest], 1 - ALPHA / count);
-	put_number(object, "p", p > 1 ? 1 : p, gaps[clearest].reason);
-}
-
-void
-put_holm(const GPtrArray *family)
-{
-	g_autofree double *p = g_new0(double, family->len + 1);
-
-	for (guint i = 0; i < family->len; i++)
-		p[i] = json_number(family->pdata[i], "p");
-	holm_correct(p, family->len);
-	for (guint i = 0; i < family->len; i++)
-		put_number(family->pdata[i], "p_holm", p[i], json_text(family->pdata[i], "p_reason"));
-}
-
-void
-put_significance(cJSON *object, const char *key, const cJSON *test)
-{
-	put_verdict(object, key, json_number(test, "p_holm") < ALPHA, json_text(test, "p_holm_reason"));
 }

@@ -2,21 +2,13 @@
 
 #include "analysis/summary/parts.h"
 
-static Dataset *
-checked_dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
+cJSON *
+summary_settings(const Results *results)
 {
-	g_autoptr(Dataset) data = dataset_new(ratings, settings, error);
+	AnalysisSettings used = *results->data->settings;
 
-	return data != NULL && summary_check_size(data, error) ? g_steal_pointer(&data) : NULL;
-}
-
-static void
-put_settings(cJSON *summary, const Dataset *data)
-{
-	AnalysisSettings used = *data->settings;
-
-	used.mean_margin = data->mean_margin;
-	cJSON_AddItemToObject(summary, "settings", analysis_settings_to_json(&used));
+	used.mean_margin = results->data->mean_margin;
+	return analysis_settings_to_json(&used);
 }
 
 static void
@@ -29,68 +21,44 @@ put_scale(cJSON *summary, const Dataset *data)
 	put_number(scale, "levels", data->level_count > 0 ? data->level_count : NAN, NO_LEVELS);
 }
 
-/* Without controls the faulty items are all items, and this is NULL. */
-static Sample *
-faulty_sample_new(const Dataset *data)
-{
-	return data->controls != NULL ? group_sample(data, &data->faulty, SCORE_RATING) : NULL;
-}
-
 static void
-put_questions(cJSON *summary, const Dataset *data, const Survey *survey)
+put_cautions(cJSON *summary, const Results *results)
 {
-	g_autoptr(Model) model = model_new(data->sample, FIT_REML);
-	g_autoptr(Sample) subset = faulty_sample_new(data);
-	g_autoptr(Model) subset_model = subset != NULL ? model_new(subset, FIT_REML) : NULL;
-	const Sample *faulty = subset != NULL ? subset : data->sample;
-	const Model *faulty_model = subset != NULL ? subset_model : model;
-	g_autofree RaterFit *raters = rater_fits_new(data);
-	FlagsJob *flags_job = summary_begin_flags(data, raters, faulty_model);
+	cJSON *left_out = put_array(summary, "left_out"), *warnings = put_array(summary, "warnings");
 
-	summary_put_agreement(summary, data->sample, model);
-	summary_put_agreement(put_object(summary, "faulty"), faulty, faulty_model);
-	summary_put_items_needed(summary_put_size(summary, data, faulty, faulty_model), data);
-	summary_put_comparisons(summary, summary_put_groups(summary, data, faulty, faulty_model), data);
-	summary_put_origin_tests(summary, data);
-	summary_put_survey(summary, data, survey);
-	summary_put_attributes(summary, data);
-	summary_put_items(summary, data, model);
-	summary_put_raters(summary, data, raters);
-	summary_put_flags(summary, flags_job);
+	for (guint i = 0; i < results->left_out.count; i++) {
+		cJSON *row = json_append_object(left_out);
+
+		put_text(row, "what", results->left_out.at[i].code);
+		put_count(row, "count", results->left_out.at[i].count);
+		put_text(row, "reason", results->left_out.at[i].sentence);
+	}
+	for (guint i = 0; i < results->warnings.count; i++) {
+		cJSON *row = json_append_object(warnings);
+
+		put_text(row, "code", results->warnings.at[i].code);
+		put_text(row, "message", results->warnings.at[i].sentence);
+	}
 }
 
 cJSON *
-summary_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings *settings, GError **error)
+summary_of(const Results *results)
 {
-	g_autoptr(Dataset) data = checked_dataset_new(ratings, settings, error);
-
-	if (data == NULL)
-		return NULL;
 	cJSON *summary = cJSON_CreateObject();
 
-	cJSON_AddBoolToObject(summary, "simulated", ratings->simulated || (survey != NULL && survey->simulated));
-	put_settings(summary, data);
-	put_scale(summary, data);
-	put_count(summary, "unfinished_raters", ratings->unfinished_count);
-	summary_put_left_out(summary, data, survey);
-	summary_put_warnings(summary, data);
-	put_questions(summary, data, survey);
-	return summary;
-}
-
-cJSON *
-summary_progress_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
-{
-	g_autoptr(Dataset) data = checked_dataset_new(ratings, settings, error);
-
-	if (data == NULL)
-		return NULL;
-	g_autoptr(Sample) subset = faulty_sample_new(data);
-	const Sample *faulty = subset != NULL ? subset : data->sample;
-	g_autoptr(Model) model = model_new(faulty, FIT_REML);
-	cJSON *summary = cJSON_CreateObject();
-
-	summary_put_agreement(put_object(summary, "faulty"), faulty, model);
-	summary_put_size(summary, data, faulty, model);
+	put_flag(summary, "simulated", results->is_simulated);
+	cJSON_AddItemToObject(summary, "settings", summary_settings(results));
+	put_scale(summary, results->data);
+	put_count(summary, "unfinished_raters", results->data->ratings->unfinished_count);
+	put_cautions(summary, results);
+	summary_put_agreement(summary, &results->all);
+	summary_put_agreement(put_object(summary, "faulty"), &results->faulty);
+	summary_put_size(summary, results);
+	summary_put_origins(summary, results);
+	summary_put_survey(summary, results);
+	summary_put_attributes(summary, &results->attributes);
+	summary_put_items(summary, results);
+	summary_put_raters(summary, results);
+	summary_put_flags(summary, results);
 	return summary;
 }

@@ -131,13 +131,15 @@ template_name(const Result *result)
 static void
 append_table(GString *text, ResultTable table, const cJSON *view)
 {
-	g_autoptr(cJSON) rows = table.most_printed > 0 ? result_table_rows(&table, view) : NULL;
-
-	if (rows == NULL)
+	if (table.most_printed == 0)
 		return;
 	table.most_printed = MIN(table.most_printed, MOST_TEXT_ROWS);
 
-	g_autoptr(cJSON) layout = result_table_layout(&table, view, rows);
+	g_autoptr(ReportTable) filled = result_table_fill(&table, view);
+	if (report_table_is_empty(filled))
+		return;
+
+	g_autoptr(cJSON) layout = report_table_layout(filled, NULL);
 	text_table_append(g_string_append_c(text, '\n'), layout);
 }
 
@@ -170,14 +172,14 @@ add_markup(cJSON *parts, const char *template, const cJSON *layout)
 static void
 add_table(cJSON *parts, Outputs *outputs, const ResultTable *table, const cJSON *view)
 {
-	g_autoptr(cJSON) rows = result_table_rows(table, view);
+	g_autoptr(ReportTable) filled = result_table_fill(table, view);
 	g_autofree char *file = g_strdup_printf("tables/%s.csv", table->name);
 
-	outputs_add(outputs, file, rows != NULL ? result_table_csv(table, view, rows) : NULL);
-	if (rows == NULL || table->most_printed == 0)
+	outputs_add(outputs, file, report_table_is_empty(filled) ? NULL : report_table_csv(filled));
+	if (report_table_is_empty(filled) || table->most_printed == 0)
 		return;
 
-	g_autoptr(cJSON) layout = result_table_layout(table, view, rows);
+	g_autoptr(cJSON) layout = report_table_layout(filled, NULL);
 	json_set(layout, "has_numbers", cJSON_CreateTrue()); /* here a table of words alone is worth printing */
 	add_markup(parts, "report/table.html", layout);
 }

@@ -10,7 +10,7 @@
 
 #include "analysis/report/charts/plots.h"
 #include "analysis/report/outputs.h"
-#include "analysis/report/tables/result_table.h"
+#include "lab/result/result_table.h"
 
 typedef struct Result Result;
 

@@ -3,5 +3,5 @@
 
 #include "base/json.h"
 
-/* `layout` comes from result_table_layout. */
+/* `layout` comes from report_table_layout. */
 void text_table_append(GString *text, const cJSON *layout);

@@ -1,29 +1,17 @@
 /* The report in the browser, with links to the export's files. */
 #include "analysis/report/report.h"
 #include "base/json_path.h"
-#include "base/text.h"
 #include "server/console/frame.h"
 #include "study/results/export.h"
 
-static void
-list_files(cJSON *context, const char *name, const Outputs *outputs)
-{
-	cJSON *list = cJSON_AddArrayToObject(context, name);
-
-	for (guint i = 0; outputs != NULL && i < outputs->files->len; i++) {
-		const OutputFile *file = outputs->files->pdata[i];
-
-		if (!g_str_equal(file->name, REPORT_BODY))
-			json_append_text(list, file->name);
-	}
-}
-
 static cJSON *
-report_body(const Outputs *results)
+names_of(const Outputs *outputs)
 {
-	g_autofree char *body = text_from_bytes(outputs_find(results, REPORT_BODY));
+	cJSON *list = cJSON_CreateArray();
 
-	return cJSON_CreateRaw(body);
+	for (guint i = 0; i < outputs->files->len; i++)
+		json_append_text(list, ((const OutputFile *)outputs->files->pdata[i])->name);
+	return list;
 }
 
 /* The report's own style is the only inline one that may apply. */
@@ -56,13 +44,14 @@ results_get(Request *request, GError **error)
 	g_autoptr(cJSON) context = console_context(request, "Results", "results");
 	g_autofree char *item_link = g_strconcat(json_text_at(context, "study.address"), "/items/", NULL);
 	g_autoptr(GError) refusal = NULL;
-	const Outputs *results = export_results(export, item_link, &refusal);
+	g_auto(GStrv) result_files = NULL;
+	g_autoptr(GString) body = export_report_body(export, item_link, &result_files, &refusal);
 
-	json_set(context, "report", results != NULL ? report_body(results) : NULL);
+	json_set(context, "report", body != NULL ? cJSON_CreateRaw(body->str) : NULL);
 	json_set_text(context, "refusal", refusal != NULL ? refusal->message : NULL);
 	cJSON_AddRawToObject(context, "style", report_style());
-	list_files(context, "data_files", export_data(export));
-	list_files(context, "result_files", results);
+	json_set(context, "data_files", names_of(export_data(export)));
+	json_set(context, "result_files", json_from_texts((const char *const *)result_files));
 
 	Response *response = console_page(request, "results.html", context);
 	allow_report_style(response);

@@ -1,6 +1,6 @@
 #include "study/results/agreement.h"
 
-#include "analysis/summary/summary.h"
+#include "analysis/results/results.h"
 #include "base/json_path.h"
 #include "study/results/study_ratings.h"
 
@@ -23,29 +23,37 @@ static GAsyncQueue *queue; /* of FitState */
 static GThread *thread;
 static FitState stop_request;
 
-/* Without a summary, every figure is null. */
+/* Without progress, every figure is null. */
 static cJSON *
-result_new(const cJSON *summary, const char *reason)
+result_new(const Progress *progress, const char *reason)
 {
-	static const char *const FIGURES[][2] = {
-		{ "ratings", "faulty.counts.ratings" },
-		{ "icc_single", "faulty.reml.icc_single" },
-		{ "icc_single_lower", "faulty.reml.icc_single_lower" },
-		{ "icc_single_upper", "faulty.reml.icc_single_upper" },
-		{ "icc_average", "faulty.reml.icc_average" },
-		{ "icc_average_lower", "faulty.reml.icc_average_lower" },
-		{ "icc_average_upper", "faulty.reml.icc_average_upper" },
-		{ "target_icc", "size.target_icc" },
-		{ "reached", "size.reached" },
-		{ "more_raters", "size.needed.more_raters" },
-		{ "more_raters_lower", "size.needed_at_upper.more_raters" },
-		{ "more_raters_upper", "size.needed_at_lower.more_raters" },
+	const Progress *known = progress != NULL ? progress : &(Progress){ 0 };
+	const RatersNeeded *needed = &known->raters_needed;
+	const struct {
+		const char *key;
+		double value;
+	} figures[] = {
+		{ "ratings", known->faulty.ratings },
+		{ "icc_single", known->faulty.single.value },
+		{ "icc_single_lower", known->faulty.single.lower },
+		{ "icc_single_upper", known->faulty.single.upper },
+		{ "icc_average", known->faulty.average.value },
+		{ "icc_average_lower", known->faulty.average.lower },
+		{ "icc_average_upper", known->faulty.average.upper },
+		{ "target_icc", needed->target },
+		{ "more_raters", needed->as_estimated.more_raters },
+		{ "more_raters_lower", needed->at_upper.more_raters },
+		{ "more_raters_upper", needed->at_lower.more_raters },
 	};
 	cJSON *result = cJSON_CreateObject();
 
-	for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++)
-		json_set(result, FIGURES[i][0], cJSON_Duplicate(json_at(summary, FIGURES[i][1]), false));
-	json_set_text(result, "reason", summary != NULL ? json_reason_at(summary, "size.needed") : reason);
+	for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+		json_set(result, figures[i].key,
+		         progress != NULL && isfinite(figures[i].value) ? cJSON_CreateNumber(figures[i].value)
+		                                                        : NULL);
+	json_set(result, "reached",
+	         needed->reached != FINDING_UNKNOWN ? cJSON_CreateBool(needed->reached == FINDING_YES) : NULL);
+	json_set_text(result, "reason", progress != NULL ? needed->as_estimated.reason : reason);
 	return result;
 }
 
@@ -57,8 +65,11 @@ fit(Db *db, const Study *study, GError **error)
 		return NULL;
 
 	g_autoptr(GError) refusal = NULL;
-	g_autoptr(cJSON) summary = summary_progress_new(ratings, study->settings->analysis, &refusal);
-	return result_new(summary, refusal != NULL ? refusal->message : NULL);
+	Progress progress;
+
+	if (!results_progress(ratings, study->settings->analysis, &progress, &refusal))
+		return result_new(NULL, refusal->message);
+	return result_new(&progress, NULL);
 }
 
 /* A fit that the database failed leaves the last one in place, so that the next caller tries again. */

@@ -1,5 +1,7 @@
 #include "study/results/export.h"
 
+#include "analysis/input/ratings_table.h"
+#include "analysis/input/survey_table.h"
 #include "analysis/report/report.h"
 #include "base/zip.h"
 #include "study/activity_log.h"
@@ -14,10 +16,9 @@ struct Export {
 	GStrv notes;
 
 	GMutex lock; /* over what follows, which is made on first use */
-	AnalysisRequest request;
-	Analysis *analysis;
-	Outputs *results;
-	Outputs *linked_results;
+	Ratings *ratings;
+	Results *results;
+	Outputs *files;
 };
 
 static GMutex cache_lock;
@@ -28,9 +29,9 @@ export_clear(void *data)
 {
 	Export *export = data;
 
-	g_clear_pointer(&export->linked_results, outputs_free);
-	g_clear_pointer(&export->results, outputs_free);
-	g_clear_pointer(&export->analysis, analysis_free);
+	g_clear_pointer(&export->files, outputs_free);
+	g_clear_pointer(&export->results, results_free);
+	g_clear_pointer(&export->ratings, ratings_free);
 	g_mutex_clear(&export->lock);
 	g_strfreev(export->notes);
 	g_clear_pointer(&export->data, outputs_free);
@@ -54,14 +55,6 @@ export_read(Db *db, Study *study, int64_t progress, GError **error)
 	if ((export->data = export_data_read(db, study, error)) == NULL ||
 	    (export->notes = export_notes_read(db, study, error)) == NULL)
 		return NULL;
-	export->request = (AnalysisRequest){
-		.ratings = outputs_find(export->data, "ratings.csv"),
-		.survey = outputs_find(export->data, "survey.csv"),
-		.settings = study->settings->analysis,
-		.title = study->name,
-		.notes = (const char *const *)export->notes,
-		.simulated = study->simulation != NULL,
-	};
 	return g_steal_pointer(&export);
 }
 
@@ -105,19 +98,48 @@ export_data(const Export *export)
 	return export->data;
 }
 
+/* Under the export's lock. */
+static bool
+analyse(Export *export, Report *report, GError **error)
+{
+	const AnalysisSettings *settings = export->study->settings->analysis;
+
+	if (export->ratings == NULL)
+		export->ratings =
+		    ratings_read("ratings.csv", outputs_find(export->data, "ratings.csv"),
+		                 &(RatingsLayout){ .exclude_unfinished = settings->exclude_unfinished }, NULL, error);
+	if (export->ratings != NULL && export->results == NULL) {
+		g_autoptr(Survey) survey = survey_read("survey.csv", outputs_find(export->data, "survey.csv"), NULL);
+
+		export->ratings->simulated = export->study->simulation != NULL;
+		export->results = results_new(export->ratings, survey, settings, error);
+	}
+	*report = (Report){ export->results, export->study->name, (const char *const *)export->notes,
+		                .is_export = true };
+	return export->results != NULL;
+}
+
 const Outputs *
-export_results(Export *export, const char *item_link, GError **error)
+export_results(Export *export, GError **error)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&export->lock);
-	Outputs **results = item_link != NULL ? &export->linked_results : &export->results;
+	Report report;
 
-	if (export->analysis == NULL && (export->analysis = analysis_run(&export->request, error)) == NULL)
+	if (export->files == NULL && analyse(export, &report, error))
+		export->files = report_files(&report);
+	return export->files;
+}
+
+GString *
+export_report_body(Export *export, const char *item_link, GStrv *file_names, GError **error)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&export->lock);
+	Report report;
+
+	if (!analyse(export, &report, error))
 		return NULL;
-	if (*results == NULL) {
-		export->request.item_link = item_link;
-		*results = analysis_files(export->analysis);
-	}
-	return *results;
+	report.item_link = item_link;
+	return report_body(&report, file_names);
 }
 
 GBytes *
@@ -128,7 +150,7 @@ export_file(Db *db, const Study *study, const char *name, GError **error)
 		return NULL;
 
 	const Outputs *files =
-	    outputs_find(export->data, name) != NULL ? export->data : export_results(export, NULL, error);
+	    outputs_find(export->data, name) != NULL ? export->data : export_results(export, error);
 	if (files == NULL)
 		return NULL;
 
@@ -156,7 +178,7 @@ static bool
 add_results_to_zip(Zip *zip, Export *export, GError **error)
 {
 	g_autoptr(GError) reason = NULL;
-	const Outputs *results = export_results(export, NULL, &reason);
+	const Outputs *results = export_results(export, &reason);
 
 	if (reason == NULL)
 		return add_to_zip(zip, results, error);
@@ -185,7 +207,7 @@ export_folder(Db *db, const Study *study, const char *folder, GError **error)
 	    !activity_log_add(db, study->id, error, "exported everything to a folder"))
 		return false;
 
-	const Outputs *results = export_results(export, NULL, error);
+	const Outputs *results = export_results(export, error);
 	if (results != NULL && outputs_write(results, folder, error))
 		return true;
 	g_prefix_error(error, "The ratings are in %s, but their analysis is not: ", folder);

@@ -26,8 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_unref)
 
 const Outputs *export_data(const Export *export);
 
-/*
- * The analysis's files. With `item_link` (see AnalysisRequest), the report links its items. Every call that
- * gives one must give the same.
- */
-const Outputs *export_results(Export *export, const char *item_link, GError **error);
+/* The analysis's files. */
+const Outputs *export_results(Export *export, GError **error);
+
+/* As report_body(), with each item's name linked to `item_link` and the name. */
+GString *export_report_body(Export *export, const char *item_link, GStrv *file_names, GError **error);

@@ -7,5 +7,5 @@
 /* The tables, settings and texts. No token or completion code is in them. */
 Outputs *export_data_read(Db *db, const Study *study, GError **error);
 
-/* What a reader of the report must know of the study: sentences for AnalysisRequest.notes. */
+/* What a reader of the report must know of the study: sentences for Report.notes. */
 GStrv export_notes_read(Db *db, const Study *study, GError **error);

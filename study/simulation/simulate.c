@@ -1,7 +1,7 @@
 #include "study/simulation/simulate.h"
 
+#include "analysis/results/results.h"
 #include "analysis/simulation.h"
-#include "analysis/summary/summary.h"
 #include "base/json_path.h"
 #include "base/render/template.h"
 #include "base/text.h"
@@ -64,37 +64,31 @@ plan_new(const Study *original, const SimulationOrder *order, GError **error)
 }
 
 static void
-add_width(cJSON *precision, const char *key, const cJSON *summary, const char *lower, const char *upper)
+add_width(cJSON *precision, const char *key, Interval interval)
 {
-	double half = (json_number_at(summary, upper) - json_number_at(summary, lower)) / 2;
+	double half = (interval.upper - interval.lower) / 2;
 
 	json_set(precision, key, isfinite(half) ? cJSON_CreateNumber(half) : NULL);
 }
 
 /* The report's main comparison, if it is the one that the shift bears on. */
-static const cJSON *
-against_real(const cJSON *summary)
+static const Comparison *
+against_real(const Results *results)
 {
-	const cJSON *first = json_at(summary, "comparisons.0");
-
-	return g_str_equal(json_text_at(first, "b"), origin_name(ORIGIN_REAL)) && json_is_true(first, "main")
-	           ? first
-	           : NULL;
+	return results->main != NULL && dataset_is_of_seeded(results->data) ? &results->main->test : NULL;
 }
 
 /* Half the width of the 95% intervals. */
 static void
-add_precision(cJSON *plan, const cJSON *summary)
+add_precision(cJSON *plan, const Results *results)
 {
 	cJSON *precision = cJSON_AddObjectToObject(plan, "precision");
-	const cJSON *main = against_real(summary);
-	const cJSON *contrast = json_get(main, json_text_at(main, "headline"));
-	const cJSON *reml = json_at(summary, "faulty.reml");
+	const Comparison *main = against_real(results);
 
-	add_width(precision, "icc_single", reml, "icc_single_lower", "icc_single_upper");
-	add_width(precision, "icc_average", reml, "icc_average_lower", "icc_average_upper");
-	add_width(precision, "mean", contrast, "mean.lower", "mean.upper");
-	add_width(precision, "severe", contrast, "severe.lower", "severe.upper");
+	add_width(precision, "icc_single", results->faulty.single);
+	add_width(precision, "icc_average", results->faulty.average);
+	add_width(precision, "mean", estimate_interval(main != NULL ? main->mean : estimate_undefined(NULL)));
+	add_width(precision, "severe", estimate_interval(main != NULL ? main->severe : estimate_undefined(NULL)));
 }
 
 /* With the plan's shift, and with none. */
@@ -138,11 +132,11 @@ generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError *
 	simulation_generate(&model, ratings, random);
 
 	g_autoptr(Ratings) analysed = simulated_raters_analysed(copy, raters, ratings, error);
-	g_autoptr(cJSON) summary = analysed != NULL ? summary_new(analysed, NULL, settings, error) : NULL;
-	if (summary == NULL)
+	g_autoptr(Results) results = analysed != NULL ? results_new(analysed, NULL, settings, error) : NULL;
+	if (results == NULL)
 		return false;
-	add_precision(plan, summary);
-	if (against_real(summary) == NULL)
+	add_precision(plan, results);
+	if (against_real(results) == NULL)
 		cJSON_AddNullToObject(plan, "power");
 	else if (!add_power(plan, &model, analysed, settings, random, error))
 		return false;

@@ -80,10 +80,10 @@ summarize(const Ratings *ratings, const Survey *survey, const char *settings_tex
 	g_autoptr(GError) error = NULL;
 
 	g_assert_true(settings_text == NULL || analysis_settings_parse(settings, settings_text, NULL));
-	cJSON *summary = summary_new(ratings, survey, settings, &error);
+	g_autoptr(Results) results = results_new(ratings, survey, settings, &error);
 
 	g_assert_no_error(error);
-	return summary;
+	return summary_of(results);
 }
 
 const cJSON *

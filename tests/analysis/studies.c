@@ -104,16 +104,17 @@ rater_new(const StudyDesign *design, GRand *random)
 	return rater;
 }
 
+/* `luck` is a standard normal random number. */
 static int
-rating_of(const StudyDesign *design, const Item *item, const Rater *rater, GRand *random)
+rating_of(const StudyDesign *design, const Item *item, const Rater *rater, double luck)
 {
-	double felt = item->severity + rater->bias + rater->leaning * (item->is_seeded - 0.5) +
-	              rater->noise * simulation_normal(random);
+	double felt =
+	    item->severity + rater->bias + rater->leaning * (item->is_seeded - 0.5) + rater->noise * luck;
 	double first_cut = normal_quantile(or_else(design->zeros, 0.15));
 	double step = fmax(0.3, (1.3 - first_cut) / 3.4);
 
 	if (rater->is_careless)
-		return g_rand_int_range(random, 0, 5);
+		return floor(5 * normal_below(luck));
 	return CLAMP(floor((felt - first_cut) / step) + 1, 0, 4);
 }
 
@@ -149,8 +150,9 @@ rate_item(RatingsBuilder *builder, const StudyDesign *design, guint number, cons
 			continue;
 		bool is_skipped =
 		    g_rand_double(random) < (item->is_seeded ? design->seeded_skips : design->real_skips);
-		ratings_builder_add(builder, rater, number,
-		                    is_skipped ? NAN : rating_of(design, item, &raters[rater], random), 0);
+		ratings_builder_add(
+		    builder, rater, number,
+		    is_skipped ? NAN : rating_of(design, item, &raters[rater], simulation_normal(random)), 0);
 	}
 }
 
@@ -216,6 +218,7 @@ study_design_truth(const StudyDesign *design)
 		Item item = place_item(design, round % design->items);
 		double family_effect = item_effect(design, random), own_effect = item_effect(design, random);
 		Rater raters[] = { rater_new(design, random), rater_new(design, random) };
+		double luck[] = { simulation_normal(random), simulation_normal(random) };
 		bool is_seeded = item.is_seeded;
 		int ratings[2][2]; /* as real and as seeded, by each rater */
 
@@ -223,7 +226,7 @@ study_design_truth(const StudyDesign *design)
 			item.is_seeded = origin;
 			item.severity = severity_of(design, &item, family_effect, own_effect);
 			for (int i = 0; i < 2; i++)
-				ratings[origin][i] = rating_of(design, &item, &raters[i], random);
+				ratings[origin][i] = rating_of(design, &item, &raters[i], luck[i]);
 		}
 		products += ratings[is_seeded][0] * ratings[is_seeded][1];
 		for (int i = 0; i < 2; i++) {

@@ -20,20 +20,21 @@ typedef struct {
 	double mix;                      /* the first has this many times the seeded faults of the last */
 	guint family_size;               /* of seeded faults; families carry 40% of the items' variance */
 	guint real_family_size;
-	bool shared_families;  /* families of `family_size` hold both origins */
 	double largest_family; /* the share of the seeded faults that one family holds */
 	double family_share;   /* in place of those 40% */
 
 	double zeros;          /* the share of ratings at level 0; 0.15 by default */
-	bool skewed;           /* the items' severities have a long tail upwards */
 	double careless;       /* the share of raters who guess */
 	double drop_out;       /* the share of raters who stop part of the way */
-	bool separate_raters;  /* each rater sees one origin */
 	double rater_leanings; /* the SD of how much harsher a rater is on seeded faults, before the cut */
 
 	double shift;       /* of the seeded faults, in SDs of a rating before the cut */
 	double shift_range; /* it differs by this much between the first and the last application */
 	double spread;      /* the seeded faults' SD over the real ones' */
+
+	bool shared_families; /* families of `family_size` hold both origins */
+	bool skewed;          /* the items' severities have a long tail upwards */
+	bool separate_raters; /* each rater sees one origin */
 } StudyDesign;
 
 /*

@@ -1,8 +1,6 @@
 #include "analysis/report/charts/figures.h"
 
-#include "analysis/report/tables/result_rows.h"
-
-#include <math.h>
+#include "analysis/report/rating_precision.h"
 
 #define MOST_ROWS 40
 #define MOST_CURVES 6
@@ -12,25 +10,25 @@
 typedef struct {
 	GArray *rows; /* Bar or ForestRow */
 	GPtrArray *labels;
-} Rows;
+} ChartRows;
 
-static Rows
-rows_new(size_t size)
+static ChartRows
+chart_rows_new(size_t size)
 {
-	return (Rows){ g_array_new(false, false, size), g_ptr_array_new_with_free_func(g_free) };
+	return (ChartRows){ g_array_new(false, false, size), g_ptr_array_new_with_free_func(g_free) };
 }
 
 static void
-rows_clear(Rows *rows)
+chart_rows_clear(ChartRows *rows)
 {
 	g_array_unref(rows->rows);
 	g_ptr_array_unref(rows->labels);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, rows_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChartRows, chart_rows_clear)
 
 static const char *
-keep(Rows *rows, char *label)
+keep(ChartRows *rows, char *label)
 {
 	g_ptr_array_add(rows->labels, label);
 	return label;
@@ -38,42 +36,36 @@ keep(Rows *rows, char *label)
 
 /* Says so when rows had to be left out. */
 static const char *
-x_label_of(Rows *rows, const char *label)
+x_label_of(ChartRows *rows, const char *label)
 {
 	if (rows->rows->len <= MOST_ROWS)
 		return label;
 	return keep(rows, g_strdup_printf("%s (%d of %u rows)", label, MOST_ROWS, rows->rows->len));
 }
 
-/* `amounts` is a list of shares or counts, from level 0. */
 static void
-add_bar(Rows *bars, const char *label, const cJSON *amounts, double count, const char *unit)
+add_bar(ChartRows *bars, const Dataset *data, const char *label, const double *shares, double count,
+        const char *unit)
 {
 	g_autofree char *digits = number_format(count, FORMAT_COUNT);
 	Bar bar = { label, keep(bars, g_strdup_printf("%s %s%s", digits, unit, count == 1 ? "" : "s")) };
-	int levels = MIN(cJSON_GetArraySize(amounts), MOST_BAR_PARTS);
-	double total = 0;
 
-	for (int level = 0; level < levels; level++)
-		total += bar.shares[level] = cJSON_GetNumberValue(cJSON_GetArrayItem(amounts, level));
-	for (int level = 0; level < levels; level++)
-		bar.shares[level] /= total;
-	if (total > 0)
-		g_array_append_val(bars->rows, bar);
+	memcpy(bar.shares, shares, MIN(data->level_count, MOST_BAR_PARTS) * sizeof *shares);
+	g_array_append_val(bars->rows, bar);
 }
 
 static GString *
-draw_bars(const cJSON *view, ChartText *text, Rows *bars)
+draw_bars(const Dataset *data, ChartText *text, ChartRows *bars)
 {
 	const char *meanings[] = { "0 no fault",  "1 would come back", "2 probably would",
 		                       "3 would not", "4 would complain",  NULL };
 	const char *numbers[] = { "Level 0", "Level 1", "Level 2", "Level 3", "Level 4", NULL };
-	bool is_our_scale = json_is_true(view, "of_faults") && json_at(view, "settings.levels") == NULL;
+	bool is_our_scale = dataset_is_of_faults(data) && !data->settings->levels_named;
 	const char **parts = is_our_scale ? meanings : numbers;
 
 	if (bars->rows->len == 0)
 		return NULL;
-	if (json_number_at(view, "scale.levels") == 4) {
+	if (data->settings->merge_top_levels) {
 		parts[3] = is_our_scale ? "3 and 4 would not, or would complain" : "Levels 3 and 4";
 		parts[4] = NULL;
 	}
@@ -82,62 +74,65 @@ draw_bars(const cJSON *view, ChartText *text, Rows *bars)
 }
 
 static GString *
-draw_groups(const cJSON *view, ChartText *text, GatherRows *gather, const cJSON *survey)
+draw_groups(const Results *results, ChartText *text, ChartRows *bars, Controls controls)
 {
-	g_auto(Rows) bars = rows_new(sizeof(Bar));
-	g_autoptr(cJSON) groups = cJSON_CreateArray();
-	const cJSON *group;
+	g_autoptr(GPtrArray) groups = results_groups(results, controls);
 
-	gather(view, groups);
-	add_bar(&bars, "developers’ reports", json_at(survey, "shares"), json_number_at(survey, "respondents"),
+	for (guint i = 0; i < groups->len; i++) {
+		const GroupSummary *summary = groups->pdata[i];
+
+		if (summary->why_no_shares == NULL)
+			add_bar(bars, results->data, summary->group.name, summary->shares, summary->group.count, "item");
+	}
+	return draw_bars(results->data, text, bars);
+}
+
+static GString *
+draw_levels(const Results *results, ChartText *text)
+{
+	g_auto(ChartRows) bars = chart_rows_new(sizeof(Bar));
+
+	return draw_groups(results, text, &bars, WITH_CONTROLS);
+}
+
+static GString *
+draw_survey(const Results *results, ChartText *text)
+{
+	g_auto(ChartRows) bars = chart_rows_new(sizeof(Bar));
+
+	if (results->survey.reason != NULL)
+		return NULL;
+	add_bar(&bars, results->data, "developers’ reports", results->survey.shares, results->survey.respondents,
 	        "respondent");
-	cJSON_ArrayForEach(group, groups)
-		add_bar(&bars, json_text_at(group, "origin"), json_at(group, "shares"),
-		        json_number_at(group, "items"), "item");
-	return draw_bars(view, text, &bars);
+	return draw_groups(results, text, &bars, WITHOUT_CONTROLS);
 }
 
 static GString *
-draw_levels(const cJSON *view, ChartText *text)
+draw_disputed(const Results *results, ChartText *text)
 {
-	return draw_groups(view, text, rows_of_groups, NULL);
+	g_auto(ChartRows) bars = chart_rows_new(sizeof(Bar));
+
+	for (guint i = 0; results->data->level_count > 0 && i < results->items.disputed.count; i++) {
+		const ItemScore *item = results->items.disputed.at[i];
+		double shares[MOST_LEVELS];
+
+		for (guint level = 0; level < MOST_LEVELS; level++)
+			shares[level] = (double)item->level_counts[level] / item->ratings;
+		add_bar(&bars, results->data, item->item->name, shares, item->ratings, "rating");
+	}
+	return draw_bars(results->data, text, &bars);
 }
-
-static GString *
-draw_survey(const cJSON *view, ChartText *text)
-{
-	return json_at(view, "survey.shares") != NULL
-	           ? draw_groups(view, text, rows_of_faulty_groups, json_at(view, "survey"))
-	           : NULL;
-}
-
-static GString *
-draw_disputed(const cJSON *view, ChartText *text)
-{
-	g_auto(Rows) bars = rows_new(sizeof(Bar));
-	const cJSON *item;
-
-	cJSON_ArrayForEach(item, json_at(view, "items.disputed"))
-		add_bar(&bars, json_text_at(item, "item"), json_at(item, "counts"), json_number_at(item, "ratings"),
-		        "rating");
-	return draw_bars(view, text, &bars);
-}
-
-/* The paths of an estimate and its limits. */
-typedef const char *const Interval[3];
 
 static void
-add_estimate(Rows *rows, const char *label, const cJSON *of, Interval paths, bool is_summary)
+add_estimate(ChartRows *rows, const char *label, Interval estimate, bool is_summary)
 {
-	ForestRow row = { label, json_number_at(of, paths[0]), json_number_at(of, paths[1]),
-		              json_number_at(of, paths[2]), is_summary };
-
-	if (isfinite(row.estimate))
-		g_array_append_val(rows->rows, row);
+	if (isfinite(estimate.value))
+		g_array_append_vals(
+		    rows->rows, &(ForestRow){ label, estimate.value, estimate.lower, estimate.upper, is_summary }, 1);
 }
 
 static GString *
-draw_forest(ChartText *text, Rows *rows, const char *x_label, double margin, Precision precision)
+draw_forest(ChartText *text, ChartRows *rows, const char *x_label, double margin, Precision precision)
 {
 	guint count = MIN(rows->rows->len, MOST_ROWS);
 
@@ -148,80 +143,81 @@ draw_forest(ChartText *text, Rows *rows, const char *x_label, double margin, Pre
 }
 
 static GString *
-draw_agreement(const cJSON *view, ChartText *text)
+draw_agreement(const Results *results, ChartText *text)
 {
-	static Interval SINGLE = { "reml.icc_single", "reml.icc_single_lower", "reml.icc_single_upper" };
-	static Interval AVERAGE = { "reml.icc_average", "reml.icc_average_lower", "reml.icc_average_upper" };
-	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
+	g_auto(ChartRows) rows = chart_rows_new(sizeof(ForestRow));
 
-	add_estimate(&rows, "One rating, ICC(A,1)", json_at(view, "faulty"), SINGLE, true);
-	if (json_is_true(view, "has_controls"))
-		add_estimate(&rows, "with the controls", view, SINGLE, false);
-	add_estimate(&rows, "An item’s mean, ICC(A,k)", json_at(view, "faulty"), AVERAGE, true);
-	if (json_is_true(view, "has_controls"))
-		add_estimate(&rows, "with the controls", view, AVERAGE, false);
-	return draw_forest(text, &rows, "Intraclass correlation", 0, (Precision){ FORMAT_THREE });
+	add_estimate(&rows, "One rating, ICC(A,1)", results->faulty.single, true);
+	if (results->data->controls != NULL)
+		add_estimate(&rows, "with the controls", results->all.single, false);
+	add_estimate(&rows, "An item’s mean, ICC(A,k)", results->faulty.average, true);
+	if (results->data->controls != NULL)
+		add_estimate(&rows, "with the controls", results->all.average, false);
+	return draw_forest(text, &rows, "Intraclass correlation", 0, AS(FORMAT_THREE));
 }
 
-static const cJSON *
-main_comparison_within(const cJSON *application)
+static Interval
+mean_difference(const Pair *pair)
 {
-	const cJSON *first = json_at(application, "comparisons.0");
+	return estimate_interval(pair->test.mean);
+}
 
-	return json_is_true(first, "main") ? first : NULL;
+static Interval
+severe_difference(const Pair *pair)
+{
+	return estimate_interval90(pair->test.severe);
 }
 
 static GString *
-draw_by_application(const cJSON *view, ChartText *text, const char *measure, Interval paths, double margin,
-                    Precision precision)
+draw_by_application(const Results *results, ChartText *text, const char *measure,
+                    Interval (*difference)(const Pair *), double margin, Precision precision)
 {
-	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
-	const cJSON *application;
+	g_auto(ChartRows) rows = chart_rows_new(sizeof(ForestRow));
+	const Applications *applications = &results->applications;
+	const Pair *main = results->main;
 
-	add_estimate(&rows, "Pooled", json_at(view, "main.pooled"), paths, true);
-	if (json_at(view, "applications.0") != NULL)
-		add_estimate(&rows, "Adjusted for application", json_at(view, "main.adjusted"), paths, true);
-	cJSON_ArrayForEach(application, json_at(view, "applications"))
-		add_estimate(&rows, json_text_at(application, "application"),
-		             json_at(main_comparison_within(application), "pooled"), paths, false);
+	if (main == NULL)
+		return NULL;
+	add_estimate(&rows, applications->count > 0 ? "Within all applications" : "All items", difference(main),
+	             true);
+	for (guint i = 0; i < applications->count; i++) {
+		if (pairs_main(applications->at[i].pairs) != NULL)
+			add_estimate(&rows, applications->at[i].name, difference(pairs_main(applications->at[i].pairs)),
+			             false);
+	}
+	const char *label =
+	    keep(&rows, g_strdup_printf("%s: %s minus %s", measure, main->test.a.name, main->test.b.name));
 
-	const char *label = keep(&rows, g_strdup_printf("%s: %s minus %s", measure, json_text_at(view, "main.a"),
-	                                                json_text_at(view, "main.b")));
 	return draw_forest(text, &rows, label, margin, precision);
 }
 
 static GString *
-draw_mean_differences(const cJSON *view, ChartText *text)
+draw_mean_differences(const Results *results, ChartText *text)
 {
-	return draw_by_application(
-	    view, text, "Mean rating", (Interval){ "mean.value", "mean.lower", "mean.upper" },
-	    json_number_at(view, "settings.mean_margin"), precision_of(view, UNIT_RATING, FORMAT_TWO));
+	return draw_by_application(results, text, "Mean rating", mean_difference, results->data->mean_margin,
+	                           precision_of_ratings(results->data));
 }
 
 static GString *
-draw_severe_differences(const cJSON *view, ChartText *text)
+draw_severe_differences(const Results *results, ChartText *text)
 {
-	return draw_by_application(view, text, "Severe share in percentage points",
-	                           (Interval){ "severe.value", "severe.lower90", "severe.upper90" },
-	                           json_number_at(view, "settings.share_margin"), (Precision){ FORMAT_POINTS });
+	return draw_by_application(results, text, "Severe share in percentage points", severe_difference,
+	                           results->data->settings->share_margin, AS(FORMAT_POINTS));
 }
 
 static GString *
-draw_attributes(const cJSON *view, ChartText *text)
+draw_attributes(const Results *results, ChartText *text)
 {
-	g_auto(Rows) rows = rows_new(sizeof(ForestRow));
-	const cJSON *row;
+	g_auto(ChartRows) rows = chart_rows_new(sizeof(ForestRow));
 
-	cJSON_ArrayForEach(row, json_at(view, "attributes.ranked")) {
-		if (rows.rows->len < MOST_ATTRIBUTES)
-			add_estimate(&rows,
-			             keep(&rows, g_strdup_printf("%s: %s", json_text_at(row, "attribute"),
-			                                         json_text_at(row, "value"))),
-			             json_at(row, "difference"), (Interval){ "value", "lower", "upper" },
-			             json_is_true(row, "significant"));
+	for (guint i = 0; i < MIN(results->attributes.count, MOST_ATTRIBUTES); i++) {
+		const AttributeEffect *effect = &results->attributes.ranked[i];
+
+		add_estimate(&rows, keep(&rows, g_strdup_printf("%s: %s", effect->attribute, effect->value)),
+		             estimate_interval(effect->difference), effect->significant == FINDING_YES);
 	}
 	return draw_forest(text, &rows, "Mean rating, minus that of the other items", 0,
-	                   precision_of(view, UNIT_RATING, FORMAT_TWO));
+	                   precision_of_ratings(results->data));
 }
 
 static void
@@ -230,85 +226,62 @@ curve_clear(void *curve)
 	g_array_unref(((Curve *)curve)->points);
 }
 
-static GArray *
-curves_new(void)
+static Curve
+cumulative_curve(const Dataset *data, const Group *group)
 {
-	GArray *curves = g_array_new(false, false, sizeof(Curve));
+	g_autoptr(GArray) steps = group_cumulative_curve(data, group);
+	Curve curve = { group->name, g_array_new(false, false, sizeof(CurvePoint)) };
+
+	for (guint i = 0; i < steps->len; i++) {
+		CumulativePoint step = g_array_index(steps, CumulativePoint, i);
+
+		g_array_append_vals(curve.points, &(CurvePoint){ step.mean, step.share, NAN, NAN }, 1);
+	}
+	return curve;
+}
+
+/* Of too many groups, those of the first pair are drawn. */
+static GString *
+draw_cumulative(const Results *results, ChartText *text)
+{
+	g_autoptr(GArray) curves = g_array_new(false, false, sizeof(Curve));
+	g_autoptr(GPtrArray) groups = results_groups(results, WITHOUT_CONTROLS);
+	const Pair *first = results->pairs.at;
 
 	g_array_set_clear_func(curves, curve_clear);
-	return curves;
-}
+	for (guint i = 0; i < groups->len; i++) {
+		const Group *group = &((const GroupSummary *)groups->pdata[i])->group;
 
-static void
-add_curve(GArray *curves, const char *label, const cJSON *points, const char *x, const char *y)
-{
-	const cJSON *point;
+		if (group->count > 0 && (groups->len <= MOST_CURVES || group->name == first->test.a.name ||
+		                         group->name == first->test.b.name)) {
+			Curve curve = cumulative_curve(results->data, group);
 
-	if (cJSON_GetArraySize(points) == 0)
-		return;
-
-	Curve curve = { label, g_array_new(false, false, sizeof(CurvePoint)) };
-	bool has_band = true;
-	cJSON_ArrayForEach(point, points) {
-		CurvePoint added = { json_number_at(point, x), json_number_at(point, y),
-			                 json_number_at(point, "lower"), json_number_at(point, "upper") };
-
-		has_band &= isfinite(added.lower) && isfinite(added.upper);
-		g_array_append_val(curve.points, added);
+			g_array_append_val(curves, curve);
+		}
 	}
-	curve.band_label = has_band ? "95% confidence interval" : NULL;
-	g_array_append_val(curves, curve);
-}
-
-static GString *
-draw_cumulative(const cJSON *view, ChartText *text)
-{
-	g_autoptr(GArray) curves = curves_new();
-	g_autoptr(cJSON) groups = cJSON_CreateArray();
-	const cJSON *pair = json_at(view, "comparisons.0");
-	const cJSON *group;
-
-	rows_of_faulty_groups(view, groups);
-	bool has_space = cJSON_GetArraySize(groups) <= MOST_CURVES;
-	cJSON_ArrayForEach(group, groups) {
-		const char *origin = json_text_at(group, "origin");
-
-		if (has_space || g_str_equal(origin, json_text_at(pair, "a")) ||
-		    g_str_equal(origin, json_text_at(pair, "b")))
-			add_curve(curves, origin, json_at(group, "curve"), "mean", "share");
-	}
-	if (curves->len == 0)
-		return NULL;
-
-	g_autofree char *d = number_format(json_number_at(pair, "ks.d"), FORMAT_THREE);
-	g_autofree char *a = chart_shorten(json_text_at(pair, "a"), CHART_WIDTH / 6.0);
-	g_autofree char *b = chart_shorten(json_text_at(pair, "b"), CHART_WIDTH / 6.0);
-	g_autofree char *label = g_strdup_printf("D = %s, %s against %s", d, a, b);
-	double at = json_number_at(pair, "ks.at");
-	Landmark gap = { label, at, json_number_at(pair, "ks.share_a"), json_number_at(pair, "ks.share_b") };
-
 	text->x_label = "An item’s mean rating";
 	text->y_label = "Items at or below it";
-	return plot_curves(text, &(Curves){ (Curve *)curves->data, curves->len, true, &gap, isfinite(at) });
+	return curves->len > 0 ? plot_curves(text, &(Curves){ (Curve *)curves->data, curves->len, true }) : NULL;
 }
 
 static GString *
-draw_reliability(const cJSON *view, ChartText *text)
+draw_reliability(const Results *results, ChartText *text)
 {
-	g_autoptr(GArray) curves = curves_new();
+	const RatersNeeded *needed = &results->raters_needed;
+	g_autoptr(GArray) points = g_array_new(false, false, sizeof(CurvePoint));
+	double icc = results->faulty.average.value;
+	Landmark marks[] = { { "Target", NAN, needed->target, needed->target },
+		                 { "This study", results->faulty.raters, icc, icc } };
+	Curve curve = { "ICC(A,k)", points,
+		            isnan(results->faulty.single.lower) ? NULL : "95% confidence interval" };
 
-	add_curve(curves, "ICC(A,k)", json_at(view, "size.curve"), "raters", "icc");
-	if (curves->len == 0)
-		return NULL;
-
-	double target = json_number_at(view, "size.target_icc");
-	double raters = json_number_at(view, "size.raters");
-	double icc = json_number_at(view, "faulty.reml.icc_average");
-	Landmark marks[] = { { "Target", NAN, target, target }, { "This study", raters, icc, icc } };
-
+	for (const ReliabilityPoint *point = needed->curve; point < needed->curve + needed->curve_count; point++)
+		g_array_append_vals(
+		    points, &(CurvePoint){ point->raters, point->icc.value, point->icc.lower, point->icc.upper }, 1);
 	text->x_label = "Raters";
 	text->y_label = "Reliability of an item’s mean";
-	return plot_curves(text, &(Curves){ (Curve *)curves->data, 1, false, marks, G_N_ELEMENTS(marks) });
+	return points->len > 0 ? plot_curves(text, &(Curves){ &curve, 1, false, marks, G_N_ELEMENTS(marks) })
+	                       : NULL;
 }
 
 const Figure FIGURES[] = {
@@ -318,26 +291,25 @@ const Figure FIGURES[] = {
 	  draw_reliability },
 	{ "levels", "Ratings by origin", "Each item counts once, however many ratings it has.", draw_levels },
 	{ "cumulative", "Cumulative distributions of the items’ mean ratings",
-	  "A curve further to the right has higher ratings. The bar marks the largest gap, the Kolmogorov–Smirnov D.",
+	  "A curve further to the right has higher ratings. Means of fewer ratings spread more, so the tests do not rest on these curves.",
 	  draw_cumulative },
 	{ "forest", "Difference in mean rating, by application",
-	  "Lines are 95% confidence intervals. The band is the margin of equivalence.", draw_mean_differences },
+	  "Lines are 95% confidence intervals that allow for the number of tests. The band is the margin of equivalence.",
+	  draw_mean_differences },
 	{ "forest-severe", "Difference in the share of severe ratings, by application",
 	  "Lines are 90% confidence intervals. The band is the margin.", draw_severe_differences },
 	{ "survey", "Developers’ reports beside the ratings", "Each respondent and each item counts once.",
 	  draw_survey },
 	{ "attributes", "The attributes with the highest ratings",
-	  "Lines are 95% confidence intervals. Diamonds mark differences that stand after Holm’s correction.",
+	  "Lines are 95% confidence intervals that allow for the number of tests. Diamonds mark those that exclude 0.",
 	  draw_attributes },
 	{ "disputed", "Ratings of the most disputed items", "The most disputed comes first.", draw_disputed },
 	{ 0 },
 };
 
 GString *
-figure_draw(const Figure *figure, const cJSON *view)
+figure_draw(const Figure *figure, const Results *results)
 {
-	bool simulated = json_is_true(view, "simulated");
-
-	return figure->draw(view, &(ChartText){ figure->title, figure->caption,
-	                                        .stamp = simulated ? "Simulated ratings" : NULL });
+	return figure->draw(results, &(ChartText){ figure->title, figure->caption,
+	                                           .stamp = results->is_simulated ? "Simulated ratings" : NULL });
 }

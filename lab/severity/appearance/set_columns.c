@@ -1,11 +1,11 @@
 #include "lab/severity/appearance/set_columns.h"
 
 #include "analysis/math/numbers.h"
-#include "analysis/report/tables/column_macros.h"
 #include "base/fault_set/fault_set.h"
 #include "base/fault_set/set_source.h"
 #include "base/table/csv.h"
 #include "lab/oracles/oracle/mask.h"
+#include "lab/result/column_macros.h"
 #include "lab/severity/appearance/appearance.h"
 
 #define COLUMNS_PRINTED 100

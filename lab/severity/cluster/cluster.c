@@ -1,6 +1,6 @@
 #include "lab/severity/cluster/cluster.h"
 
-#include "analysis/report/tables/column_macros.h"
+#include "lab/result/column_macros.h"
 #include "lab/severity/cluster/dendrogram.h"
 #include "lab/severity/cluster/feature_selection.h"
 

@@ -1,7 +1,7 @@
 #include "lab/severity/model/predict.h"
 
 #include "analysis/math/numbers.h"
-#include "analysis/report/tables/column_macros.h"
+#include "lab/result/column_macros.h"
 
 #define ITEMS_PRINTED 200
 
@@ -71,7 +71,9 @@ describe(const SeverityModel *model, const GPtrArray *items, const Prediction *p
 	cJSON_AddItemToObject(json, "items", list);
 	result_add_chart(result, "levels", &text, plot_stacked_bars(&text, PARTS, &bar, 1));
 	result_add_table(result, &TABLE);
-	*csv = result_table_csv(&TABLE, json, list);
+
+	g_autoptr(ReportTable) table = result_table_fill(&TABLE, json);
+	*csv = report_table_csv(table);
 	return result;
 }
 

@@ -1,8 +1,8 @@
 #include "lab/severity/model/train.h"
 
 #include "analysis/math/distributions.h"
-#include "analysis/report/tables/column_macros.h"
 #include "base/text.h"
+#include "lab/result/column_macros.h"
 #include "lab/severity/model/held_out.h"
 
 #define MOST_ORIGINS 8

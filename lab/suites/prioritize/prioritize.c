@@ -1,7 +1,7 @@
 #include "lab/suites/prioritize/prioritize.h"
 
 #include "analysis/math/numbers.h"
-#include "analysis/report/tables/column_macros.h"
+#include "lab/result/column_macros.h"
 #include "lab/suites/fault_severities.h"
 #include "lab/suites/prioritize/fault_localization.h"
 

@@ -1,0 +1,235 @@
+#include "analysis/comparison/estimator.h"
+
+#include "analysis/math/distributions.h"
+
+/* How much each cautious assumption weighs against the data. */
+#define PRIOR_ITEMS 4    /* the items vary as the study's do */
+#define PRIOR_FAMILIES 2 /* relatives are exactly alike */
+
+#define RARE_ITEM 0.2 /* how far it lies from the rest, as a share of the ratings' range */
+
+/* The regression of one score. The arrays go by the index of Weights.items. */
+typedef struct {
+	const Weights *weights;
+	Score score;
+	double value;
+	double *fitted, *residuals;
+	double side_means[2], side_squares[2]; /* of the scores and of the weights, in a and in b */
+} Fit;
+
+static void
+fit_clear(Fit *fit)
+{
+	g_free(fit->fitted);
+	g_free(fit->residuals);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
+
+static Fit
+fit_new(const Weights *weights, Score score)
+{
+	Fit fit = { weights, score, 0, g_new0(double, weights->count), g_new0(double, weights->count) };
+	g_autofree double *stratum_means = g_new0(double, weights->stratum_count);
+	double *scores = fit.residuals;
+
+	for (guint i = 0; i < weights->count; i++) {
+		const WeightedItem *item = &weights->items[i];
+
+		scores[i] = dataset_item_score(weights->data, item->item, score);
+		fit.value += item->weight * (scores[i] - scores[0]); /* so that equal scores leave no rounding */
+		stratum_means[item->stratum] += scores[i] / weights->stratum_sizes[item->stratum];
+		fit.side_means[item->is_b] += fabs(item->weight) * scores[i];
+		fit.side_squares[item->is_b] += square(item->weight);
+	}
+	fit.value += weights->is_difference ? 0 : scores[0];
+	for (guint i = 0; i < weights->count; i++) {
+		const WeightedItem *item = &weights->items[i];
+
+		fit.fitted[i] = stratum_means[item->stratum] + item->weight * weights->information * fit.value;
+		fit.residuals[i] = scores[i] - fit.fitted[i];
+	}
+	return fit;
+}
+
+/* Sums over the families. */
+typedef struct {
+	double robust;         /* the CR2 variance */
+	double squares;        /* of the residuals */
+	double family_weights; /* the squares of the families' total weights */
+	double covariances;    /* each family's mean product of two relatives' residuals */
+	double variances;      /* and its mean squared residual */
+	guint with_relatives;
+} FamilySums;
+
+static FamilySums
+sum_families(const Fit *fit)
+{
+	const Weights *weights = fit->weights;
+	FamilySums sums = { 0 };
+
+	for (guint first = 0, size; first < weights->count; first += size) {
+		double corrected = 0, weight = 0, residuals = 0, squares = 0;
+
+		size = weights_family_end(weights, &weights->items[first]) - &weights->items[first];
+		for (guint i = first; i < first + size; i++) {
+			corrected += weights->items[i].corrected * fit->residuals[i];
+			weight += weights->items[i].weight;
+			residuals += fit->residuals[i];
+			squares += square(fit->residuals[i]);
+		}
+		sums.robust += square(corrected);
+		sums.squares += squares;
+		sums.family_weights += square(weight);
+		sums.covariances += size > 1 ? (square(residuals) - squares) / size / (size - 1) : 0;
+		sums.variances += size > 1 ? squares / size : 0;
+		sums.with_relatives += size > 1;
+	}
+	return sums;
+}
+
+/*
+ * No severe rating among a few items does not make their share exactly 0. So a share gains two hits and two
+ * misses (Agresti and Coull 1998), among as many independent ratings as the items are worth.
+ */
+static double
+unseen_share_variance(const Dataset *data, double items, double seen)
+{
+	double worth = items / data->clustering, share = (worth * seen + 2) / (worth + 4);
+
+	return data->clustering * (share * (1 - share) - seen * (1 - seen));
+}
+
+/* A few items may be alike by luck, and may lack the rare item that lies far from the rest. */
+static double
+unseen_rating_variance(const Dataset *data, double items, double variance)
+{
+	return fmax(0, data->item_variance - variance) * PRIOR_ITEMS / (items + PRIOR_ITEMS) +
+	       square(RARE_ITEM * (data->most - data->least)) / items;
+}
+
+/* What a group's items may hide of their variance. It fades as they get more. */
+static double
+unseen_variance(const Fit *fit, bool is_b, double variance)
+{
+	const Weights *weights = fit->weights;
+	double items = is_b ? weights->count_b : weights->count_a;
+
+	if (fit->score.kind == AS_SHARE)
+		return unseen_share_variance(weights->data, items, fit->side_means[is_b]);
+	return fit->score.kind == AS_RATING && !weights->is_of_controls
+	           ? unseen_rating_variance(weights->data, items, variance)
+	           : 0;
+}
+
+/*
+ * A robust variance is often too small by luck where a group has few families or skewed scores. So it has a
+ * floor: the variance if all items vary alike, and all relatives are equally correlated.
+ */
+static double
+variance_by_items(const Fit *fit)
+{
+	const Weights *weights = fit->weights;
+	FamilySums sums = sum_families(fit);
+	double variance = sums.squares / (weights->count - weights->stratum_count - weights->is_difference);
+	double seen = fmax(0, ratio(sums.covariances, sums.variances));
+	double correlation =
+	    (sums.with_relatives * seen + PRIOR_FAMILIES) / (sums.with_relatives + PRIOR_FAMILIES);
+	double pooled = variance * ((1 - correlation) * weights->squares + correlation * sums.family_weights);
+
+	for (int is_b = 0; is_b <= weights->is_difference; is_b++)
+		pooled += fit->side_squares[is_b] * unseen_variance(fit, is_b, variance);
+	return fmax(sums.robust, pooled);
+}
+
+/*
+ * Clustered by rater, less the single ratings' variance, which the items' part has counted. As far as every
+ * rater sees every item, the items' own effects cancel in a rater's sum, and are not taken off.
+ */
+static double
+variance_by_raters(const Fit *fit)
+{
+	const Weights *weights = fit->weights;
+	const Sample *sample = weights->data->sample;
+	g_autofree double *of_rater = g_new0(double, sample->rater_count);
+	double by_raters = 0, by_rows = 0;
+
+	for (guint i = 0; i < weights->count; i++) {
+		guint item = weights->items[i].item;
+		double size = sample_item_size(sample, item), row_weight = weights->items[i].weight / size;
+		double fitted = fit->fitted[i], item_residual = row_weight * fit->residuals[i], within = 0;
+
+		for (const Rating *row = sample->rows + sample->starts[item];
+		     row < sample->rows + sample->starts[item + 1]; row++) {
+			double residual = row_weight * (score_of(fit->score, row->value) - fitted);
+
+			of_rater[row->rater] += residual;
+			by_rows += square(residual);
+			within += square(residual - item_residual);
+		}
+		if (size > 1)
+			by_rows -= (square(size * item_residual) - within * size / (size - 1)) / weights->rater_count;
+	}
+	for (guint rater = 0; rater < sample->rater_count; rater++)
+		by_raters += square(of_rater[rater]) / (1 - weights->rater_leverages[rater]);
+	return fmax(0, by_raters - by_rows);
+}
+
+/* The raters' part can be small by luck too, so the design's df, for raters who vary as items do, is a
+ * ceiling. */
+static double
+degrees_of_freedom(const Weights *weights, double by_items, double by_raters)
+{
+	return fmin(combined_df(by_items, weights->family_df, by_raters, weights->rater_df),
+	            combined_df(weights->squares, weights->family_df, weights->rater_squares, weights->rater_df));
+}
+
+Estimate
+estimate_of(const Weights *weights, Score score)
+{
+	if (score.reason != NULL || weights->count == 0)
+		return estimate_undefined(weights->count == 0 ? weights->reason : score.reason);
+	const Dataset *data = weights->data;
+	g_auto(Fit) fit = fit_new(weights, score);
+	bool is_share = score.kind == AS_SHARE;
+	double floor = is_share ? 0 : data->floor, ceiling = is_share ? 1 : data->ceiling;
+	double rounding = 1e-12 * (is_share ? 1 : fmax(fabs(data->least), fabs(data->most)));
+	Estimate estimate = { .value = fabs(fit.value) > rounding ? fit.value : 0,
+		                  .se = NAN,
+		                  .df = NAN,
+		                  .floor = weights->is_difference ? floor - ceiling : floor,
+		                  .ceiling = weights->is_difference ? ceiling - floor : ceiling,
+		                  .reason = weights->reason };
+
+	if (estimate.reason != NULL)
+		return estimate;
+	double by_items = variance_by_items(&fit), by_raters = variance_by_raters(&fit);
+
+	if (sqrt(by_items + by_raters) <= rounding) {
+		estimate.se = 0;
+		estimate.reason = "The ratings do not vary here, so their error cannot be estimated.";
+		return estimate;
+	}
+	estimate.se = sqrt(by_items + by_raters);
+	estimate.df = degrees_of_freedom(weights, by_items, by_raters);
+	return estimate;
+}
+
+Sides
+estimate_sides(const Weights *weights, Score score)
+{
+	if (score.reason != NULL || weights->count == 0)
+		return (Sides){ NAN, NAN };
+	g_auto(Fit) fit = fit_new(weights, score);
+
+	return (Sides){ fit.side_means[0], fit.side_means[1] };
+}
+
+Estimate
+estimate_share_below(const Weights *weights, guint cut, double supposed)
+{
+	Estimate share = estimate_of(weights, score_below(weights->data, cut));
+	double seen = share.value * (1 - share.value), expected = supposed * (1 - supposed);
+
+	share.se = hypot(share.se, sqrt(weights->data->clustering * weights->squares * fmax(0, expected - seen)));
+	return share;
+}

@@ -1,0 +1,24 @@
+/*
+ * Means, shares and differences, with errors that allow for the items, their families and the raters all
+ * being samples. One method serves every design; docs/statistics.md gives its formulas and its error rates.
+ */
+#pragma once
+
+#include "analysis/comparison/estimate.h"
+#include "analysis/comparison/weights.h"
+
+/* Time O(the groups' ratings + all raters). */
+Estimate estimate_of(const Weights *weights, Score score);
+
+/* The two groups' own scores, in the same mix of strata. Their difference is estimate_of()'s. */
+typedef struct {
+	double a, b;
+} Sides;
+
+Sides estimate_sides(const Weights *weights, Score score);
+
+/*
+ * A group's share below a cut, for testing whether it is `supposed`. A share that is near 0 or 1 by luck
+ * comes with too small an error, so this has at least the error that the supposed share would have.
+ */
+Estimate estimate_share_below(const Weights *weights, guint cut, double supposed);

@@ -1,0 +1,6 @@
+/* The limits of size, checked before any slow work. docs/limits.md states them. */
+#pragma once
+
+#include "analysis/dataset.h"
+
+bool analysis_check_size(const Dataset *data, GError **error);

@@ -1,0 +1,107 @@
+
+# The main comparison. The item is the unit, and only applications that have both origins count.
+invisible(suppressMessages(loadNamespace("clubSandwich")))
+cuts <- c({{cuts}})
+rows <- faulty[!is.na(faulty$origin), ]
+rows$is_a <- as.numeric(rows$origin != {{b}})
+rows <- rows[ave(rows$is_a, rows$application, FUN = function(x) length(unique(x))) == 2, ]
+items <- rows[!duplicated(rows$item), ]
+of_row <- match(rows$item, items$item)
+size <- tabulate(of_row)
+by_item <- function(score) as.vector(tapply(score, of_row, mean))
+adjusted <- function(response) {
+  reformulate(c("is_a", if (length(unique(items$application)) > 1) "application"), response)
+}
+
+# The difference is a weighted sum of the items' scores.
+centred <- items$is_a - ave(items$is_a, items$application)
+weight <- centred / sum(centred^2)
+row_weight <- (weight / size)[of_row]
+rater_a <- tapply(pmax(row_weight, 0), rows$rater, sum)
+rater_b <- tapply(pmax(-row_weight, 0), rows$rater, sum)
+leverage <- pmax(rater_a, rater_b)
+rater_df <- max(1, sum(rater_a^2 + rater_b^2)^2 / sum((rater_a^2 + rater_b^2)^2 / (1 - leverage)))
+satterthwaite <- function(variances, df) sum(variances)^2 / sum(variances^2 / df)
+
+# What a small group may hide of the variance of its items' shares, or of their mean ratings.
+clustering <- local({
+  ratios <- sapply(cuts, function(cut) {
+    shares <- tapply(faulty$rating < cut, faulty$item, mean)
+    var(shares) / (mean(shares) * (1 - mean(shares)))
+  })
+  max(mean(1 / table(d$item)), if (all(is.nan(ratios))) 1 else min(1, max(ratios, na.rm = TRUE)))
+})
+unseen_of_share <- function(n, seen, variance) {
+  share <- (n / clustering * seen + 2) / (n / clustering + 4)
+  clustering * (share * (1 - share) - seen * (1 - seen))
+}
+usual_variance <- local({
+  known <- faulty[!is.na(faulty$origin), ]
+  means <- ave(known$rating, known$item)[!duplicated(known$item)]
+  cell <- paste(known$origin, known$application)[!duplicated(known$item)]
+  if (anyDuplicated(cell)) sum((means - ave(means, cell))^2) / sum(duplicated(cell)) else var(means)
+})
+unseen_of_rating <- function(n, seen, variance) {
+  max(0, usual_variance - variance) * 4 / (n + 4) + (0.2 * diff(range(d$rating)))^2 / n
+}
+
+# The variance if all items vary alike, and all relatives are equally correlated.
+pooled_variance <- function(fit, score, unseen) {
+  families <- Filter(function(e) length(e) > 1, split(resid(fit), items$relatives))
+  products <- sum(vapply(families, function(e) (sum(e)^2 - sum(e^2)) / length(e) / (length(e) - 1), 0))
+  seen <- max(0, products / sum(vapply(families, function(e) mean(e^2), 0)), na.rm = TRUE)
+  correlation <- (length(families) * seen + 2) / (length(families) + 2)
+  variance <- sum(resid(fit)^2) / df.residual(fit)
+  hidden <- sapply(list(weight > 0, weight < 0), function(side) {
+    sum(weight[side]^2) * unseen(sum(side), sum(abs(weight[side]) * score[side]), variance)
+  })
+  variance * ((1 - correlation) * sum(weight^2) + correlation * sum(tapply(weight, items$relatives, sum)^2)) + sum(hidden)
+}
+
+# Clustered by rater, less what the items' part has counted.
+rater_variance <- function(fit, row_score) {
+  residual <- row_weight * (row_score - fitted(fit)[of_row])
+  within <- tapply(residual, of_row, function(e) sum((e - mean(e))^2))
+  item_effects <- sum(((weight * resid(fit))^2 - within * size / (size - 1))[size > 1])
+  max(0, sum(tapply(residual, rows$rater, sum)^2 / (1 - leverage)) - sum(residual^2) + item_effects / length(leverage))
+}
+
+difference <- function(row_score, unseen) {
+  items$score <- by_item(row_score)
+  fit <- lm(adjusted("score"), items)
+  cr2 <- clubSandwich::coef_test(fit, vcov = "CR2", cluster = items$relatives, test = "Satterthwaite", coefs = "is_a")
+  variances <- c(max(cr2$SE^2, pooled_variance(fit, items$score, unseen)), rater_variance(fit, row_score))
+  by_design <- c(sum(weight^2), sum((rater_a - rater_b)^2 + 0.04 * (rater_a^2 + rater_b^2)))
+  df <- min(satterthwaite(variances, c(cr2$df, rater_df)), satterthwaite(by_design, c(cr2$df, rater_df)))
+  se <- sqrt(sum(variances))
+  c(value = coef(fit)[["is_a"]], se = se, df = df, p = 2 * pt(-abs(coef(fit)[["is_a"]]) / se, df))
+}
+
+# One test in three parts, which get 80%, 10% and 10% of the significance level.
+level <- difference(rows$rating, unseen_of_rating)
+spread <- difference(abs(rows$rating - mean(by_item(rows$rating))), function(...) 0)
+gaps <- sapply(cuts, function(cut) difference(rows$rating < cut, unseen_of_share))
+p <- pmin(1, c(level[["p"]] / 0.8, spread[["p"]] / 0.1, length(cuts) * min(gaps["p", ]) / 0.1))
+delayedAssign("severe", difference(rows$rating >= {{severe_from}}, unseen_of_share))
+show("Difference in mean", level[["value"]], {{mean}})
+show("  its standard error", level[["se"]], {{mean_se}})
+show("  its degrees of freedom", level[["df"]], {{mean_df}})
+show("  its p", p[1], {{mean_p}})
+show("Difference in spread, p", p[2], {{spread_p}})
+show("Kolmogorov-Smirnov D", max(abs(gaps["value", ])), {{d}})
+show("  its p", p[3], {{d_p}})
+show("The whole test's p", min(p), {{p}})
+show("Difference in severe share", severe[["value"]], {{severe}})
+show("  its standard error", severe[["se"]], {{severe_se}})
+
+# A check by another model, which does not take the levels for equally spaced. It should point the same way.
+if (length(unique(rows$rating)) <= 11 && requireNamespace("ordinal", quietly = TRUE)) {
+  cat("Fitting an ordinal mixed model as a check. With many ratings this takes minutes.\n")
+  effects <- c("(1 | item)", "(1 | rater)", if (anyDuplicated(items$relatives)) "(1 | relatives)")
+  rows$level <- factor(rows$rating, ordered = TRUE)
+  try({
+    model <- ordinal::clmm(update(adjusted("level"), reformulate(c(".", effects))), data = rows)
+    check <- coef(summary(model))["is_a", ]
+    cat(sprintf("ordinal::clmm: log odds %.3f, standard error %.3f, p %.3g\n", check[1], check[2], check[4]))
+  })
+}
