@@ -57,9 +57,9 @@ static void
 test_first_start_freezes(void)
 {
 	int id = new_open_study(3, "{}");
-	g_autoptr(Participant) pilot = new_pilot(id);
 	g_autoptr(Participant) first = new_consenting(id);
 
+	participant_free(new_pilot(id));
 	assert_commits(configure, id, "{ 'trials': 2 }");
 	assert_commits(item_set_scenario, id, "item-1", "You sign in.");
 	g_assert_cmpint(try_start(first, REWARD_NONE), ==, ADMISSION_GRANTED);
@@ -75,8 +75,8 @@ static void
 test_schema_freezes_too(void)
 {
 	int id = new_open_study(2, "{}");
-	g_autoptr(Participant) first = new_started(id, REWARD_NONE);
 
+	participant_free(new_started(id, REWARD_NONE));
 	g_assert_true(sql_is_refused("frozen", "UPDATE item SET origin = 'none' WHERE study_id = %d", id));
 	g_assert_true(sql_is_refused(
 	    "frozen", "UPDATE study SET settings = settings || '{\"trials\": 1}' WHERE id = %d", id));
@@ -89,7 +89,7 @@ test_later_changes_are_on_record(void)
 
 	assert_commits(study_open, id);
 
-	g_autoptr(Participant) first = new_started(id, REWARD_NONE);
+	participant_free(new_started(id, REWARD_NONE));
 	assert_commits(configure, id, "{ 'idle_minutes': 40 }");
 	assert_rows("(1,setting,idle_minutes,20,40)",
 	            "SELECT raters, kind, subject, before, after FROM amendment WHERE study_id = %d", id);
@@ -102,10 +102,10 @@ test_new_consent_is_a_new_version(void)
 
 	assert_commits(study_open, id);
 
-	g_autoptr(Participant) earlier = new_consenting(id);
+	participant_free(new_consenting(id));
 	assert_commits(configure, id, "{ 'consent': 'Second.' }");
 
-	g_autoptr(Participant) later = new_consenting(id);
+	participant_free(new_consenting(id));
 	assert_rows("(1,First.) (2,Second.)",
 	            "SELECT version, markdown FROM rater JOIN consent USING (study_id)"
 	            " WHERE study_id = %d AND version = consent_version ORDER BY id",

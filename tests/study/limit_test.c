@@ -7,7 +7,9 @@ static void
 test_finished_raters(void)
 {
 	int id = new_open_study(2, "{ 'close_at_raters': 2 }");
-	g_autoptr(Participant) first = new_finished(id, REWARD_NONE, 1);
+
+	participant_free(new_finished(id, REWARD_NONE, 1));
+
 	g_autoptr(Participant) second = new_started(id, REWARD_NONE);
 	g_autoptr(Participant) third = new_started(id, REWARD_NONE);
 

@@ -95,9 +95,9 @@ test_skipped_item_goes_to_the_next_rater(void)
 {
 	int id = new_open_study(2, "{ 'trials': 1, 'target_ratings': 1 }");
 	g_autoptr(Participant) skipper = new_started(id, REWARD_NONE);
-	g_autoptr(Participant) other = new_finished(id, REWARD_NONE, 2);
 	int skipped = skipper->rater->item->id;
 
+	participant_free(new_finished(id, REWARD_NONE, 2));
 	answer_trials(skipper, 1, NOT_GIVEN);
 
 	g_autoptr(Participant) next = new_started(id, REWARD_NONE);

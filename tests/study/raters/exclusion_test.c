@@ -7,8 +7,8 @@ test_moves_the_tallies_once(void)
 {
 	int id = new_open_study(2, "{}");
 	g_autoptr(Participant) first = new_finished(id, REWARD_NONE, 1);
-	g_autoptr(Participant) second = new_finished(id, REWARD_NONE, 2);
 
+	participant_free(new_finished(id, REWARD_NONE, 2));
 	for (int repeat = 0; repeat < 2; repeat++) {
 		assert_commits(roster_exclude, id, 1, " Careless ");
 		assert_tallies(id, "(1) (1)");

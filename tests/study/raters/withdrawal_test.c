@@ -18,10 +18,10 @@ static void
 test_erases_once(void)
 {
 	int id = new_open_study(2, "{}");
-	g_autoptr(Participant) staying = new_finished(id, REWARD_NONE, 1);
 	g_autoptr(Participant) leaving = new_finished(id, REWARD_NONE, 2);
 	g_autoptr(GError) error = NULL;
 
+	participant_free(new_finished(id, REWARD_NONE, 1));
 	assert_commits(identity_set_email, leaving->rater, "rater@example.org");
 	withdraw(leaving);
 	withdraw(leaving);

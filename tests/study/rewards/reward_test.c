@@ -106,8 +106,8 @@ test_promises_are_kept(void)
 {
 	int id = new_open_study(2, "{ 'payment': 5, 'budget': 20, 'currency': 'USD', 'prize': 'A book' }");
 	g_autoptr(Participant) payee = new_started(id, REWARD_WANTED);
-	g_autoptr(Participant) entrant = new_started(id, REWARD_DRAW);
 
+	participant_free(new_started(id, REWARD_DRAW));
 	assert_refuses(ERROR_CONFLICT, "currency stays", configure, id, "{ 'currency': 'EUR' }");
 	assert_refuses(ERROR_CONFLICT, "prize stays", configure, id, "{ 'prize': '' }");
 	assert_commits(configure, id, "{ 'payment': 2, 'prize': 'A novel' }");
