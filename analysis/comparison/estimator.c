@@ -200,6 +200,7 @@ estimate_of(const Weights *weights, Score score)
 		                  .ceiling = weights->is_difference ? ceiling - floor : ceiling,
 		                  .reason = weights->reason };
 
+	estimate.value = CLAMP(estimate.value, estimate.floor, estimate.ceiling); /* which rounding may pass */
 	if (estimate.reason != NULL)
 		return estimate;
 	double by_items = variance_by_items(&fit), by_raters = variance_by_raters(&fit);

@@ -29,7 +29,7 @@ clustering <- local({
     shares <- tapply(faulty$rating < cut, faulty$item, mean)
     var(shares) / (mean(shares) * (1 - mean(shares)))
   })
-  max(mean(1 / table(d$item)), if (all(is.nan(ratios))) 1 else min(1, max(ratios, na.rm = TRUE)))
+  max(mean(1 / table(d$item)), if (all(is.na(ratios))) 1 else min(1, max(ratios, na.rm = TRUE)))
 })
 unseen_of_share <- function(n, seen, variance) {
   share <- (n / clustering * seen + 2) / (n / clustering + 4)

@@ -73,6 +73,27 @@ ratings_from_text(const char *text)
 	return ratings_builder_finish(builder, NULL);
 }
 
+Survey *
+survey_from_shares(const double *shares, int respondents, GRand *random)
+{
+	Survey *survey = survey_new();
+
+	for (int respondent = 0; respondent < respondents; respondent++) {
+		double counts[LEVELS] = { 0 };
+
+		for (int faults = g_rand_int_range(random, 3, 41); faults > 0; faults--) {
+			double rest = g_rand_double(random);
+			int level = 0;
+
+			while (level < LEVELS - 1 && (rest -= shares[level]) > 0)
+				level++;
+			counts[level]++;
+		}
+		g_assert_true(survey_add(survey, counts, NULL));
+	}
+	return survey;
+}
+
 cJSON *
 summarize(const Ratings *ratings, const Survey *survey, const char *settings_text)
 {

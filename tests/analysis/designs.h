@@ -22,6 +22,9 @@ void design_fill(Ratings *ratings, double agreement, double shift, GRand *random
 /* Rows of "rater item rating [origin [application [attribute]]]", separated by commas. */
 Ratings *ratings_from_text(const char *text);
 
+/* Each developer has seen from 3 to 40 faults, which fall into the levels 0-4 with these chances. */
+Survey *survey_from_shares(const double *shares, int respondents, GRand *random);
+
 /* `settings` is the text of an analysis.json, or NULL. */
 cJSON *summarize(const Ratings *ratings, const Survey *survey, const char *settings);
 

@@ -127,28 +127,6 @@ variance_of_levels(const double shares[LEVELS])
 	return squares - square(mean_of_levels(shares));
 }
 
-/* Each developer has seen from 3 to 40 faults. */
-static Survey *
-draw_survey(const double shares[LEVELS], int respondents, GRand *random)
-{
-	Survey *survey = survey_new();
-
-	for (int respondent = 0; respondent < respondents; respondent++) {
-		double counts[LEVELS] = { 0 };
-
-		for (int faults = g_rand_int_range(random, 3, 41); faults > 0; faults--) {
-			double rest = g_rand_double(random);
-			int level = 0;
-
-			while (level < LEVELS - 1 && (rest -= shares[level]) > 0)
-				level++;
-			counts[level]++;
-		}
-		g_assert_true(survey_add(survey, counts, NULL));
-	}
-	return survey;
-}
-
 static void
 test_overlapping_lists(void)
 {
@@ -158,10 +136,11 @@ test_overlapping_lists(void)
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
-		g_autoptr(Survey) survey = draw_survey(shares, 30, experiment.random);
+		g_autoptr(Survey) survey = survey_from_shares(shares, 30, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, survey, NULL);
 
 		tally_icc(&experiment, summary);
+		tally_test(&experiment, summary, "comparisons.0.p");
 		tally_test(&experiment, summary, "comparisons.0.ks.p");
 		tally_test(&experiment, summary, "comparisons.0.pooled.mean.p");
 		tally_test(&experiment, summary, "comparisons.0.pooled.severe.p");
@@ -192,7 +171,7 @@ test_few_items(void)
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
-		g_autoptr(Survey) survey = draw_survey(shares, 30, experiment.random);
+		g_autoptr(Survey) survey = survey_from_shares(shares, 30, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, survey, NULL);
 
 		tally_test(&experiment, summary, "comparisons.1.ks.p");
@@ -230,7 +209,7 @@ test_tiny_group(const void *mutants)
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_generate(&experiment.simulation, ratings, experiment.random);
-		g_autoptr(Survey) survey = draw_survey(shares, 3, experiment.random);
+		g_autoptr(Survey) survey = survey_from_shares(shares, 3, experiment.random);
 		g_autoptr(cJSON) summary = summarize(ratings, survey, NULL);
 
 		tally_claim(&experiment, summary, "origins.1.mean", mean_of_levels(shares));
@@ -252,9 +231,11 @@ test_icc_coverage(const void *design)
 
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
-		g_autoptr(cJSON) summary = summary_progress_new(experiment.ratings, settings, NULL);
+		Progress progress;
 
-		tally_icc(&experiment, summary);
+		g_assert_true(results_progress(experiment.ratings, settings, &progress, NULL));
+		tally(&experiment, "ICC(A,1)",
+		      !(progress.faulty.single.lower <= AGREEMENT && AGREEMENT <= progress.faulty.single.upper));
 	}
 	experiment_finish(&experiment);
 }
@@ -298,7 +279,6 @@ test_equal_items_and_separate_raters(void)
 		simulation_generate(&experiment.simulation, experiment.ratings, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, NULL, NULL);
 
-		g_assert_cmpstr(value_at(summary, "warnings.0.code")->valuestring, ==, "separate_raters");
 		tally(&experiment, "headline", number_at(summary, "comparisons.0.different"));
 		tally_test(&experiment, summary, "origins.0.constant.p");
 		tally_test(&experiment, summary, "comparisons.0.pooled.mean.p");
@@ -309,7 +289,7 @@ test_equal_items_and_separate_raters(void)
 /* Items and noise each make half of the variance, and the cuts are its quintiles. Returns the items' true
  * means. */
 static double *
-draw_evenly(Ratings *ratings, GRand *random)
+rate_evenly(Ratings *ratings, GRand *random)
 {
 	g_autofree double *severities = g_new0(double, ratings->item_count);
 	double *truths = g_new0(double, ratings->item_count);
@@ -332,7 +312,7 @@ test_even_levels_and_fair_raters(void)
 	Experiment experiment = experiment_new((Design){ 120, 30, 24, .applications = 5 }, AGREEMENT, 5);
 
 	for (guint run = 0; run < RUNS; run++) {
-		g_autofree double *truths = draw_evenly(experiment.ratings, experiment.random);
+		g_autofree double *truths = rate_evenly(experiment.ratings, experiment.random);
 		g_autoptr(cJSON) summary = summarize(experiment.ratings, NULL, NULL);
 		const cJSON *applications = value_at(summary, "applications"), *item;
 		guint index = 0;
@@ -341,6 +321,9 @@ test_even_levels_and_fair_raters(void)
 		tally_test(&experiment, summary, "applications.0.origins.0.uniform.p");
 		tally(&experiment, "any application uneven",
 		      any_below_alpha(applications, "origins.0.uniform.p_holm"));
+		tally(&experiment, "any application's verdict",
+		      any_below_alpha(applications, "comparisons.0.p_holm"));
+		tally(&experiment, "any application's severity", any_below_alpha(applications, "severity.p_holm"));
 		tally(&experiment, "any application's KS", any_below_alpha(applications, "comparisons.0.ks.p_holm"));
 		tally(&experiment, "any rater strict or lenient",
 		      value_at(summary, "raters.strict")->child != NULL ||

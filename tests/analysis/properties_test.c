@@ -26,7 +26,10 @@ awkward_ratings_new(GRand *random)
 	Ratings *ratings = design_new(design, random);
 	Simulation simulation = { pick(random, 4), 2, pick(random, 2), pick(random, 2), pick(random, 3) / 2.0 };
 	bool off_scale = pick(random, 4) == 0;
+	guint family_size = 1 + pick(random, 2) * pick(random, 8);
 
+	for (guint item = 0; item < ratings->item_count; item++)
+		ratings->items[item].family = item / family_size * family_size;
 	simulation_generate(&simulation, ratings, random);
 	for (guint i = 0; off_scale && i < ratings->count; i++)
 		ratings->rows[i].value = (ratings->rows[i].value - 1) / 10;
@@ -66,6 +69,7 @@ shuffled_new(const Ratings *ratings, bool rename, GRand *random)
 		guint number = ratings_builder_item(builder, rename ? item_name : item->name);
 
 		ratings_builder_describe(builder, number, item->origin, item->application, item->attributes);
+		ratings_builder_relate(builder, number, "family", ratings->items[item->family].name);
 		ratings_builder_add(builder,
 		                    ratings_builder_rater(builder, rename ? rater_name : ratings->raters[row->rater]),
 		                    number, row->value, i);
@@ -101,10 +105,35 @@ assert_p_fits_interval(const cJSON *test)
 {
 	const cJSON *estimate = json_get(test, "gap") != NULL ? json_get(test, "gap") : test;
 
-	if (cJSON_IsNumber(json_get(test, "p")) && json_get(estimate, "se") != NULL &&
-	    (number_at(test, "p") < ALPHA) !=
+	const char *p = json_get(test, "p_holm") != NULL ? "p_holm" : "p";
+
+	if (cJSON_IsNumber(json_get(test, p)) && json_get(estimate, "se") != NULL &&
+	    (number_at(test, p) < ALPHA) !=
 	        (number_at(estimate, "lower") > 0 || number_at(estimate, "upper") < 0))
 		g_error("p and the interval disagree in %s", cJSON_PrintUnformatted(test));
+}
+
+static bool
+excludes_zero(const cJSON *estimate)
+{
+	return json_number(estimate, "lower") > 0 || json_number(estimate, "upper") < 0;
+}
+
+/* Two origins are different just where one of the test's three intervals says so. */
+static void
+assert_verdict_fits_intervals(const cJSON *comparison)
+{
+	if (json_text(comparison, "headline") == NULL)
+		return;
+	const cJSON *contrast = json_get(comparison, json_text(comparison, "headline"));
+	bool is_different = json_is_true(comparison, "different");
+
+	g_assert_cmpint(is_different, ==,
+	                excludes_zero(json_get(contrast, "mean")) ||
+	                    excludes_zero(json_get(comparison, "spread")) ||
+	                    excludes_zero(json_get(json_get(comparison, "distribution"), "gap")));
+	g_assert_cmpint(is_different, ==, json_number(comparison, "p_holm") < ALPHA);
+	g_assert_true(is_different || g_strcmp0(json_text(contrast, "at_least_as_severe"), "refuted") != 0);
 }
 
 static void
@@ -114,6 +143,7 @@ assert_sound(const cJSON *tree)
 
 	g_assert_true(!cJSON_IsNumber(tree) || isfinite(tree->valuedouble));
 	assert_p_fits_interval(tree);
+	assert_verdict_fits_intervals(tree);
 	cJSON_ArrayForEach(member, tree) {
 		if (g_strcmp0(member->string, "settings") == 0)
 			continue;
@@ -221,7 +251,10 @@ test_unit_of_the_scale(void)
 		                                 "size.equivalence",
 		                                 "comparisons.0.pooled.severe",
 		                                 "comparisons.0.adjusted.mean.p",
-		                                 "origins.0.uniform",
+		                                 "origins.0.uniform.gap",
+		                                 "origins.0.uniform.p",
+		                                 "comparisons.0.distribution.gap",
+		                                 "comparisons.0.spread.p",
 		                                 "raters.typical_correlation" };
 	g_autoptr(GRand) random = g_rand_new_with_seed(4);
 	g_autoptr(Ratings) ratings = design_new((Design){ 80, 20, 15, .applications = 3 }, random);

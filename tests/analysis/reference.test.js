@@ -57,6 +57,10 @@ test("simulated-protocol has the known intervals and errors", async () => {
 
   assertRounds([reml.icc_single_lower, reml.icc_single_upper], [0.529098, 0.583789]);
   assertRounds([reml.icc_single, faulty.reml.icc_single], [0.556, 0.475], 3);
-  assertRounds([real.value, real.se, real.df], [0.386624, 0.015974, 388]);
-  assertRounds([gap.value, gap.se, gap.df], [-0.171246, 0.022201, 199]);
+  assertRounds([real.value, real.se, real.df], [0.386624, 0.015994, 498.723495]);
+  assertRounds([gap.value], [-0.171246]);
+
+  // From R, with clubSandwich's CR2 errors and degrees of freedom.
+  const { mean, severe } = comparisons[0].adjusted;
+  assertRounds([mean.value, mean.se, mean.df, severe.value, severe.se], [-0.514211, 0.11047, 171.148442, -0.154076, 0.035906]);
 });

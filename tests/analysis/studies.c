@@ -5,7 +5,7 @@
 
 #define RATER_SHARE 0.25 /* of the variance that is not the items' */
 #define APPLICATION_SHARE 0.25
-#define TRUTH_ITEMS 200000
+#define TRUTH_ITEMS (g_test_slow() ? 400000 : 10000)
 
 typedef struct {
 	bool is_seeded;

@@ -50,5 +50,5 @@ typedef struct {
 	double icc;                                /* ICC(A,1) of all items */
 } StudyTruth;
 
-/* By simulation: to about 0.003 for the ICC and the mean, and 0.001 for shares. */
+/* By simulation: in a slow run to about 0.002, and in a quick one to about 0.01. */
 StudyTruth study_design_truth(const StudyDesign *design);

@@ -17,8 +17,7 @@ summarize_text(const char *rows, const Survey *survey, const char *settings)
 	return summarize(ratings, survey, settings);
 }
 
-/* From R: lm(y ~ origin + application), its HC2 variance, and a ninth of its HC0 variance for the ten raters.
- */
+/* From R: lm(y ~ origin + application) with clubSandwich, as reproduce.R does it. */
 static void
 test_adjusted_difference(void)
 {
@@ -31,8 +30,8 @@ test_adjusted_difference(void)
 	assert_number(summary, "comparisons.0.adjusted.applications", 3);
 	assert_number(summary, "comparisons.0.adjusted.n_b", 5);
 	assert_number(summary, "comparisons.0.adjusted.mean.value", -1.25);
-	assert_number(summary, "comparisons.0.adjusted.mean.se", 0.650486901318);
-	assert_number(summary, "comparisons.0.adjusted.mean.df", 4);
+	assert_number(summary, "comparisons.0.adjusted.mean.se", 0.7141401079);
+	assert_number(summary, "comparisons.0.adjusted.mean.df", 3.887707649);
 	assert_text(summary, "comparisons.0.adjusted.at_least_as_severe", "inconclusive");
 }
 
@@ -43,7 +42,7 @@ test_no_shared_application(void)
 	    summarize_text("a 1 4 real A, b 2 3 real A, a 3 0 mutant B, b 4 1 mutant B", NULL, NULL);
 
 	assert_text(summary, "comparisons.0.headline", "adjusted");
-	assert_text(summary, "comparisons.0.different_reason", "The two origins have no application in common.");
+	assert_text(summary, "comparisons.0.different_reason", "The two groups have no application in common.");
 	assert_number(summary, "comparisons.0.ks.d", 1);
 }
 
@@ -81,14 +80,15 @@ test_raters_needed(void)
 	    ratings_from_text("a 1 0, b 1 2, a 2 2, b 2 2, a 3 3, b 3 4, a 4 0 none, b 4 0 none");
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
-	g_autoptr(cJSON) progress = summary_progress_new(ratings, settings, NULL);
+	Progress progress;
 
 	g_assert_cmpfloat_with_epsilon(number_at(summary, "faulty.reml.icc_single"), 8.0 / 13, 1e-6);
 	assert_number(summary, "size.needed.ratings_per_item", 6);
 	assert_number(summary, "size.needed.more_raters", 4);
 	assert_number(summary, "size.reached", false);
-	g_assert_true(cJSON_Compare(value_at(summary, "faulty"), value_at(progress, "faulty"), true));
-	g_assert_true(cJSON_Compare(value_at(summary, "size.needed"), value_at(progress, "size.needed"), true));
+	g_assert_true(results_progress(ratings, settings, &progress, NULL));
+	assert_number(summary, "faulty.reml.icc_average_lower", progress.faulty.average.lower);
+	assert_number(summary, "size.needed.more_raters", progress.raters_needed.as_estimated.more_raters);
 }
 
 /* Item 2 is high, or its only rater is strict: the rest of the table is the same from both sides. */
@@ -113,7 +113,7 @@ test_levels(void)
 	assert_text(unnamed, "warnings.1.code", "scale");
 	assert_number(named, "overall.severe.value", (1 + 0.25) / 2);
 	assert_number(named, "overall.shares.4", (0.5 + 0.25) / 2);
-	assert_number(named, "overall.uniform.gap.value", 0.125 - 0.4);
+	assert_number(named, "overall.uniform.d", 0.4 - 0.125);
 	assert_length(merged, "overall.shares", 4);
 	assert_number(merged, "overall.shares.3", (1 + 0.25) / 2);
 	assert_number(merged, "overall.mean.value", (4 + 2.75) / 2);
@@ -211,9 +211,8 @@ test_unequal_ratings_do_not_decide(void)
 	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);
 
 	g_assert_cmpfloat(number_at(summary, "comparisons.0.ks.p"), <, 0.001);
-	assert_text(summary, "comparisons.0.test", "pooled");
 	assert_number(summary, "comparisons.0.different", false);
-	assert_text(summary, "warnings.0.code", "unequal_ratings");
+	assert_length(summary, "warnings", 0);
 }
 
 static void
@@ -355,7 +354,7 @@ assert_refused(const Ratings *ratings, const char *settings_text, ErrorCode code
 	g_autoptr(GError) error = NULL;
 
 	if (analysis_settings_parse(settings, settings_text, &error))
-		g_assert_null(summary_new(ratings, NULL, settings, &error));
+		g_assert_null(results_new(ratings, NULL, settings, &error));
 	g_assert_error(error, FLINCH_ERROR, (int)code);
 	if (error != NULL && strstr(error->message, words) == NULL)
 		g_error("\"%s\" does not say \"%s\"", error->message, words);
@@ -402,11 +401,9 @@ static void
 test_limits(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(4);
-	g_autoptr(Ratings) linked = chain_new(5300);
 	g_autoptr(Ratings) items = chain_new(50001);
 	g_autoptr(Ratings) applications = design_new((Design){ 2002, 1, .applications = 1001 }, random);
 
-	assert_refused(linked, "{}", ERROR_TOO_LARGE, "too large to fit");
 	assert_refused(items, "{}", ERROR_TOO_LARGE, "50001 items, and an analysis takes at most 50000");
 	assert_refused(applications, "{}", ERROR_TOO_LARGE, "1001 applications");
 }

@@ -1,9 +1,9 @@
 // The files of `flinch analyze --out`.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { flinch, run, scratch } from "../../support/command.js";
 import { report, simulate } from "./study.js";
 
@@ -12,7 +12,10 @@ const full = await report(table);
 const lopsided = await report(simulate({ lopsided: true }), "--merge-top-levels");
 
 const fixed = (number, digits) => number.toFixed(digits).replace("-", "−");
-const answers = ({ files }) => [...files["report.html"].replaceAll("\u00A0", " ").matchAll(/<p class="answer">(.*)<\/p>/g)].map((match) => match[1]);
+const sections = ({ files }) => [...files["report.html"].replaceAll("\u00A0", " ").matchAll(/<p class="answer">(.*)<\/p>\n(?:<p>(.*)<\/p>)?/g)];
+const answers = (result) => sections(result).map((match) => match[1]);
+const details = (result) => sections(result).map((match) => match[2] ?? "");
+const caseOf = (name) => fileURLToPath(new URL(`../cases/${name}/ratings.csv`, import.meta.url));
 
 function assertHolds(text, ...phrases) {
   for (const phrase of phrases) assert.ok(text.includes(phrase), `"${phrase}" is not in: ${text}`);
@@ -28,13 +31,22 @@ test("the seven answers give the summary's numbers, and find what was built in",
   const { faulty, size, comparisons, survey } = full.summary;
   const [main] = comparisons;
   const [agree, large, alike, severe, developers, attributes, standOut] = answers(full);
+  const figures = details(full);
   const { icc_single, icc_single_lower, icc_single_upper } = faulty.reml;
+  const { mean, mean_a, severe_b } = main.adjusted;
 
-  assertHolds(agree, `ICC(A,1) = ${fixed(icc_single, 3)} (95% CI ${fixed(icc_single_lower, 3)} to ${fixed(icc_single_upper, 3)})`);
-  assertHolds(large, `about ${size.needed.raters} raters`, "the study has 23;", `about ${size.equivalence.items_needed} items`);
-  assertHolds(alike, "No: seeded faults are rated lower than real faults", fixed(main.pooled.mean.value, 2), `D = ${fixed(main.ks.d, 3)}`);
-  assertHolds(severe, "severity varies", "that of real faults", fixed(100 * main.pooled.severe.lower90, 1));
-  assertHolds(developers, "real faults", fixed(100 * survey.comparisons[0].gap.value, 1));
+  assertHolds(agree, "Yes: well enough");
+  assertHolds(figures[0], `ICC(A,1) = ${fixed(icc_single, 3)} (${fixed(icc_single_lower, 3)} to ${fixed(icc_single_upper, 3)})`);
+  assertHolds(large, "Yes");
+  assertHolds(figures[1], `about ${size.needed.raters} raters`, "the study has 23.");
+  assertHolds(full.files["report.html"], `about ${size.equivalence.items_needed.toLocaleString("en")} items`);
+  assertHolds(alike, "No: seeded faults are rated lower than real faults");
+  assertHolds(figures[2], `${fixed(mean.value, 2)} (95% CI ${fixed(mean.lower, 2)} to ${fixed(mean.upper, 2)}`, `D = ${fixed(main.distribution.d, 3)}`);
+  assertHolds(severe, `rated ${fixed(mean_a, 2)} of 4`, `${fixed(100 * severe_b, 1)}% for real faults`);
+  assertHolds(figures[3], "that of real faults", fixed(100 * main.adjusted.severe.lower90, 1));
+  assertHolds(full.files["report.html"], "severity varies");
+  assertHolds(developers, "real faults");
+  assertHolds(figures[4], fixed(100 * survey.comparisons[0].gap.value, 1));
   assertHolds(attributes, "Items whose kind is “database” are rated higher");
   assertHolds(standOut, `“${full.summary.items.worst[0].item}”`);
   assertHolds(full.files["report.html"], "1 was taken for a fault");
@@ -45,15 +57,40 @@ test("the seven answers give the summary's numbers, and find what was built in",
   assertHolds(full.files["methods.txt"], "23 raters", "excluded 1 further rater", fixed(icc_single, 3));
 });
 
-test("where the applications differ, the adjusted difference is the headline, and the pooled test is shown too", () => {
-  const [main] = lopsided.summary.comparisons;
-  assertHolds(answers(lopsided)[2], `${fixed(main.adjusted.mean.value, 2)} after adjusting for application`);
-  assertHolds(answers(lopsided)[1], `it has ${main.adjusted.n_a} and ${main.adjusted.n_b} in the applications that they share.`);
-  assertHolds(lopsided.files["report.html"], `>${fixed(main.ks.d, 3)}<`);
+test("only the applications that both origins have count, and the methods say so", () => {
+  const { adjusted } = lopsided.summary.comparisons[0];
+  assertHolds(details(lopsided)[2], `Within applications, the difference in mean rating is ${fixed(adjusted.mean.value, 2)}`);
+  assertHolds(lopsided.files["methods.txt"], `that they share (2, with ${adjusted.n_a} and ${adjusted.n_b} items)`);
+});
+
+test("another mix of applications is told as that, and no sentence or p takes it for a difference of origins", async () => {
+  const result = await report(caseOf("application-mix"));
+  assert.ok(result.summary.ks[0].p < 0.01 && result.summary.kruskal.p < 0.01);
+  assertHolds(answers(result)[2], "Undecided");
+  assert.match(answers(result)[3], /are rated (\S+) of 4, and (\S+) of their ratings are severe, against \1 and \2 for/);
+  assertHolds(details(result)[3], "Applications differ: the items of Shop are rated higher than the others’, by 2.00");
+  for (const name of ["ks", "differences", "kruskal", "origin-by-application"]) assert.doesNotMatch(result.files[`tables/${name}.tex`], /0\.00[1-9]/, name);
+});
+
+test("too few families are named as the cause, whichever column tells them", async () => {
+  const text = fs.readFileSync(caseOf("families"), "utf8");
+  for (const [heading, ...options] of [["family"], ["Scenario"], ["relatives"], ["page", "--family", "page"]]) {
+    const result = await report(save(text.replace("family", heading)), ...options);
+    assertHolds(answers(result)[2], "too few families of related items to tell (3 and 24)");
+  }
+});
+
+test("origins with one mean and another spread are told apart", async () => {
+  const rows = Array.from({ length: 600 }, (_, i) => {
+    const item = Math.floor(i / 5);
+    return `r${i % 20},i${item},${item % 2 ? [0, 4][(item >> 1) % 2] : 1 + ((i * 7) % 3)},${item % 2 ? "mutant" : "real"}\n`;
+  });
+  const result = await report(save("rater,item,rating,origin\n" + rows.join("")));
+  assertHolds(answers(result)[2], "No: mutant faults get more ratings at both ends of the scale than real faults.");
 });
 
 test("a table has the same numbers in HTML, LaTeX and CSV", () => {
-  const { value, lower, upper } = full.summary.comparisons[0].pooled.mean;
+  const { value, lower, upper } = full.summary.comparisons[0].adjusted.mean;
   assertHolds(full.files["report.html"], `${fixed(value, 2)} [${fixed(lower, 2)},\u00A0${fixed(upper, 2)}]`);
   assertHolds(full.files["tables/differences.tex"], `${value.toFixed(2)} {[}${lower.toFixed(2)},~${upper.toFixed(2)}]`.replaceAll("-", "$$-$$"));
 
@@ -75,14 +112,14 @@ test("every file says that the ratings are simulated, and only then", async () =
 test("two raters and a few items show no difference from the survey", async () => {
   const { summary, files } = await report(simulate({ raters: 2, items: 20 }));
   for (const { p } of summary.survey.comparisons) assert.ok(p > 0.05);
-  assert.doesNotMatch(files["report.html"], /faults differ from those/);
+  assert.doesNotMatch(files["report.html"], /than developers report/);
 });
 
 test("ratings get the decimals that their scale needs", async () => {
   for (const [unit, mean] of [[100, "350"], [10, "35.0"], [0.1, "0.350"], [0.0001, "0.00035"]]) {
     const rows = [["a,x", 4], ["b,x", 3], ["a,y", 1], ["b,y", 0], ["a,z", 1], ["b,z", 2]];
     const result = await report(save("rater,item,rating\n" + rows.map(([key, rating]) => `${key},${rating * unit}\n`).join("")));
-    assertHolds(answers(result)[6], `(mean ${mean}, `);
+    assertHolds(details(result)[6], `mean rating of ${mean} (`);
     assertHolds(result.files["tables/worst-items.tex"], ` ${mean} {[}`);
   }
 });
@@ -137,15 +174,16 @@ test("odd little studies get whole sentences, and never NaN or a gap", async () 
   for (let study = 0; study < 60; study++) {
     const origins = pick([[""], ["none"], ["real"], ["real", "none"], ["a", "b", "c"], ["real", "mutant"], ["real", "manual", "mutant", "none", ""]]);
     const scale = pick([[2], [0, 4], [0, 1, 2, 3, 4, ""], [-1.5, 20, 300]]);
+    const families = pick([[""], ["f"], ["f", "g", ""]]);
     const [applications, raters] = [pick([[""], ["x"], ["x", "y", "z"]]), pick([1, 2, 5])];
     const rows = Array.from({ length: pick([0, 1, 2, 4, 12, 30]) }, (_, item) => {
-      const facts = [pick(origins), pick(applications), pick(["p", "q"])];
+      const facts = [pick(origins), pick(applications), pick(["p", "q"]), pick(families)];
       return Array.from({ length: raters }, (_, rater) => `r${rater},i${item},${pick(scale)},${facts}\n`).join("");
     });
-    const file = save("rater,item,rating,origin,application,kind\n" + rows.join(""));
+    const file = save("rater,item,rating,origin,application,kind,family\n" + rows.join(""));
     const result = await report(file, ...pick([[], ["--survey", table.replace("ratings", "survey")]]));
 
-    for (const answer of [...answers(result), result.files["methods.txt"].trim()]) {
+    for (const answer of [...answers(result), ...details(result).filter(Boolean), result.files["methods.txt"].trim()]) {
       assert.match(answer, /^[A-Z].*\.$/, rows.join(""));
       assert.doesNotMatch(answer, /(^|[ (])–|“”|\( |\(\)|told\.$/, rows.join(""));
     }
@@ -161,13 +199,26 @@ test("a second run leaves no chart of the first", async () => {
   assertHolds(fs.readFileSync(path.join(folder, "report.html"), "utf8"), "There are no ratings yet.");
 });
 
-const hasLme4 = spawnSync("Rscript", ["-e", 'find.package("lme4")']).status === 0;
-
-test("reproduce.R gets Flinch's figures", { skip: !hasLme4 && "R with lme4 is not installed" }, async () => {
-  const { status, stdout, stderr } = await run("Rscript", ["reproduce.R"], { cwd: lopsided.folder });
+/** Returns what the script printed. */
+async function assertReproduced({ folder }, count) {
+  const { status, stdout, stderr } = await run("Rscript", ["reproduce.R"], { cwd: folder });
   assert.equal(status, 0, stderr);
 
   const figures = [...stdout.matchAll(/^(.+?) +R (\S+) +Flinch (\S+)$/gm)];
-  assert.equal(figures.length, 9, stdout);
+  assert.equal(figures.length, count, stdout);
   for (const [line, , r, ours] of figures) assert.ok(Math.abs(r - ours) <= 1e-4 * Math.abs(ours), line);
+  return stdout;
+}
+
+test("reproduce.R gets Flinch's figures, with families that cross origins and applications", async () => {
+  const lines = fs.readFileSync(simulate({ raters: 8, items: 60, lopsided: true }), "utf8").trimEnd().split("\n");
+  const withFamilies = lines.map((line, i) => `${line},${i === 0 ? "family" : Math.floor(Math.sqrt(7 * line.match(/"i(\d+)"/)[1]))}\n`);
+  const result = await report(save(withFamilies.join("")), "--merge-top-levels");
+  assert.ok(result.summary.overall.families < result.summary.overall.items / 2);
+  await assertReproduced(result, 14);
+});
+
+test("reproduce.R's ordinal model points the same way", async () => {
+  const [, logOdds, p] = (await assertReproduced(await report(caseOf("families")), 12)).match(/clmm: log odds (\S+),.* p (\S+)/);
+  assert.ok(logOdds < 0 && p > 0.05);
 });
