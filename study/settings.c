@@ -178,7 +178,10 @@ const SettingsTable STUDY_SETTINGS_TABLE = {
 Settings *
 settings_new(void)
 {
-	return settings_table_new_values(&STUDY_SETTINGS_TABLE);
+	Settings *settings = settings_table_new_values(&STUDY_SETTINGS_TABLE);
+
+	settings->analysis->scale = USUAL_SCALE;
+	return settings;
 }
 
 void
