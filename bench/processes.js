@@ -11,7 +11,7 @@ export function family(pid) {
 }
 
 /**
- * The memory of `flinch serve` with its keeper and Kore, in MB. Shared pages count once (PSS).
+ * The memory of `flinch serve` with its supervisor and Kore, in MB. Shared pages count once (PSS).
  * @param {number} pid
  */
 export function serverMegabytes(pid) {

@@ -33,7 +33,7 @@ describe("a long run", () => {
         researcher.get(`${small.address}/watch`),
       ]);
       ratings += timings.ratings.length;
-      await server.passMinutes(study, 31); // or the claims of those cut off would pile up, and each start reads them all
+      await server.passMinutes(study, 31); // or the pending trials of those cut off would pile up, and each start reads them all
       samples.push({ memory: megabytes(worker, "RssAnon"), descriptors: fs.readdirSync(`/proc/${worker}/fd`).length });
     }
 

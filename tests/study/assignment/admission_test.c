@@ -73,7 +73,7 @@ test_lists_fill_the_items_evenly(void)
 }
 
 static void
-test_claims_lapse_and_return(void)
+test_pending_trials_lapse_and_return(void)
 {
 	int id = new_open_study(3, "{ 'target_ratings': 1, 'idle_minutes': 30 }");
 	g_autoptr(Participant) slow = new_started(id, REWARD_NONE);
@@ -141,7 +141,7 @@ main(int argc, char **argv)
 	                test_changed_instructions_are_read_again);
 	g_test_add_func("/admission/second-start-keeps-the-list", test_second_start_keeps_the_list);
 	g_test_add_func("/admission/lists-fill-the-items-evenly", test_lists_fill_the_items_evenly);
-	g_test_add_func("/admission/claims-lapse-and-return", test_claims_lapse_and_return);
+	g_test_add_func("/admission/pending-trials-lapse-and-return", test_pending_trials_lapse_and_return);
 	g_test_add_func("/admission/skipped-item-goes-to-the-next-rater",
 	                test_skipped_item_goes_to_the_next_rater);
 	g_test_add_func("/admission/retired-item-goes-into-no-new-list", test_retired_item_goes_into_no_new_list);

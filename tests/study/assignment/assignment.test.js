@@ -62,7 +62,7 @@ describe("assignment", () => {
     assert.ok(least >= 20 && most - least <= 2 && total <= 1.1 * 18000);
   });
 
-  test("idle claims lapse, and count again when their rater returns", async () => {
+  test("pending trials of the idle lapse, and count again when their rater returns", async () => {
     const study = await server.open(makeSet({ real: 4 }, { settings: { target_ratings: 1 } }));
     const [late, turnedAway] = await times(2, () => new Visitor().consent(study.link));
     await late.submit();

@@ -31,7 +31,8 @@ item_at(const GArray *list, guint position)
 	return g_array_index(list, guint, position);
 }
 
-/* Draws a list, checks what holds of every list, and claims it. Returns the most items of one family in it.
+/* Makes a list, checks what holds of every list, and adds it to the load. Returns the most items of one
+ * family in it.
  */
 static guint
 claim_list(const Pool *pool, const guint sizes[ORIGINS], guint *load, guint trials, GRand *random)
