@@ -24,7 +24,7 @@ build_main(int argc, char **argv, GError **error)
 		{ "controls", 0, 0, G_OPTION_ARG_INT, &controls,
 		  "How many fault-free items (default: a tenth of --keep)", "N" },
 		{ "target", 0, 0, G_OPTION_ARG_STRING, &target,
-		  "Keep mutants whose predicted ratings have these shares of the levels 0 to 4", "A,B,C,D,E" },
+		  "Keep mutants whose predicted ratings have these shares of the model's levels", "A,B,C,D,E" },
 		{ "model", 0, 0, G_OPTION_ARG_FILENAME, &model, "The severity model for --target", "FILE" },
 		{ "varied", 0, 0, G_OPTION_ARG_NONE, &varied,
 		  "Keep one mutant from each cluster of page differences" },

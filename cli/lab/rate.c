@@ -2,6 +2,7 @@
 #include "cli/lab/commands.h"
 #include "cli/lab/output.h"
 #include "lab/severity/model/simulated_ratings.h"
+#include "lab/severity/model/training.h"
 
 #define DEFAULT_RATERS 100
 
@@ -23,7 +24,8 @@ static const GOptionEntry OPTIONS[] = {
 
 static const CommandSyntax SYNTAX = {
 	"ITEMS.csv",
-	"Simulates raters who follow weights that you make up, to try \"flinch lab train\" where the truth is known.",
+	"Simulates raters who follow weights that you make up, to try \"flinch lab train\" where the truth is known.\n"
+	"The scale is 0 to 4, or that of an analysis.json in the folder that the ratings go to.",
 	"flinch lab rate columns.csv --truth page_error_words=1.5,page_blankness=1 --csv ratings.csv",
 	OPTIONS,
 	OUTPUT_OPTIONS,
@@ -43,9 +45,13 @@ rate_main(int argc, char **argv, GError **error)
 	if (!file_protect_input(options.csv, argv[1], error) || !item_values_load(values, argv[1], NULL, error))
 		return false;
 
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	if (!training_apply_settings(settings, options.csv, error))
+		return false;
+
 	g_auto(GStrv) truth = g_strsplit(options.truth, ",", -1);
 	g_autoptr(GBytes) csv = NULL;
-	g_autoptr(Result) result =
-	    simulate_ratings(values, &(RatingSimulation){ truth, options.raters, options.seed }, &csv, error);
+	g_autoptr(Result) result = simulate_ratings(
+	    values, &(RatingSimulation){ truth, options.raters, options.seed, settings->scale }, &csv, error);
 	return result != NULL && file_save(options.csv, csv, error) && output_result(result, error);
 }

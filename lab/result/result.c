@@ -73,7 +73,15 @@ result_add_template_value(Result *result, const char *name, cJSON *value)
 void
 result_add_table(Result *result, const ResultTable *table)
 {
-	g_array_append_vals(result->parts, &(Part){ .table = g_memdup2(table, sizeof *table) }, 1);
+	size_t count = 1;
+
+	while (table->columns[count - 1].name != NULL)
+		count++;
+
+	ResultTable *copy = g_malloc(sizeof *table + count * sizeof(Column));
+	*copy = *table;
+	copy->columns = memcpy(copy + 1, table->columns, count * sizeof(Column));
+	g_array_append_vals(result->parts, &(Part){ .table = copy }, 1);
 }
 
 void

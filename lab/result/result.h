@@ -22,7 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_free)
 /* A value that the template and the tables see, but the JSON leaves out. Takes it over; NULL gives null. */
 void result_add_template_value(Result *result, const char *name, cJSON *value);
 
-/* What the definition points to must outlast the result. A table with no rows is left out. */
+/* The definition's texts must outlast the result. A table with no rows is left out. */
 void result_add_table(Result *result, const ResultTable *table);
 
 /* Takes over the SVG; NULL adds nothing. `text` gives the title and the caption. */

@@ -15,7 +15,7 @@ typedef struct {
 	const SeverityModel *model; /* NULL to leave the chances out */
 	Mask *mask;                 /* NULL to leave out the columns tree_* */
 	Profiles *profiles;
-	double (*chances)[LEVELS];
+	double (*chances)[MOST_LEVELS];
 } Measurements;
 
 static bool
@@ -45,8 +45,8 @@ mutant_choice_read(MutantChoice *choice, const char *model, const char *target, 
 		return true;
 	if (varies)
 		return error_set(error, ERROR_USAGE, "Choose the mutants either by --target or by --varied.");
-	return fault_selection_parse_target(target, choice->target, error) &&
-	       (choice->model = severity_model_load(model, error)) != NULL &&
+	return (choice->model = severity_model_load(model, error)) != NULL &&
+	       fault_selection_parse_target(target, choice->model->scale, choice->target, error) &&
 	       check_model(choice->model, model, error);
 }
 
@@ -139,9 +139,9 @@ choose_by_appearance(const MutantChoice *choice, const GPtrArray *candidates, co
 	bool needs_tree = choice->model != NULL && severity_model_needs_tree(choice->model);
 	g_autoptr(Mask) mask = needs_tree ? mask_of_controls(candidates) : NULL;
 	g_autoptr(Profiles) profiles = appearance_profiles_new(visible->len);
-	g_autofree double(*chances)[LEVELS] = g_malloc0_n(visible->len + 1, sizeof *chances);
+	g_autofree double(*chances)[MOST_LEVELS] = g_malloc0_n(visible->len + 1, sizeof *chances);
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-	double reached[LEVELS];
+	double reached[MOST_LEVELS];
 
 	for (guint i = 0; i < visible->len; i++) {
 		if (!measure_mutant(&(Measurements){ choice->model, mask, profiles, chances }, i, visible->pdata[i],
@@ -151,10 +151,13 @@ choose_by_appearance(const MutantChoice *choice, const GPtrArray *candidates, co
 	if (choice->varies)
 		return fault_selection_vary(profiles, keep, random, is_chosen, error);
 
-	fault_selection_match_target((const double(*)[LEVELS])chances, visible->len, choice->target, keep,
+	fault_selection_match_target((const double(*)[MOST_LEVELS])chances, visible->len, choice->target, keep,
 	                             is_chosen, reached);
-	cJSON_AddItemToObject(record, "target", cJSON_CreateDoubleArray(choice->target, LEVELS));
-	cJSON_AddItemToObject(record, "predicted", cJSON_CreateDoubleArray(reached, LEVELS));
+	severity_model_add_scale(choice->model, record);
+	cJSON_AddItemToObject(record, "target",
+	                      cJSON_CreateDoubleArray(choice->target, scale_levels(choice->model->scale)));
+	cJSON_AddItemToObject(record, "predicted",
+	                      cJSON_CreateDoubleArray(reached, scale_levels(choice->model->scale)));
 	cJSON_AddBoolToObject(record, "model_simulated", choice->model->simulated);
 	return true;
 }

@@ -9,7 +9,7 @@
 /* When zeroed, it chooses a random sample. */
 typedef struct {
 	SeverityModel *model; /* with it, predicted ratings are to match the target */
-	double target[LEVELS];
+	double target[MOST_LEVELS];
 	bool varies; /* one from each cluster of page differences */
 } MutantChoice;
 

@@ -7,12 +7,14 @@
 #define LEAST_GAIN 1e-12
 
 bool
-fault_selection_parse_target(const char *text, double target[LEVELS], GError **error)
+fault_selection_parse_target(const char *text, Scale scale, double target[MOST_LEVELS], GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(text, ",", -1);
-	double total = g_strv_length(parts) == LEVELS ? 0 : NAN;
+	int levels = scale_levels(scale);
+	double total = (int)g_strv_length(parts) == levels ? 0 : NAN;
 
-	for (int level = 0; level < LEVELS && !isnan(total); level++) {
+	memset(target, 0, MOST_LEVELS * sizeof *target);
+	for (int level = 0; level < levels && !isnan(total); level++) {
 		char *end = NULL;
 
 		target[level] = g_ascii_strtod(g_strstrip(parts[level]), &end);
@@ -21,26 +23,29 @@ fault_selection_parse_target(const char *text, double target[LEVELS], GError **e
 	if (!(total > 0) || !isfinite(total))
 		return error_set(
 		    error, ERROR_USAGE,
-		    "\"%s\" is no target. Give a share for each of the levels 0 to 4, such as 10,20,30,25,15.", text);
-	for (int level = 0; level < LEVELS; level++)
+		    "\"%s\" is no target. Give a share for each of the levels %d to %d, as in 10,20,30,25,15 for five.",
+		    text, scale.lowest, scale.highest);
+	for (int level = 0; level < MOST_LEVELS; level++)
 		target[level] /= total;
 	return true;
 }
 
 /* `surplus` is how far the chosen candidates exceed the target at each level. */
 static void
-add_surplus(double surplus[LEVELS], const double chances[LEVELS], const double target[LEVELS], double sign)
+add_surplus(double surplus[MOST_LEVELS], const double chances[MOST_LEVELS], const double target[MOST_LEVELS],
+            double sign)
 {
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < MOST_LEVELS; level++)
 		surplus[level] += sign * (chances[level] - target[level]);
 }
 
 static double
-gap_with(const double surplus[LEVELS], const double chances[LEVELS], const double target[LEVELS])
+gap_with(const double surplus[MOST_LEVELS], const double chances[MOST_LEVELS],
+         const double target[MOST_LEVELS])
 {
 	double cumulative = 0, squares = 0;
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < MOST_LEVELS; level++) {
 		cumulative += surplus[level] + chances[level] - target[level];
 		squares += square(cumulative);
 	}
@@ -49,8 +54,8 @@ gap_with(const double surplus[LEVELS], const double chances[LEVELS], const doubl
 
 /* The unchosen candidate that fits best. `best` is the first guess, and wins ties. */
 static guint
-best_fit(const double (*chances)[LEVELS], guint count, const double target[LEVELS],
-         const double surplus[LEVELS], const bool *is_chosen, guint best)
+best_fit(const double (*chances)[MOST_LEVELS], guint count, const double target[MOST_LEVELS],
+         const double surplus[MOST_LEVELS], const bool *is_chosen, guint best)
 {
 	double least = gap_with(surplus, chances[best], target);
 
@@ -66,12 +71,13 @@ best_fit(const double (*chances)[LEVELS], guint count, const double target[LEVEL
 }
 
 void
-fault_selection_match_target(const double (*chances)[LEVELS], guint count, const double target[LEVELS],
-                             guint wanted, bool *is_chosen, double reached[LEVELS])
+fault_selection_match_target(const double (*chances)[MOST_LEVELS], guint count,
+                             const double target[MOST_LEVELS], guint wanted, bool *is_chosen,
+                             double reached[MOST_LEVELS])
 {
 	guint size = MIN(wanted, count);
 	g_autofree guint *places = g_new0(guint, size + 1);
-	double surplus[LEVELS] = { 0 };
+	double surplus[MOST_LEVELS] = { 0 };
 	bool has_changed = true;
 
 	memset(is_chosen, false, count);
@@ -89,7 +95,7 @@ fault_selection_match_target(const double (*chances)[LEVELS], guint count, const
 			has_changed |= *place != before;
 		}
 	}
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < MOST_LEVELS; level++)
 		reached[level] = target[level] + ratio(surplus[level], size);
 }
 

@@ -31,7 +31,7 @@ assign_folds(guint members, const guint *group_of, bool is_held, GRand *random)
 
 /* Counts the levels of the item whose rows start at `start`, and returns where they end. */
 static guint
-count_item(const Ratings *ratings, guint start, const bool *is_used, double counts[LEVELS])
+count_item(const Ratings *ratings, guint start, const bool *is_used, double counts[MOST_LEVELS])
 {
 	guint end = start;
 
@@ -43,20 +43,20 @@ count_item(const Ratings *ratings, guint start, const bool *is_used, double coun
 static HeldOutPrediction
 predict_constant(const Training *training, const bool *is_used)
 {
-	double totals[LEVELS] = { 0 }, lead_of_severe = 0;
+	double totals[MOST_LEVELS] = { 0 }, lead_of_severe = 0;
 	HeldOutPrediction predicted = { 0 };
 
 	for (guint start = 0, end; start < training->ratings->count; start = end) {
-		double counts[LEVELS] = { 0 };
+		double counts[MOST_LEVELS] = { 0 };
 
 		end = count_item(training->ratings, start, is_used, counts);
-		if (!training->is_faulty[training->ratings->rows[start].item] || mean_of(counts, LEVELS) == 0)
+		if (!training->is_faulty[training->ratings->rows[start].item] || mean_of(counts, MOST_LEVELS) == 0)
 			continue;
-		lead_of_severe += counts_are_severe(counts) ? 1 : -1;
-		for (int level = 0; level < LEVELS; level++)
+		lead_of_severe += counts_are_severe(training->scale, counts) ? 1 : -1;
+		for (int level = 0; level < MOST_LEVELS; level++)
 			totals[level] += counts[level];
 	}
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < MOST_LEVELS; level++) {
 		if (totals[level] > totals[predicted.constant_level])
 			predicted.constant_level = level;
 	}
@@ -134,27 +134,28 @@ add_verdict(Accuracy *accuracy, double flags, double verdicts, bool is_severe)
 }
 
 static void
-add_item(Tally *tally, const Rating *rows, const HeldOutPrediction *predictions, guint count,
-         const double counts[LEVELS])
+add_item(Tally *tally, Scale scale, const Rating *rows, const HeldOutPrediction *predictions, guint count,
+         const double counts[MOST_LEVELS])
 {
 	double flags = 0, constant_flags = 0;
+	bool is_severe = counts_are_severe(scale, counts);
 
 	for (guint i = 0; i < count; i++) {
 		int given = rows[i].value;
 
 		add_agreement(&tally->model, predictions[i].level, given, 1);
 		add_agreement(&tally->constant, predictions[i].constant_level, given, 1);
-		for (int level = 0; count > 1 && level < LEVELS; level++)
+		for (int level = 0; count > 1 && level < scale_levels(scale); level++)
 			add_agreement(&tally->people, level, given, (counts[level] - (level == given)) / (count - 1));
 		flags += predictions[i].is_severe;
 		constant_flags += predictions[i].constant_is_severe;
 	}
-	add_verdict(&tally->model, flags, count, counts_are_severe(counts));
-	add_verdict(&tally->constant, constant_flags, count, counts_are_severe(counts));
+	add_verdict(&tally->model, flags, count, is_severe);
+	add_verdict(&tally->constant, constant_flags, count, is_severe);
 	tally->items++;
 	tally->ratings += count;
 	tally->paired += count > 1 ? count : 0;
-	tally->severe += counts_are_severe(counts);
+	tally->severe += is_severe;
 }
 
 static void
@@ -178,11 +179,12 @@ held_out_score(cJSON *row, const Training *training, const HeldOutPrediction *pr
 
 	for (guint start = 0, end; start < ratings->count; start = end) {
 		guint item = ratings->rows[start].item;
-		double counts[LEVELS] = { 0 };
+		double counts[MOST_LEVELS] = { 0 };
 
 		end = count_item(ratings, start, NULL, counts);
 		if (origin != NULL ? g_strcmp0(ratings->items[item].origin, origin) == 0 : training->is_faulty[item])
-			add_item(&tally, ratings->rows + start, predictions + start, end - start, counts);
+			add_item(&tally, training->scale, ratings->rows + start, predictions + start, end - start,
+			         counts);
 	}
 	cJSON_AddNumberToObject(row, "items", tally.items);
 	cJSON_AddNumberToObject(row, "ratings", tally.ratings);

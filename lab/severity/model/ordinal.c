@@ -23,23 +23,23 @@ logistic(double x)
 
 /* A product in place of the difference of two logistics, which would cancel far out in a tail. */
 void
-ordinal_chances(const double thresholds[THRESHOLDS], double score, double chances[LEVELS])
+ordinal_chances(const double *thresholds, guint levels, double score, double *chances)
 {
-	for (int level = 0; level < LEVELS; level++) {
+	for (guint level = 0; level < levels; level++) {
 		double lower = level > 0 ? thresholds[level - 1] : -INFINITY;
-		double upper = level < THRESHOLDS ? thresholds[level] : INFINITY;
+		double upper = level + 1 < levels ? thresholds[level] : INFINITY;
 
 		chances[level] = logistic(upper - score) * logistic(score - lower) * -expm1(lower - upper);
 	}
 }
 
 double
-ordinal_score(const double *parameters, const double *values, guint terms)
+ordinal_score(const double *weights, const double *values, guint terms)
 {
 	double score = 0;
 
 	for (guint term = 0; term < terms; term++)
-		score += parameters[THRESHOLDS + term] * values[term];
+		score += weights[term] * values[term];
 	return score;
 }
 
@@ -48,13 +48,13 @@ ordinal_score(const double *parameters, const double *values, guint terms)
  * of the gap between them. So a threshold's derivatives come from the ratings on its two sides.
  */
 static void
-add_derivatives(Likelihood *likelihood, const double *thresholds, double score, const double *values,
-                guint terms, const double counts[LEVELS])
+add_derivatives(Likelihood *likelihood, const OrdinalData *data, const double *thresholds, double score,
+                const double *values, const double *counts)
 {
-	guint size = THRESHOLDS + terms;
+	guint cuts = data->levels - 1, terms = data->terms, size = cuts + terms;
 	double score_gradient = 0, score_information = 0;
 
-	for (guint k = 0; k < THRESHOLDS; k++) {
+	for (guint k = 0; k < cuts; k++) {
 		double below = logistic(thresholds[k] - score);
 		double first_derivative = counts[k] * (1 - below) - counts[k + 1] * below;
 		double second_derivative = (counts[k] + counts[k + 1]) * below * (1 - below);
@@ -62,11 +62,11 @@ add_derivatives(Likelihood *likelihood, const double *thresholds, double score, 
 		likelihood->gradient[k] += first_derivative;
 		likelihood->information[k * size + k] += second_derivative;
 		for (guint term = 0; term < terms; term++)
-			likelihood->information[k * size + THRESHOLDS + term] -= second_derivative * values[term];
+			likelihood->information[k * size + cuts + term] -= second_derivative * values[term];
 		score_gradient -= first_derivative;
 		score_information += second_derivative;
 	}
-	for (guint k = 1; k < THRESHOLDS; k++) {
+	for (guint k = 1; k < cuts; k++) {
 		double gap_derivative = 1 / expm1(thresholds[k] - thresholds[k - 1]),
 		       second_derivative = counts[k] * gap_derivative * (1 + gap_derivative);
 
@@ -77,38 +77,38 @@ add_derivatives(Likelihood *likelihood, const double *thresholds, double score, 
 		likelihood->information[(k - 1) * size + k] -= second_derivative;
 	}
 	for (guint a = 0; a < terms; a++) {
-		double *column = likelihood->information + (THRESHOLDS + a) * size + THRESHOLDS;
+		double *column = likelihood->information + (cuts + a) * size + cuts;
 
-		likelihood->gradient[THRESHOLDS + a] += score_gradient * values[a];
+		likelihood->gradient[cuts + a] += score_gradient * values[a];
 		for (guint b = a; b < terms; b++)
 			column[b] += score_information * values[a] * values[b];
 	}
 }
 
 static double
-total_of(const double counts[LEVELS])
+total_of(const double counts[MOST_LEVELS])
 {
 	double total = 0;
 
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < MOST_LEVELS; level++)
 		total += counts[level];
 	return total;
 }
 
 /* Thresholds out of order give NaN. */
 static void
-add_item(Likelihood *likelihood, const double *parameters, const double *values, guint terms,
-         const double counts[LEVELS])
+add_item(Likelihood *likelihood, const OrdinalData *data, const double *parameters, const double *values,
+         const double counts[MOST_LEVELS])
 {
 	if (total_of(counts) == 0)
 		return;
 
-	double score = ordinal_score(parameters, values, terms), chances[LEVELS];
-	ordinal_chances(parameters, score, chances);
-	for (int level = 0; level < LEVELS; level++)
+	double score = ordinal_score(parameters + data->levels - 1, values, data->terms), chances[MOST_LEVELS];
+	ordinal_chances(parameters, data->levels, score, chances);
+	for (guint level = 0; level < data->levels; level++)
 		likelihood->value += counts[level] > 0 ? counts[level] * log(chances[level]) : 0;
 	if (likelihood->gradient != NULL)
-		add_derivatives(likelihood, parameters, score, values, terms, counts);
+		add_derivatives(likelihood, data, parameters, score, values, counts);
 }
 
 static guint
@@ -127,18 +127,18 @@ rated_items(const OrdinalData *data, double *ratings)
 static double
 log_likelihood(const OrdinalData *data, const double *parameters, Likelihood likelihood)
 {
-	static const double PRIOR[LEVELS] = { PRIOR_RATINGS, PRIOR_RATINGS, PRIOR_RATINGS, PRIOR_RATINGS,
-		                                  PRIOR_RATINGS };
-	guint size = THRESHOLDS + data->terms;
+	guint cuts = data->levels - 1, size = cuts + data->terms;
 	g_autofree double *average_item = g_new0(double, size);
-	double ratings;
+	double ratings, prior[MOST_LEVELS] = { 0 };
 	guint items = rated_items(data, &ratings);
 	double ridge = 1 + RIDGE_PER_RATING * ratings / MAX(items, 1);
 
-	add_item(&likelihood, parameters, average_item, data->terms, PRIOR);
+	for (guint level = 0; level < data->levels; level++)
+		prior[level] = PRIOR_RATINGS;
+	add_item(&likelihood, data, parameters, average_item, prior);
 	for (size_t item = 0; item < data->items; item++)
-		add_item(&likelihood, parameters, data->values + item * data->terms, data->terms, data->counts[item]);
-	for (guint i = THRESHOLDS; i < size; i++) {
+		add_item(&likelihood, data, parameters, data->values + item * data->terms, data->counts[item]);
+	for (guint i = cuts; i < size; i++) {
 		likelihood.value -= ridge * square(parameters[i]) / 2;
 		if (likelihood.gradient != NULL) {
 			likelihood.gradient[i] -= ridge * parameters[i];
@@ -152,7 +152,7 @@ log_likelihood(const OrdinalData *data, const double *parameters, Likelihood lik
 static bool
 newton_step(const OrdinalData *data, double *parameters)
 {
-	guint size = THRESHOLDS + data->terms;
+	guint size = data->levels - 1 + data->terms;
 	g_autofree double *step = g_new0(double, size), *information = g_new0(double, size *size);
 	g_autofree double *tried = g_new0(double, size);
 	double before = log_likelihood(data, parameters, (Likelihood){ 0, step, information });
@@ -178,15 +178,15 @@ newton_step(const OrdinalData *data, double *parameters)
 static void
 find_errors(const OrdinalData *data, const double *parameters, double *errors)
 {
-	guint size = THRESHOLDS + data->terms;
+	guint size = data->levels - 1 + data->terms;
 	g_autofree double *influences = g_new0(double, (size_t)(data->items + 1) * size);
 	g_autofree double *information = g_new0(double, size *size), *unused = g_new0(double, size *size);
 	double ratings, items = rated_items(data, &ratings);
 
 	log_likelihood(data, parameters, (Likelihood){ 0, unused, information });
 	for (size_t item = 0; item < data->items; item++)
-		add_item(&(Likelihood){ 0, influences + item * size, unused }, parameters,
-		         data->values + item * data->terms, data->terms, data->counts[item]);
+		add_item(&(Likelihood){ 0, influences + item * size, unused }, data, parameters,
+		         data->values + item * data->terms, data->counts[item]);
 
 	bool is_solved = cholesky_solve(information, size, influences, data->items, size);
 	for (guint i = 0; i < size; i++) {
@@ -201,10 +201,11 @@ find_errors(const OrdinalData *data, const double *parameters, double *errors)
 double *
 ordinal_fit(const OrdinalData *data, double *errors)
 {
-	double *parameters = g_new0(double, THRESHOLDS + data->terms);
+	guint cuts = data->levels - 1;
+	double *parameters = g_new0(double, cuts + data->terms);
 
-	for (int k = 0; k < THRESHOLDS; k++)
-		parameters[k] = log((k + 1.0) / (THRESHOLDS - k)); /* all levels equally likely */
+	for (guint k = 0; k < cuts; k++)
+		parameters[k] = log((k + 1.0) / (cuts - k)); /* all levels equally likely */
 	for (int step = 0; step < MOST_STEPS && newton_step(data, parameters); step++)
 		continue;
 	if (errors != NULL)

@@ -5,23 +5,49 @@
 
 #define ITEMS_PRINTED 200
 
-static const ResultTable TABLE = {
-	"predictions",
-	"Predicted severities, the worst first",
-	"Severity is the mean rating that the model expects.",
-	COLUMNS(TEXT("Item", "item", "item"), TEXT("Fault", "fault", "fault"), TEXT("Origin", "origin", "origin"),
-	        NUMBER("Severity", "severity", "severity", FORMAT_TWO),
-	        COUNT("Likeliest level", "level", "level"), TEXT("Flagged as severe", "severe", "severe"),
-	        IN_CSV("", "level0", "chances.0"), IN_CSV("", "level1", "chances.1"),
-	        IN_CSV("", "level2", "chances.2"), IN_CSV("", "level3", "chances.3"),
-	        IN_CSV("", "level4", "chances.4")),
-	"items",
-	NULL,
-	ITEMS_PRINTED,
+static const Column FIRST_COLUMNS[] = {
+	TEXT("Item", "item", "item"),
+	TEXT("Fault", "fault", "fault"),
+	TEXT("Origin", "origin", "origin"),
+	NUMBER("Severity", "severity", "severity", FORMAT_TWO),
+	COUNT("Likeliest level", "level", "level"),
+	TEXT("Flagged as severe", "severe", "severe"),
 };
 
+/* A result keeps no copy of its columns' names, so these last. */
+static const char *
+numbered(const char *prefix, int number)
+{
+	g_autofree char *name = g_strdup_printf("%s%d", prefix, number);
+
+	return g_intern_string(name);
+}
+
+/* Returns the same table as CSV. */
+static GBytes *
+add_table(Result *result, const cJSON *json, Scale scale)
+{
+	Column columns[G_N_ELEMENTS(FIRST_COLUMNS) + MOST_LEVELS + 1] = { 0 };
+	ResultTable definition = { "predictions",
+		                       "Predicted severities, the worst first",
+		                       "Severity is the mean rating that the model expects.",
+		                       columns,
+		                       "items",
+		                       NULL,
+		                       ITEMS_PRINTED };
+
+	memcpy(columns, FIRST_COLUMNS, sizeof FIRST_COLUMNS);
+	for (int level = 0; level < scale_levels(scale); level++)
+		columns[G_N_ELEMENTS(FIRST_COLUMNS) + level] =
+		    (Column)IN_CSV("", numbered("level", scale.lowest + level), numbered("chances.", level));
+	result_add_table(result, &definition);
+
+	g_autoptr(ReportTable) table = result_table_fill(&definition, json);
+	return report_table_csv(table);
+}
+
 static void
-add_item(cJSON *list, const cJSON *item, const Prediction *prediction)
+add_item(cJSON *list, Scale scale, const cJSON *item, const Prediction *prediction)
 {
 	cJSON *row = json_append_object(list);
 
@@ -29,9 +55,9 @@ add_item(cJSON *list, const cJSON *item, const Prediction *prediction)
 	json_set_text(row, "fault", json_text(item, "fault"));
 	json_set_text(row, "origin", json_text(item, "origin"));
 	cJSON_AddNumberToObject(row, "severity", prediction->severity);
-	cJSON_AddNumberToObject(row, "level", prediction->level);
+	cJSON_AddNumberToObject(row, "level", scale.lowest + (int)prediction->level);
 	cJSON_AddBoolToObject(row, "severe", prediction->is_severe);
-	cJSON_AddItemToObject(row, "chances", cJSON_CreateDoubleArray(prediction->chances, LEVELS));
+	cJSON_AddItemToObject(row, "chances", cJSON_CreateDoubleArray(prediction->chances, scale_levels(scale)));
 }
 
 static bool
@@ -48,32 +74,36 @@ static Result *
 describe(const SeverityModel *model, const GPtrArray *items, const Prediction *predictions,
          const guint *order, GBytes **csv)
 {
-	static const char *const PARTS[] = { "Level 0", "Level 1", "Level 2", "Level 3", "Level 4", NULL };
+	const char *parts[MOST_LEVELS + 1] = { NULL };
+	int levels = scale_levels(model->scale);
 	ChartText text = { "The predicted ratings",
 		               "The share of ratings that the model expects at each level, over all items.",
 		               "Share of ratings", NULL, model->simulated ? "From simulated ratings" : NULL };
 	cJSON *json = cJSON_CreateObject(), *list = cJSON_CreateArray();
 	Result *result = result_new("predict", "Predicted severities", json);
 	Bar bar = { "All items", "" };
+	double shares[MOST_LEVELS] = { 0 };
 	guint severe = 0, incomplete = 0;
 
 	for (guint i = 0; i < items->len; i++) {
-		add_item(list, items->pdata[order[i]], &predictions[order[i]]);
+		add_item(list, model->scale, items->pdata[order[i]], &predictions[order[i]]);
 		severe += predictions[i].is_severe;
 		incomplete += has_gap(model, items->pdata[i]);
-		for (int level = 0; level < LEVELS; level++)
-			bar.shares[level] += predictions[i].chances[level] / items->len;
+		for (int level = 0; level < levels; level++)
+			shares[level] += predictions[i].chances[level] / items->len;
 	}
+	for (int level = 0; level < levels; level++)
+		parts[level] = numbered("Level ", model->scale.lowest + level);
 	cJSON_AddBoolToObject(json, "simulated", model->simulated);
+	severity_model_add_scale(model, json);
 	cJSON_AddNumberToObject(json, "flagged", severe);
 	cJSON_AddNumberToObject(json, "incomplete", incomplete);
-	cJSON_AddItemToObject(json, "shares", cJSON_CreateDoubleArray(bar.shares, LEVELS));
+	cJSON_AddItemToObject(json, "shares", cJSON_CreateDoubleArray(shares, levels));
 	cJSON_AddItemToObject(json, "items", list);
-	result_add_chart(result, "levels", &text, plot_stacked_bars(&text, PARTS, &bar, 1));
-	result_add_table(result, &TABLE);
-
-	g_autoptr(ReportTable) table = result_table_fill(&TABLE, json);
-	*csv = report_table_csv(table);
+	memcpy(bar.shares, shares, sizeof bar.shares);
+	if (levels <= MOST_BAR_PARTS)
+		result_add_chart(result, "levels", &text, plot_stacked_bars(&text, parts, &bar, 1));
+	*csv = add_table(result, json, model->scale);
 	return result;
 }
 

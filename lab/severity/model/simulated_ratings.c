@@ -16,7 +16,7 @@
 #define ITEM_SD 0.5 /* what the columns do not explain */
 #define RATER_SD 0.5
 #define CONTROL_SCORE (-5)
-static const double TRUE_THRESHOLDS[THRESHOLDS] = { -2.5, -0.8, 0.8, 2.5 };
+#define THRESHOLD_RANGE 8.3 /* of the scores, which the levels share evenly */
 
 static bool
 is_control(const cJSON *item)
@@ -61,21 +61,23 @@ add_truth(double *scores, const GPtrArray *items, const char *truth, cJSON *list
 }
 
 static int
-sample_level(double score, GRand *random)
+sample_rating(Scale scale, double score, GRand *random)
 {
-	double chances[LEVELS], uniform = g_rand_double(random);
-	int level = 0;
+	double thresholds[MOST_LEVELS], chances[MOST_LEVELS], uniform = g_rand_double(random);
+	int levels = scale_levels(scale), level = 0;
 
-	ordinal_chances(TRUE_THRESHOLDS, score, chances);
-	while (level < LEVELS - 1 && uniform >= chances[level])
+	for (int k = 1; k < levels; k++)
+		thresholds[k - 1] = round(10 * THRESHOLD_RANGE * ((double)k / levels - 0.5)) / 10;
+	ordinal_chances(thresholds, levels, score, chances);
+	while (level < levels - 1 && uniform >= chances[level])
 		uniform -= chances[level++];
-	return level;
+	return scale.lowest + level;
 }
 
 /* `shuffled` holds every item once. This rater's items are moved to its front. */
 static void
-add_rater(GString *csv, guint number, const GPtrArray *items, const double *scores, guint *shuffled,
-          GRand *random)
+add_rater(GString *csv, Scale scale, guint number, const GPtrArray *items, const double *scores,
+          guint *shuffled, GRand *random)
 {
 	g_autofree char *rater = g_strdup_printf("simulated-%04u", number);
 	double bias = RATER_SD * simulation_normal(random);
@@ -87,7 +89,7 @@ add_rater(GString *csv, guint number, const GPtrArray *items, const double *scor
 		shuffled[trial] = item;
 		csv_add_text(csv, rater);
 		csv_add_text(csv, json_text(items->pdata[item], "item"));
-		csv_add_number(csv, sample_level(scores[item] + bias, random));
+		csv_add_number(csv, sample_rating(scale, scores[item] + bias, random));
 		csv_add_text(csv, json_text(items->pdata[item], "origin"));
 		csv_add_number(csv, 1);
 		csv_end_row(csv);
@@ -124,7 +126,7 @@ simulate_ratings(const ItemValues *values, const RatingSimulation *simulation, G
 	csv_add_texts(table, (const char *[]){ "rater", "item", "rating", "origin", "simulated", NULL });
 	csv_end_row(table);
 	for (guint rater = 1; rater <= simulation->raters; rater++)
-		add_rater(table, rater, items, scores, shuffled, random);
+		add_rater(table, simulation->scale, rater, items, scores, shuffled, random);
 	*csv = csv_finish(table);
 	cJSON_AddTrueToObject(json, "simulated");
 	cJSON_AddNumberToObject(json, "raters", simulation->raters);

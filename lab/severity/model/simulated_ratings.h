@@ -1,6 +1,7 @@
 /* Simulates raters who follow weights that the user chooses, to test the model where the answer is known. */
 #pragma once
 
+#include "base/scale.h"
 #include "lab/result/result.h"
 #include "lab/severity/model/item_values.h"
 
@@ -9,6 +10,7 @@
 typedef struct {
 	char *const *truth; /* each is COLUMN=WEIGHT, for a column of numbers */
 	guint raters, seed;
+	Scale scale;
 } RatingSimulation;
 
 /* `csv` gets a table of ratings, marked as simulated. */

@@ -28,15 +28,28 @@ static const ResultTable TABLES[] = {
 	          SHARE("Rater \u00B11", "people_within_one", "people.within_one"),
 	          SHARE("Constant \u00B11", "constant_within_one", "constant.within_one")),
 	  "evaluation", NULL, ROWS_PRINTED },
-	{ "severe", "Severe faults missed, and mild ones cleared",
-	  "A fault is severe if at least half of its ratings are 3 or 4.",
-	  COLUMNS(SCHEME, COUNT("Severe", "severe", "severe"),
-	          COUNT("Model misses", "model_missed", "model.severe_missed"),
-	          COUNT("Constant misses", "constant_missed", "constant.severe_missed"),
-	          COUNT("Mild", "mild", "mild"), COUNT("Model clears", "model_cleared", "model.mild_cleared"),
-	          COUNT("Constant clears", "constant_cleared", "constant.mild_cleared")),
-	  "evaluation", NULL, ROWS_PRINTED },
 };
+
+static void
+add_severe_table(Result *result, Scale scale)
+{
+	g_autofree char *note = g_strdup_printf(
+	    "A fault is severe if at least half of its ratings are %d or more.", scale.severe_from);
+	ResultTable table = { "severe",
+		                  "Severe faults missed, and mild ones cleared",
+		                  g_intern_string(note),
+		                  COLUMNS(SCHEME, COUNT("Severe", "severe", "severe"),
+		                          COUNT("Model misses", "model_missed", "model.severe_missed"),
+		                          COUNT("Constant misses", "constant_missed", "constant.severe_missed"),
+		                          COUNT("Mild", "mild", "mild"),
+		                          COUNT("Model clears", "model_cleared", "model.mild_cleared"),
+		                          COUNT("Constant clears", "constant_cleared", "constant.mild_cleared")),
+		                  "evaluation",
+		                  NULL,
+		                  ROWS_PRINTED };
+
+	result_add_table(result, &table);
+}
 
 static const char *
 stamp_of(const Training *training)
@@ -51,14 +64,14 @@ add_weights(Result *result, cJSON *json, const Training *training, const Severit
 	ChartText text = { "The model's weights",
 		               "A weight above zero goes with higher ratings, other terms being equal.",
 		               "Log odds of a higher rating", NULL, stamp_of(training) };
-	guint count = model->terms->len;
+	guint count = model->terms->len, cuts = scale_levels(model->scale) - 1;
 	double quantile = t_quantile(1 - ALPHA / 2, (double)training->faulty_count - count - 1);
 	g_autofree ForestRow *rows = g_new(ForestRow, count);
 	cJSON *list = cJSON_AddArrayToObject(json, "weights");
 
 	for (guint i = 0; i < count; i++) {
 		const Term *term = &g_array_index(model->terms, Term, i);
-		double weight = model->parameters[THRESHOLDS + i], reach = quantile * errors[THRESHOLDS + i];
+		double weight = model->parameters[cuts + i], reach = quantile * errors[cuts + i];
 		g_autofree char *label = term_label(term);
 		cJSON *row = json_append_object(list);
 
@@ -71,7 +84,7 @@ add_weights(Result *result, cJSON *json, const Training *training, const Severit
 		json_set(row, "sd", term->word == NULL ? cJSON_CreateNumber(term->unit) : NULL);
 		json_set(row, "missing", training->missing[i] > 0 ? cJSON_CreateNumber(training->missing[i]) : NULL);
 	}
-	cJSON_AddItemToObject(json, "thresholds", cJSON_CreateDoubleArray(model->parameters, THRESHOLDS));
+	cJSON_AddItemToObject(json, "thresholds", cJSON_CreateDoubleArray(model->parameters, cuts));
 	result_add_chart(result, "weights", &text,
 	                 plot_forest(&text, &(Forest){ rows, count, 0, { FORMAT_TWO } }));
 }
@@ -103,7 +116,7 @@ add_scatter(Result *result, const Training *training, const HeldOutPrediction *p
 	const Ratings *ratings = training->ratings;
 	g_autofree double *x = g_new0(double, ratings->item_count), *y = g_new0(double, ratings->item_count);
 	guint count = 0, stride = ratings->item_count / MOST_POINTS + 1;
-	const double ends[] = { 0, LEVELS - 1 };
+	const double ends[] = { training->scale.lowest, training->scale.highest };
 
 	for (guint i = 0, seen = 0; i < ratings->count; i++) {
 		guint item = ratings->rows[i].item;
@@ -114,7 +127,7 @@ add_scatter(Result *result, const Training *training, const HeldOutPrediction *p
 			x[count++] = predictions[i].severity;
 			seen = 0;
 		}
-		y[count - 1] += (ratings->rows[i].value - y[count - 1]) / ++seen;
+		y[count - 1] += (training->scale.lowest + ratings->rows[i].value - y[count - 1]) / ++seen;
 	}
 
 	Line lines[] = { { "Items", x, y, count, LINE_POINTS }, { "Equal", ends, ends, 2, LINE_STRAIGHT } };
@@ -150,12 +163,13 @@ add_evaluation(Result *result, cJSON *json, const Training *training, double rec
 Result *
 train_model(const Training *training, double recall, guint seed, SeverityModel **model)
 {
-	g_autofree double *errors = g_new(double, THRESHOLDS + training->terms->len);
+	g_autofree double *errors = g_new(double, MOST_LEVELS + training->terms->len);
 	cJSON *json = cJSON_CreateObject();
 	Result *result = result_new("train", "A severity model", json);
 
 	*model = training_fit(training, NULL, recall, errors);
 	cJSON_AddBoolToObject(json, "simulated", training->ratings->simulated);
+	severity_model_add_scale(*model, json);
 	cJSON_AddNumberToObject(json, "faulty_items", training->faulty_count);
 	cJSON_AddNumberToObject(json, "raters", training->ratings->rater_count);
 	cJSON_AddNumberToObject(json, "catch", recall);
@@ -164,5 +178,6 @@ train_model(const Training *training, double recall, guint seed, SeverityModel *
 	add_evaluation(result, json, training, recall, seed);
 	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
 		result_add_table(result, &TABLES[i]);
+	add_severe_table(result, training->scale);
 	return result;
 }

@@ -5,8 +5,8 @@
 #include "base/origin.h"
 #include "base/text.h"
 
-static bool
-apply_settings_beside(AnalysisSettings *settings, const char *table, GError **error)
+bool
+training_apply_settings(AnalysisSettings *settings, const char *table, GError **error)
 {
 	g_autofree char *folder = g_path_get_dirname(table),
 	                *path = g_build_filename(folder, "analysis.json", NULL);
@@ -15,27 +15,31 @@ apply_settings_beside(AnalysisSettings *settings, const char *table, GError **er
 }
 
 static Ratings *
-load_ratings(const char *path, GError **error)
+load_ratings(const char *path, Scale *scale, GError **error)
 {
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 	g_autoptr(GBytes) content = text_load(path, TABLE_MOST_BYTES, error);
 
-	if (content == NULL || !apply_settings_beside(settings, path, error))
+	if (content == NULL || !training_apply_settings(settings, path, error))
 		return NULL;
+	*scale = settings->scale;
 
 	g_autoptr(Ratings) ratings = ratings_read(
 	    path, content, &(RatingsLayout){ .exclude_unfinished = settings->exclude_unfinished }, NULL, error);
 	for (guint i = 0; ratings != NULL && i < ratings->count; i++) {
 		Rating *row = &ratings->rows[i];
 
-		if (row->value != round(row->value) || row->value < 0 || row->value >= LEVELS) {
-			error_set(error, ERROR_INVALID,
-			          "%s: \"%s\" gives \"%s\" a %g. The model needs the levels 0 to 4.", path,
-			          ratings->raters[row->rater], ratings->items[row->item].name, row->value);
+		if (!scale_has(*scale, row->value)) {
+			error_set(
+			    error, ERROR_INVALID,
+			    "%s: \"%s\" gives \"%s\" a %g. The model needs the levels %d to %d. For others, set \"scale\" in an analysis.json beside the table.",
+			    path, ratings->raters[row->rater], ratings->items[row->item].name, row->value, scale->lowest,
+			    scale->highest);
 			return NULL;
 		}
 		if (settings->merge_top_levels)
-			row->value = MIN(row->value, SEVERE_LEVEL);
+			row->value = MIN(row->value, scale->severe_from);
+		row->value -= scale->lowest;
 	}
 	return g_steal_pointer(&ratings);
 }
@@ -124,7 +128,7 @@ training_load(const TrainingFiles *files, GError **error)
 	g_autoptr(Training) training = g_new0(Training, 1);
 	g_autoptr(ItemValues) values = item_values_new();
 
-	training->ratings = load_ratings(files->ratings, error);
+	training->ratings = load_ratings(files->ratings, &training->scale, error);
 	if (training->ratings == NULL || !load_values(values, training->ratings, files, error))
 		return NULL;
 
@@ -156,18 +160,18 @@ training_free(Training *training)
 }
 
 bool
-counts_are_severe(const double counts[LEVELS])
+counts_are_severe(Scale scale, const double counts[MOST_LEVELS])
 {
 	double severe = 0, mild = 0;
 
-	for (int level = 0; level < LEVELS; level++)
-		*(level >= SEVERE_LEVEL ? &severe : &mild) += counts[level];
+	for (int level = 0; level < scale_levels(scale); level++)
+		*(level >= scale_severe_level(scale) ? &severe : &mild) += counts[level];
 	return severe > 0 && severe >= mild;
 }
 
 /* Rescales the terms on the training items alone, so that nothing of held-out items leaks into the model. */
 static GArray *
-terms_of_rated(const Training *training, const double (*counts)[LEVELS])
+terms_of_rated(const Training *training, const double (*counts)[MOST_LEVELS])
 {
 	g_autofree double *readings = g_new0(double, training->ratings->item_count);
 	GArray *terms = terms_new();
@@ -178,7 +182,7 @@ terms_of_rated(const Training *training, const double (*counts)[LEVELS])
 		for (size_t item = 0; item < training->ratings->item_count; item++) {
 			double reading = training->readings[item * training->terms->len + i];
 
-			if (!isnan(reading) && mean_of(counts[item], LEVELS) > 0)
+			if (!isnan(reading) && mean_of(counts[item], MOST_LEVELS) > 0)
 				readings[count++] = reading;
 		}
 
@@ -197,17 +201,18 @@ scale_item(const Training *training, const GArray *terms, size_t item, double *v
 
 /* The score from which to flag. With no severe fault, it is where a severe rating gets likelier than not. */
 static double
-find_severe_from(const OrdinalData *data, const double *parameters, double recall)
+find_severe_from(const OrdinalData *data, const SeverityModel *model, double recall)
 {
 	g_autofree double *scores = g_new(double, data->items);
 	guint count = 0;
 
 	for (size_t item = 0; item < data->items; item++) {
-		if (counts_are_severe(data->counts[item]))
-			scores[count++] = ordinal_score(parameters, data->values + item * data->terms, data->terms);
+		if (counts_are_severe(model->scale, data->counts[item]))
+			scores[count++] =
+			    ordinal_score(severity_model_weights(model), data->values + item * data->terms, data->terms);
 	}
 	if (count == 0)
-		return parameters[SEVERE_LEVEL - 1];
+		return model->parameters[scale_severe_level(model->scale) - 1];
 	qsort(scores, count, sizeof *scores, compare_doubles);
 	return scores[count - (guint)round_up(recall * count)] - 1e-9; /* the file rounds the weights */
 }
@@ -216,9 +221,10 @@ SeverityModel *
 training_fit(const Training *training, const bool *is_used, double recall, double *errors)
 {
 	const Ratings *ratings = training->ratings;
-	g_autofree double(*counts)[LEVELS] = g_malloc0_n(ratings->item_count, sizeof *counts);
+	g_autofree double(*counts)[MOST_LEVELS] = g_malloc0_n(ratings->item_count, sizeof *counts);
 	g_autofree double *values = g_new(double, (size_t)ratings->item_count * training->terms->len);
-	OrdinalData data = { ratings->item_count, training->terms->len, values, (const double(*)[LEVELS])counts };
+	OrdinalData data = { ratings->item_count, training->terms->len, scale_levels(training->scale), values,
+		                 (const double(*)[MOST_LEVELS])counts };
 	SeverityModel *model = g_new(SeverityModel, 1);
 
 	for (guint i = 0; i < ratings->count; i++) {
@@ -231,8 +237,8 @@ training_fit(const Training *training, const bool *is_used, double recall, doubl
 	GArray *terms = terms_of_rated(training, data.counts);
 	for (size_t item = 0; item < data.items; item++)
 		scale_item(training, terms, item, values + item * terms->len);
-	*model = (SeverityModel){ terms, ordinal_fit(&data, errors), 0, ratings->simulated };
-	model->severe_from = find_severe_from(&data, model->parameters, recall);
+	*model = (SeverityModel){ training->scale, terms, ordinal_fit(&data, errors), 0, ratings->simulated };
+	model->severe_from = find_severe_from(&data, model, recall);
 	return model;
 }
 
@@ -242,6 +248,5 @@ training_predict(const Training *training, const SeverityModel *model, guint ite
 	double values[MOST_TERMS];
 
 	scale_item(training, model->terms, item, values);
-	return prediction_at(model->parameters, ordinal_score(model->parameters, values, model->terms->len),
-	                     model->severe_from);
+	return prediction_from(model, values);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ratings.h"
+#include "analysis/settings.h"
 #include "lab/severity/model/model.h"
 
 #define FEWEST_TRAINING_ITEMS 10
@@ -14,7 +15,8 @@ typedef struct {
 } TrainingFiles;
 
 typedef struct {
-	Ratings *ratings; /* whole numbers from 0 to 4 */
+	Scale scale;
+	Ratings *ratings; /* as levels, which count from 0 */
 	GArray *terms;
 	cJSON *left_out;  /* as from terms_choose */
 	double *readings; /* by item, then by term */
@@ -24,12 +26,15 @@ typedef struct {
 	guint *family_of; /* by item: the first of its family */
 } Training;
 
+/* Those of the analysis.json beside a table of ratings, if there is one. */
+bool training_apply_settings(AnalysisSettings *settings, const char *table, GError **error);
+
 Training *training_load(const TrainingFiles *files, GError **error);
 void training_free(Training *training);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Training, training_free)
 
 /* A fault is severe if at least half of its ratings are. */
-bool counts_are_severe(const double counts[LEVELS]);
+bool counts_are_severe(Scale scale, const double counts[MOST_LEVELS]);
 
 /*
  * Learns from the ratings that `is_used` marks, or all for NULL, and from no item that has none of them. The

@@ -9,6 +9,7 @@
 #define TESTS 9
 #define TARGETS 14
 #define ITEMS 60
+#define FIVE 5 /* levels */
 
 static const double ONES[TARGETS] = { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1 };
 
@@ -91,16 +92,16 @@ test_fit_recovers_exact_shares(void)
 	const double TRUTH[] = { -2, -0.3, 0.4, 2.5, 1.2, -0.6 };
 	g_autoptr(GRand) random = g_rand_new_with_seed(2);
 	g_autofree double *values = g_new(double, 2 * 5000);
-	g_autofree double(*counts)[LEVELS] = g_malloc_n(5000, sizeof *counts);
+	g_autofree double(*counts)[MOST_LEVELS] = g_malloc0_n(5000, sizeof *counts);
 
 	for (size_t item = 0; item < 5000; item++) {
 		values[2 * item] = simulation_normal(random);
 		values[2 * item + 1] = values[2 * item] / 2 + simulation_normal(random);
-		ordinal_chances(TRUTH, ordinal_score(TRUTH, values + 2 * item, 2), counts[item]);
+		ordinal_chances(TRUTH, FIVE, ordinal_score(TRUTH + FIVE - 1, values + 2 * item, 2), counts[item]);
 	}
 
 	g_autofree double *fitted =
-	    ordinal_fit(&(OrdinalData){ 5000, 2, values, (const double(*)[LEVELS])counts }, NULL);
+	    ordinal_fit(&(OrdinalData){ 5000, 2, FIVE, values, (const double(*)[MOST_LEVELS])counts }, NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(TRUTH); i++)
 		g_assert_cmpfloat_with_epsilon(fitted[i], TRUTH[i], 0.005); /* what the ridge takes */
 }
@@ -114,18 +115,18 @@ test_intervals_hold_their_level(void)
 	guint false_findings = 0;
 
 	for (int round = 0; round < 600; round++) {
-		double values[ITEMS], counts[ITEMS][LEVELS], errors[THRESHOLDS + 1];
+		double values[ITEMS], counts[ITEMS][MOST_LEVELS] = { 0 }, errors[FIVE];
 
 		for (guint item = 0; item < ITEMS; item++) {
 			values[item] = simulation_normal(random);
-			ordinal_chances(THRESHOLDS_USED, 1.5 * simulation_normal(random), counts[item]);
-			for (int level = 0; level < LEVELS; level++)
+			ordinal_chances(THRESHOLDS_USED, FIVE, 1.5 * simulation_normal(random), counts[item]);
+			for (int level = 0; level < FIVE; level++)
 				counts[item][level] = floor(20 * counts[item][level] + g_rand_double(random));
 		}
 
-		g_autofree double *fitted =
-		    ordinal_fit(&(OrdinalData){ ITEMS, 1, values, (const double(*)[LEVELS])counts }, errors);
-		false_findings += fabs(fitted[THRESHOLDS]) > t_quantile(0.975, ITEMS - 2) * errors[THRESHOLDS];
+		g_autofree double *fitted = ordinal_fit(
+		    &(OrdinalData){ ITEMS, 1, FIVE, values, (const double(*)[MOST_LEVELS])counts }, errors);
+		false_findings += fabs(fitted[FIVE - 1]) > t_quantile(0.975, ITEMS - 2) * errors[FIVE - 1];
 	}
 	g_assert_cmpfloat_with_epsilon(false_findings / 600.0, 0.05, 0.03);
 }
@@ -135,20 +136,21 @@ test_target_is_met(void)
 {
 	const double THRESHOLDS_USED[] = { -6, -2, 2, 6 };
 	g_autoptr(GRand) random = g_rand_new_with_seed(4);
-	double chances[400][LEVELS], target[LEVELS], reached[LEVELS], sums[LEVELS] = { 0 };
+	double chances[400][MOST_LEVELS] = { 0 }, target[MOST_LEVELS], reached[MOST_LEVELS],
+	       sums[MOST_LEVELS] = { 0 };
 	bool is_chosen[400];
 
 	for (guint i = 0; i < 400; i++) /* mostly mild */
-		ordinal_chances(THRESHOLDS_USED, 5 * simulation_normal(random) - 3, chances[i]);
-	g_assert_false(fault_selection_parse_target("1,2,3", target, NULL));
-	g_assert_false(fault_selection_parse_target("1,2,,4,5", target, NULL));
-	g_assert_true(fault_selection_parse_target("10%, 15%, 20%, 30%, 25%", target, NULL));
-	fault_selection_match_target((const double(*)[LEVELS])chances, 400, target, 40, is_chosen, reached);
+		ordinal_chances(THRESHOLDS_USED, FIVE, 5 * simulation_normal(random) - 3, chances[i]);
+	g_assert_false(fault_selection_parse_target("1,2,3", USUAL_SCALE, target, NULL));
+	g_assert_false(fault_selection_parse_target("1,2,,4,5", USUAL_SCALE, target, NULL));
+	g_assert_true(fault_selection_parse_target("10%, 15%, 20%, 30%, 25%", USUAL_SCALE, target, NULL));
+	fault_selection_match_target((const double(*)[MOST_LEVELS])chances, 400, target, 40, is_chosen, reached);
 	for (guint i = 0; i < 400; i++) {
-		for (int level = 0; is_chosen[i] && level < LEVELS; level++)
+		for (int level = 0; is_chosen[i] && level < FIVE; level++)
 			sums[level] += chances[i][level];
 	}
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < FIVE; level++) {
 		g_assert_cmpfloat_with_epsilon(sums[level] / 40, reached[level], 1e-9);
 		g_assert_cmpfloat_with_epsilon(reached[level], target[level], 0.01);
 	}

@@ -87,6 +87,22 @@ test("a model file of version 1 keeps its meaning", async () => {
   assert.equal(items[0].severe, true);
 });
 
+test("a model on the usual scale is saved as version 1, and one of version 2 speaks in its own scale", async () => {
+  const { model } = await rehearse(file("items.csv", simulatedItems(30)), "strong=1");
+  const released = JSON.parse(read(RELEASED_MODEL));
+  assert.deepEqual(Object.keys(JSON.parse(read(model))), Object.keys(released));
+  assert.equal(JSON.parse(read(model)).version, 1);
+
+  const thresholds = [-3, -2, -1, 0, 0.5, 1];
+  const scale = { lowest: 1, highest: 7, severe_from: 6 };
+  const wide = file("model.json", JSON.stringify({ ...released, version: 2, scale, thresholds }));
+  const table = place("predicted.csv");
+  const result = await lab("predict", wide, file("items.csv", csv(["item,size,kind", "a,14,Crash"])), `--csv=${table}`);
+  near(result.items[0].severity, thresholds.reduce((sum, threshold) => sum + 1 / (1 + Math.exp(threshold - 2.25)), 1), 1e-12);
+  assert.deepEqual([result.scale, result.items[0].level], [scale, 7]);
+  assert.deepEqual(Object.keys(parseCsv(read(table))[0]).slice(6), times(7, (level) => `level${level + 1}`));
+});
+
 test("columns are computed from the pages, and the set's own are kept", async () => {
   const set = scratch();
   const pages = { plain: "<p>All is well</p><script>error</script>", broken: "<p>Fatal error: <b>sorry</b>, line 12</p>" };
@@ -134,7 +150,8 @@ test("bad input is refused with its place and cause, and no input is replaced", 
     [["train", ratings, `--items=${items}`, `--model=${ratings}`], /would replace/],
     [["predict", model, file("new.csv", csv(["item,strong", "a,1"]))], /lacks the column "idle"/],
     [["predict", items, items], /no severity model/],
-    [["predict", changed(model, /"version":\s*1/, '"version": 2'), items], /not in version 1/],
+    [["predict", changed(model, /"version":\s*1/, '"version": 3'), items], /not in version 1 or 2/],
+    [["predict", changed(model, /"version":\s*1/, '"version": 2'), items], /"scale" is missing or damaged/],
     [["predict", changed(model, /"unit"/, '"unity"'), items], /"terms" is missing or damaged/],
     [["predict", model, items, `--csv=${items}`], /would replace/],
     [["rate", items, "--truth=strong", `--csv=${place("r.csv")}`], /no column with a weight/],
