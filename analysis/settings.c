@@ -34,10 +34,11 @@ static void
 read_levels(const SettingsReader *reader, const Setting *setting, const cJSON *value)
 {
 	AnalysisSettings *settings = reader->values;
-	bool is_valid = cJSON_IsArray(value) && cJSON_GetArraySize(value) == LEVELS;
-	double levels[LEVELS] = { 0 };
+	int count = scale_levels(settings->scale);
+	bool is_valid = cJSON_IsArray(value) && cJSON_GetArraySize(value) == count;
+	double levels[MOST_LEVELS] = { 0 };
 
-	for (int level = 0; is_valid && level < LEVELS; level++) {
+	for (int level = 0; is_valid && level < count; level++) {
 		levels[level] = cJSON_GetNumberValue(cJSON_GetArrayItem(value, level));
 		is_valid = isfinite(levels[level]) && (level == 0 || levels[level] > levels[level - 1]);
 	}
@@ -54,12 +55,20 @@ write_levels(G_GNUC_UNUSED const Setting *setting, const void *values)
 {
 	const AnalysisSettings *settings = values;
 
-	return settings->levels_named ? cJSON_CreateDoubleArray(settings->levels, LEVELS) : cJSON_CreateNull();
+	return settings->levels_named ? cJSON_CreateDoubleArray(settings->levels, scale_levels(settings->scale))
+	                              : cJSON_CreateNull();
+}
+
+static void
+default_scale(G_GNUC_UNUSED const Setting *setting, void *values)
+{
+	((AnalysisSettings *)values)->scale = USUAL_SCALE;
 }
 
 static const SettingType REFERENCE = { FIELD_CHOICE, setting_default_string, read_reference,
 	                                   setting_write_string, setting_free_string };
 static const SettingType LEVEL_LIST = { .read = read_levels, .write = write_levels };
+static const SettingType SCALE = { .set_default = default_scale };
 static const SettingType IGNORED = { 0 };
 
 /* The form offers these, but a reference may be any name. */
@@ -110,6 +119,7 @@ static const Setting ROWS[] = {
 	  .label = "Origin that the others are compared with" },
 	{ MEMBER(levels, LEVEL_LIST),
 	  .requirement = "five rising numbers, the lowest rating of each level, such as [1, 2, 3, 4, 5]" },
+	{ MEMBER(scale, SCALE) },
 	{ "note", &IGNORED }, /* for people who read the file */
 	{ NULL },
 };
@@ -136,10 +146,7 @@ const SettingsTable ANALYSIS_SETTINGS_TABLE = {
 AnalysisSettings *
 analysis_settings_new(void)
 {
-	AnalysisSettings *settings = settings_table_new_values(&ANALYSIS_SETTINGS_TABLE);
-
-	settings->scale = USUAL_SCALE;
-	return settings;
+	return settings_table_new_values(&ANALYSIS_SETTINGS_TABLE);
 }
 
 void

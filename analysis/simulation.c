@@ -3,7 +3,8 @@
 #include "analysis/math/distributions.h"
 #include "base/origin.h"
 
-#define MIDDLE 2.0          /* between the means of real and of seeded faults */
+#define SPAN 4.0            /* of any scale, in the units of the model */
+#define MIDDLE (SPAN / 2)   /* between the means of real and of seeded faults */
 #define TOTAL_SD 1.4        /* of one origin's ratings before the cut, so that every level is in use */
 #define RATER_SHARE 0.2     /* of the variance that is not the items' */
 #define CONTROL_MEAN (-0.8) /* most people see nothing wrong, and a few do */
@@ -18,7 +19,13 @@ has_origin(const RatedItem *item, Origin origin)
 	return g_str_equal(item->origin != NULL ? item->origin : origin_name(ORIGIN_REAL), origin_name(origin));
 }
 
-/* Of the ratings on the 0-4 scale: E[y], E[y^2], and the mean square of the items' own expected ratings. */
+static double
+level_width(Scale scale)
+{
+	return SPAN / (scale.highest - scale.lowest);
+}
+
+/* Of the levels given: E[y], E[y^2], and the mean square of the items' own expected ratings. */
 typedef struct {
 	double mean, squares, item_squares;
 } Moments;
@@ -32,8 +39,9 @@ add_item(Moments *moments, const Simulation *simulation, double severity, double
 	for (guint kind = 0; kind < kinds; kind++) {
 		double sd = sqrt(square(simulation->rater_sd) + NOISE_VARIANCES[kind] * square(simulation->noise_sd));
 
-		for (int level = 1; level < LEVELS; level++) {
-			double reached = normal_below((severity - (level - 0.5)) / sd) / kinds;
+		for (int level = 1; level < scale_levels(simulation->scale); level++) {
+			double reached =
+			    normal_below((severity - (level - 0.5) * level_width(simulation->scale)) / sd) / kinds;
 
 			mean += reached;
 			moments->squares += weight * (2 * level - 1) * reached;
@@ -57,25 +65,29 @@ origin_moments(const Simulation *simulation, double mean)
 
 /* `gap` and the items' share of the variance are before the cut. */
 static Simulation
-model_at(double item_share, double gap)
+model_at(Scale scale, double item_share, double gap)
 {
-	return (Simulation){ MIDDLE - gap / 2, MIDDLE + gap / 2, TOTAL_SD * sqrt(item_share),
+	return (Simulation){ MIDDLE - gap / 2,
+		                 MIDDLE + gap / 2,
+		                 TOTAL_SD * sqrt(item_share),
 		                 TOTAL_SD * sqrt((1 - item_share) * RATER_SHARE),
-		                 TOTAL_SD * sqrt((1 - item_share) * (1 - RATER_SHARE)) };
+		                 TOTAL_SD * sqrt((1 - item_share) * (1 - RATER_SHARE)),
+		                 scale };
 }
 
 /* The cut shrinks a gap by a factor that changes only slowly, so correcting for it again and again converges.
  */
 static Simulation
-model_with_shift(double item_share, double shift)
+model_with_shift(Scale scale, double item_share, double shift)
 {
-	Simulation simulation = model_at(item_share, shift);
+	Simulation simulation = model_at(scale, item_share, shift * level_width(scale));
 
 	for (int round = 0; round < 10 && fabs(shift) > 1e-9; round++) {
 		double reached = origin_moments(&simulation, simulation.seeded_mean).mean -
 		                 origin_moments(&simulation, simulation.real_mean).mean;
 
-		simulation = model_at(item_share, (simulation.seeded_mean - simulation.real_mean) * shift / reached);
+		simulation =
+		    model_at(scale, item_share, (simulation.seeded_mean - simulation.real_mean) * shift / reached);
 	}
 	return simulation;
 }
@@ -104,18 +116,18 @@ seeded_share_of(const Ratings *design)
 }
 
 bool
-simulation_calibrate(Simulation *simulation, const Ratings *design, double agreement, double shift,
-                     GError **error)
+simulation_calibrate(Simulation *simulation, Scale scale, const Ratings *design, double agreement,
+                     double shift, GError **error)
 {
 	if (!(agreement >= 0 && agreement <= SIMULATION_MAX_AGREEMENT))
 		return error_set(error, ERROR_INVALID, "The agreement must be from 0 to %g, not %g.",
 		                 SIMULATION_MAX_AGREEMENT, agreement);
-	if (!(fabs(shift) <= SIMULATION_MAX_SHIFT))
+	if (!(fabs(shift) <= simulation_max_shift(scale)))
 		return error_set(error, ERROR_INVALID, "The shift must be from %g to %g levels, not %g.",
-		                 -SIMULATION_MAX_SHIFT, SIMULATION_MAX_SHIFT, shift);
+		                 -simulation_max_shift(scale), simulation_max_shift(scale), shift);
 	double seeded_share = seeded_share_of(design), low = 0, high = 1;
 
-	*simulation = model_with_shift(0, shift);
+	*simulation = model_with_shift(scale, 0, shift);
 	double least = agreement_of(simulation, seeded_share);
 	if (agreement < least - 1e-4)
 		return error_set(
@@ -126,7 +138,7 @@ simulation_calibrate(Simulation *simulation, const Ratings *design, double agree
 	for (int step = 0; step < 14 && agreement > least + 1e-4; step++) {
 		double middle = (low + high) / 2;
 
-		*simulation = model_with_shift(middle, shift);
+		*simulation = model_with_shift(scale, middle, shift);
 		*(agreement_of(simulation, seeded_share) < agreement ? &low : &high) = middle;
 	}
 	return true;
@@ -165,7 +177,8 @@ simulation_generate(const Simulation *simulation, Ratings *design, GRand *random
 		double felt =
 		    severities[row->item] + biases[row->rater] + noises[row->rater] * simulation_normal(random);
 
-		row->value = (int)(CLAMP(felt, 0, LEVELS - 1) + 0.5);
+		row->value =
+		    simulation->scale.lowest + (int)(CLAMP(felt, 0, SPAN) / level_width(simulation->scale) + 0.5);
 	}
 	design->simulated = true;
 }

@@ -1,6 +1,6 @@
 /*
  * Simulated ratings: an item's severity, plus the rater's bias, plus noise that is larger for some raters,
- * cut into the levels 0-4. A design is a Ratings whose values do not matter: build one with 0 for every
+ * cut into the scale's levels. A design is a Ratings whose values do not matter: build one with 0 for every
  * answer. Origin none is a control, origin real (or no origin) a real fault, and any other a seeded one.
  */
 #pragma once
@@ -9,20 +9,27 @@
 #include "analysis/settings.h"
 
 #define SIMULATION_MAX_AGREEMENT 0.95
-#define SIMULATION_MAX_SHIFT 2.0
 
-/* On the scale before the cut, where level k lies around k. */
+/* In levels: half the scale. */
+static inline double
+simulation_max_shift(Scale scale)
+{
+	return (scale.highest - scale.lowest) / 2.0;
+}
+
+/* Before the cut, in quarters of the scale from its lowest rating. */
 typedef struct {
 	double real_mean, seeded_mean;
 	double item_sd, rater_sd, noise_sd;
+	Scale scale;
 } Simulation;
 
 /*
  * Finds the model in which the design's faulty items have that ICC(A,1), and seeded faults are rated `shift`
- * levels above real ones, both on the 0-4 scale and on average over simulations. Fails if no model has both.
+ * levels above real ones, both after the cut and on average over simulations. Fails if no model has both.
  */
-bool simulation_calibrate(Simulation *simulation, const Ratings *design, double agreement, double shift,
-                          GError **error);
+bool simulation_calibrate(Simulation *simulation, Scale scale, const Ratings *design, double agreement,
+                          double shift, GError **error);
 
 /* Generates new items and raters, gives every row a rating, and marks the ratings as simulated. */
 void simulation_generate(const Simulation *simulation, Ratings *design, GRand *random);

@@ -3,10 +3,11 @@
 #include <math.h>
 
 Survey *
-survey_new(void)
+survey_new(Scale scale)
 {
 	Survey *survey = g_new0(Survey, 1);
 
+	survey->scale = scale;
 	survey->responses = g_array_new(false, false, sizeof(SurveyResponse));
 	return survey;
 }
@@ -19,21 +20,20 @@ survey_free(Survey *survey)
 }
 
 bool
-survey_add(Survey *survey, const double amounts[LEVELS], GError **error)
+survey_add(Survey *survey, const double *amounts, GError **error)
 {
 	SurveyResponse response = { 0 };
 	double total = 0;
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < scale_levels(survey->scale); level++) {
 		total += amounts[level];
 		if (amounts[level] < 0 || !isfinite(total))
-			return error_set(error, ERROR_INVALID, "level%d must be a count or a percentage, not %g.", level,
-			                 amounts[level]);
+			return error_set(error, ERROR_INVALID, "%s must be a count or a percentage, not %g.",
+			                 scale_level_name(survey->scale.lowest + level), amounts[level]);
 	}
 	if (total == 0)
-		return error_set(error, ERROR_INVALID,
-		                 "all five levels are 0. Fill them in, or remove the response.");
-	for (int level = 0; level < LEVELS; level++)
+		return error_set(error, ERROR_INVALID, "all levels are 0. Fill them in, or remove the response.");
+	for (int level = 0; level < scale_levels(survey->scale); level++)
 		response.shares[level] = amounts[level] / total;
 	g_array_append_val(survey->responses, response);
 	return true;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define MOST_LEVELS 11
+#define GREATEST_RATING 11 /* of any scale; none has negative ratings */
 
 typedef struct {
 	int lowest, highest;
@@ -30,3 +31,6 @@ scale_has(Scale scale, double rating)
 {
 	return rating >= scale.lowest && rating <= scale.highest && rating == floor(rating);
 }
+
+/* "level3" for the rating 3: its key in a study's wording, and its column in tables. */
+const char *scale_level_name(int rating);

@@ -160,13 +160,13 @@ present(const Report *report, const char *table, GError **error)
 }
 
 static bool
-load_survey(Survey **survey, GError **error)
+load_survey(Survey **survey, Scale scale, GError **error)
 {
 	if (options.survey == NULL)
 		return true;
 	g_autoptr(GBytes) content = text_load(options.survey, TABLE_MOST_BYTES, error);
 
-	return content != NULL && (*survey = survey_read(options.survey, content, error)) != NULL;
+	return content != NULL && (*survey = survey_read(options.survey, content, scale, error)) != NULL;
 }
 
 static bool
@@ -179,7 +179,7 @@ analyze(const char *table, const AnalysisSettings *settings, GError **error)
 	options.layout.exclude_unfinished = settings->exclude_unfinished;
 	g_autoptr(Ratings) ratings =
 	    content != NULL ? ratings_read(table, content, &options.layout, &unused, error) : NULL;
-	if (ratings == NULL || !load_survey(&survey, error))
+	if (ratings == NULL || !load_survey(&survey, settings->scale, error))
 		return false;
 
 	g_autoptr(Results) results = results_new(ratings, survey, settings, error);

@@ -101,11 +101,12 @@ class Trial {
     const isCovered = this.main.querySelector("dialog[open]") !== null || this.form.offsetWidth === 0;
     if (isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
     // By position too, for keyboards whose digits need Shift.
-    const level = /^[0-4]$/.exec(event.key)?.[0] ?? /^Digit([0-4])$/.exec(event.code)?.[1];
+    const digit = /^\d$/.exec(event.key)?.[0] ?? /^Digit(\d)$/.exec(event.code)?.[1];
+    const level = digit && this.scale.querySelector(`[value="${digit}"]`);
     const hasOwnEnter = event.target instanceof HTMLButtonElement || event.target instanceof HTMLAnchorElement;
 
-    if (level) {
-      find(this.scale, `[value="${level}"]`, HTMLInputElement).click();
+    if (level instanceof HTMLInputElement) {
+      level.click();
       this.focusForm();
     } else if (event.key === "Enter" && !hasOwnEnter) {
       event.preventDefault();

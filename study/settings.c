@@ -31,7 +31,7 @@ check_levels(const SettingsReader *reader, const Setting *setting)
 	const AnalysisSettings *analysis = ((const Settings *)reader->values)->analysis;
 	bool fits_scale = true;
 
-	for (int level = 0; analysis->levels_named && level < LEVELS; level++)
+	for (int level = 0; analysis->levels_named && level < scale_levels(analysis->scale); level++)
 		fits_scale &= analysis->levels[level] == level;
 	if (!fits_scale)
 		problems_add(
@@ -180,7 +180,7 @@ settings_new(void)
 {
 	Settings *settings = settings_table_new_values(&STUDY_SETTINGS_TABLE);
 
-	settings->analysis->scale = USUAL_SCALE;
+	settings->scale = USUAL_SCALE;
 	return settings;
 }
 

@@ -29,6 +29,7 @@ typedef enum {
 } Panel;
 
 typedef struct {
+	Scale scale;
 	int trials;
 	int design;           /* a Design */
 	int target_ratings;   /* per item; 0 for none */

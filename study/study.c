@@ -74,8 +74,7 @@ load_items(Db *db, Study *study, GError **error)
 		g_hash_table_insert(study->item_by_id, GINT_TO_POINTER(study->items[i].id), &study->items[i]);
 		origin_parse(rows_text(rows, i, "origin"), &labels[i].origin);
 		answer_key_parse(rows_text(rows, i, "screening"), rows_text(rows, i, "lowest_right"),
-		                 rows_text(rows, i, "highest_right"), labels[i].origin, &study->items[i].screening,
-		                 NULL);
+		                 rows_text(rows, i, "highest_right"), &study->items[i].screening, NULL);
 		labels[i].scenario = study->items[i].scenario;
 		labels[i].family = rows_text(rows, i, "family");
 		labels[i].block = rows_text(rows, i, "block");

@@ -58,6 +58,19 @@ wording_render(const char *key, const char *source, const Settings *settings, in
 	return cJSON_CreateRaw(html->str);
 }
 
+static void
+add_scale(cJSON *wording, Scale scale)
+{
+	cJSON *levels = cJSON_AddArrayToObject(wording, "scale");
+
+	for (int rating = scale.lowest; rating <= scale.highest; rating++) {
+		cJSON *level = json_append_object(levels);
+
+		cJSON_AddNumberToObject(level, "rating", rating);
+		cJSON_AddRawToObject(level, "label", json_get(wording, scale_level_name(rating))->valuestring);
+	}
+}
+
 cJSON *
 wording_new(const Settings *settings, int trials, const char *consent, const char *instructions)
 {
@@ -69,6 +82,7 @@ wording_new(const Settings *settings, int trials, const char *consent, const cha
 	cJSON_AddItemToObject(wording, "consent", wording_render("consent", consent, settings, trials));
 	cJSON_AddItemToObject(wording, "instructions",
 	                      wording_render("instructions", instructions, settings, trials));
+	add_scale(wording, settings->scale);
 	return wording;
 }
 

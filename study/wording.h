@@ -16,5 +16,6 @@ char *wording_guide_stamp(const cJSON *wording);
 /* One text as trusted HTML, with its placeholders filled. */
 cJSON *wording_render(const char *key, const char *source, const Settings *settings, int trials);
 
-/* The settings' wording, the consent and the instructions as HTML, with their placeholders filled. */
+/* The settings' wording, the consent and the instructions as HTML, with their placeholders filled. "scale"
+ * lists the levels as { rating, label }. */
 cJSON *wording_new(const Settings *settings, int trials, const char *consent, const char *instructions);

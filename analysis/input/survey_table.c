@@ -4,15 +4,14 @@
 
 #include <math.h>
 
-const char *const SURVEY_LEVEL_NAMES[LEVELS + 1] = { "level0", "level1", "level2", "level3", "level4" };
-
 /* An empty cell is a level with no faults. */
 static bool
-read_amounts(const Table *table, guint row, const int *columns, double *amounts, Problems *problems)
+read_amounts(const Table *table, guint row, const int *columns, int levels, double *amounts,
+             Problems *problems)
 {
 	bool sound = true;
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < levels; level++) {
 		sound &= table_number(table, row, columns[level], &amounts[level], problems);
 		if (isnan(amounts[level]))
 			amounts[level] = 0;
@@ -28,31 +27,37 @@ read_responses(const Table *table, const int *columns, Survey *survey, Problems 
 
 	for (guint row = 0; row < table->rows; row++) {
 		g_autoptr(GError) error = NULL;
-		double amounts[LEVELS];
+		double amounts[MOST_LEVELS];
 
 		survey->simulated |= table_flag(table, row, simulated, problems);
 		if (table_is_margin(table_cell(table, row, 0)))
 			table_problem(table, row, problems, "this row seems to sum up the responses. Remove it.");
 		else if (table_flag(table, row, excluded, problems))
 			survey->excluded++;
-		else if (read_amounts(table, row, columns, amounts, problems) && !survey_add(survey, amounts, &error))
+		else if (read_amounts(table, row, columns, scale_levels(survey->scale), amounts, problems) &&
+		         !survey_add(survey, amounts, &error))
 			table_problem(table, row, problems, "%s", error->message);
 	}
 }
 
 Survey *
-survey_read(const char *name, GBytes *content, GError **error)
+survey_read(const char *name, GBytes *content, Scale scale, GError **error)
 {
+	const char *names[MOST_LEVELS + 1] = { NULL };
+
+	for (int level = 0; level < scale_levels(scale); level++)
+		names[level] = scale_level_name(scale.lowest + level);
+
 	g_autoptr(Problems) problems = problems_new();
-	g_autoptr(Table) table = table_read(name, content, SURVEY_LEVEL_NAMES, problems, error);
-	g_autoptr(Survey) survey = survey_new();
-	int columns[LEVELS];
+	g_autoptr(Table) table = table_read(name, content, names, problems, error);
+	g_autoptr(Survey) survey = survey_new(scale);
+	int columns[MOST_LEVELS];
 	bool has_levels = true;
 
 	if (table == NULL)
 		return NULL;
-	for (int level = 0; level < LEVELS; level++) {
-		columns[level] = table_require(table, SURVEY_LEVEL_NAMES[level], problems);
+	for (int level = 0; level < scale_levels(scale); level++) {
+		columns[level] = table_require(table, names[level], problems);
 		has_levels &= columns[level] != NO_COLUMN;
 	}
 	if (has_levels)

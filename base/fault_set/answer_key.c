@@ -21,28 +21,42 @@ parse_rating(const char *text, int *rating, GError **error)
 
 	double number = text_to_number(text);
 
-	if (number != floor(number) || number < 0 || number > HIGHEST_RATING)
-		return error_set(error, ERROR_INVALID, "\"%s\" is not a rating. Write a number from 0 to 4.", text);
+	if (number != floor(number) || number < 0 || number > G_MAXINT)
+		return error_set(error, ERROR_INVALID, "\"%s\" is not a rating. Write a number of the scale.", text);
 	*rating = number;
 	return true;
 }
 
 bool
-answer_key_parse(const char *kind, const char *lowest, const char *highest, Origin origin, AnswerKey *key,
-                 GError **error)
+answer_key_parse(const char *kind, const char *lowest, const char *highest, AnswerKey *key, GError **error)
 {
-	bool is_fault = origin != ORIGIN_NONE;
-
-	*key = (AnswerKey){ SCREENING_NONE, is_fault, is_fault ? HIGHEST_RATING : 0 };
+	*key = (AnswerKey){ SCREENING_NONE, RIGHT_BY_DEFAULT, RIGHT_BY_DEFAULT };
 	while (g_ascii_strcasecmp(kind, NAMES[key->kind]) != 0) {
 		if (key->kind++ == SCREENING_CHECK)
 			return error_set(error, ERROR_INVALID,
 			                 "\"%s\" is no kind of screening. Write practice, check, or nothing.", kind);
 	}
-	if (key->kind == SCREENING_NONE)
-		return true;
-	if (!parse_rating(lowest, &key->lowest_right, error) ||
-	    !parse_rating(highest, &key->highest_right, error))
+	return key->kind == SCREENING_NONE || (parse_rating(lowest, &key->lowest_right, error) &&
+	                                       parse_rating(highest, &key->highest_right, error));
+}
+
+static bool
+fit_rating(int *rating, int by_default, Scale scale, GError **error)
+{
+	if (*rating == RIGHT_BY_DEFAULT)
+		*rating = by_default;
+	return scale_has(scale, *rating) ||
+	       error_set(error, ERROR_INVALID, "\"%d\" is not a rating. Write a number from %d to %d.", *rating,
+	                 scale.lowest, scale.highest);
+}
+
+bool
+answer_key_fit(AnswerKey *key, Origin origin, Scale scale, GError **error)
+{
+	bool is_fault = origin != ORIGIN_NONE;
+
+	if (!fit_rating(&key->lowest_right, scale.lowest + is_fault, scale, error) ||
+	    !fit_rating(&key->highest_right, is_fault ? scale.highest : scale.lowest, scale, error))
 		return false;
 	return key->lowest_right <= key->highest_right ||
 	       error_set(error, ERROR_INVALID, "No rating would be right: the lowest is %d, and the highest %d.",

@@ -104,6 +104,19 @@ fault_set_free(FaultSet *set)
 	g_free(set);
 }
 
+void
+fault_set_fit_keys(FaultSet *set, Scale scale, Problems *problems)
+{
+	for (guint i = 0; i < set->items->len; i++) {
+		SetItem *item = set->items->pdata[i];
+		g_autoptr(GError) error = NULL;
+
+		if (!answer_key_fit(&item->screening, item->origin, scale, &error))
+			problems_add(problems, SET_ITEMS_FILE, item->row, "%c%s", g_ascii_tolower(*error->message),
+			             error->message + 1);
+	}
+}
+
 static int
 compare_positions(const void *left, const void *right)
 {

@@ -230,8 +230,8 @@ read_screening(Reader *reader, guint row, SetItem *item)
 	item->feedback = g_strdup(read_cell(reader, row, COLUMN_FEEDBACK, SET_LONGEST_TEXT));
 	if (!answer_key_parse(read_cell(reader, row, COLUMN_SCREENING, LONGEST_LABEL),
 	                      read_cell(reader, row, COLUMN_LOWEST_RIGHT, LONGEST_LABEL),
-	                      read_cell(reader, row, COLUMN_HIGHEST_RIGHT, LONGEST_LABEL), item->origin,
-	                      &item->screening, &error))
+	                      read_cell(reader, row, COLUMN_HIGHEST_RIGHT, LONGEST_LABEL), &item->screening,
+	                      &error))
 		table_problem(reader->table, row, reader->problems, "%c%s", g_ascii_tolower(*error->message),
 		              error->message + 1);
 }

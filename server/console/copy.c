@@ -1,5 +1,6 @@
 /* Copying a study: as an empty draft, or filled with simulated raters. */
 #include "study/copy.h"
+#include "analysis/simulation.h"
 #include "server/console/frame.h"
 #include "study/simulation/simulate.h"
 
@@ -30,6 +31,7 @@ copy_context(const Request *request, GError **error)
 	add_field(form, request, "shift", DEFAULT_SHIFT);
 	add_field(form, request, "drop_out", DEFAULT_DROP_OUT);
 	add_field(form, request, "seed", DEFAULT_SEED);
+	cJSON_AddNumberToObject(context, "most_shift", simulation_max_shift(request->study->settings->scale));
 	return context;
 }
 

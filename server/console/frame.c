@@ -27,6 +27,8 @@ describe_study(const Request *request)
 	cJSON_AddBoolToObject(object, "is_simulated", study->simulation != NULL);
 	cJSON_AddBoolToObject(object, "is_owner", request->role == ROLE_OWNER);
 	cJSON_AddBoolToObject(object, "may_change", request->role == ROLE_OWNER && study->simulation == NULL);
+	cJSON_AddNumberToObject(object, "lowest_rating", study->settings->scale.lowest);
+	cJSON_AddItemReferenceToObject(object, "levels", json_get(study->wording, "scale"));
 	return object;
 }
 

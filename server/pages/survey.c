@@ -1,7 +1,6 @@
 /* The developer survey. A pilot has it under their own address, where it stores nothing. */
 #include "study/survey/survey.h"
 
-#include "analysis/input/survey_table.h"
 #include "base/json_path.h"
 #include "base/token.h"
 #include "server/pages/participant.h"
@@ -62,7 +61,7 @@ add_field(cJSON *context, const Request *request, const cJSON *problems, const c
 }
 
 static void
-add_fields(cJSON *context, const Request *request, const cJSON *problems)
+add_fields(cJSON *context, const Request *request, Scale scale, const cJSON *problems)
 {
 	static const char *const OTHERS[] = { "levels",         "development_months",
 		                                  "testing_months", "deployment_months",
@@ -70,12 +69,12 @@ add_fields(cJSON *context, const Request *request, const cJSON *problems)
 		                                  "description",    "email" };
 
 	cJSON_AddArrayToObject(context, "faulty");
-	cJSON *scale = cJSON_AddArrayToObject(context, "scale");
-	for (int level = 0; level < LEVELS; level++) {
-		cJSON *field = add_field(context, request, problems, SURVEY_LEVEL_NAMES[level]);
+	cJSON *levels = cJSON_AddArrayToObject(context, "scale");
+	for (int rating = scale.lowest; rating <= scale.highest; rating++) {
+		cJSON *field = add_field(context, request, problems, scale_level_name(rating));
 
-		cJSON_AddNumberToObject(field, "level", level);
-		cJSON_AddItemReferenceToArray(scale, field);
+		cJSON_AddNumberToObject(field, "level", rating);
+		cJSON_AddItemReferenceToArray(levels, field);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++)
 		add_field(context, request, problems, OTHERS[i]);
@@ -89,7 +88,7 @@ form_page(const Request *request, const Study *study, const SurveyForm *form, in
 	const char *sent = request->method == METHOD_POST ? request_field(request, "token") : NULL;
 	g_autofree char *token = token_is_well_formed(sent) ? g_strdup(sent) : token_new();
 
-	add_fields(context, request, status == 422 ? form->problems : NULL);
+	add_fields(context, request, study->settings->scale, status == 422 ? form->problems : NULL);
 	json_set_text(context, "path", request->path);
 	json_set_text(context, "token", token);
 	json_set(context, "notice", copy_text(context, notice));
@@ -137,7 +136,7 @@ survey_post(Request *request, GError **error)
 	if (study == NULL)
 		return NULL;
 
-	g_autoptr(SurveyForm) form = survey_form_read(request->fields);
+	g_autoptr(SurveyForm) form = survey_form_read(request->fields, study->settings->scale);
 	if (request_field(request, "add_up") != NULL)
 		return form_page(request, study, form, 200, NULL);
 	if (form->problems->child != NULL)

@@ -104,7 +104,7 @@ Response *
 feedback_get(Request *request, GError **error)
 {
 	int position = whole_number(request_param(request, "position"), G_MAXINT);
-	int rating = whole_number(request_field(request, "rating"), HIGHEST_RATING);
+	int rating = whole_number(request_field(request, "rating"), GREATEST_RATING);
 	g_autoptr(Rater) rater = request_rater(request, error);
 	const Item *item = rater != NULL ? rater_practice_item(request->db, rater, position, error) : NULL;
 
@@ -112,15 +112,13 @@ feedback_get(Request *request, GError **error)
 		return NULL;
 
 	g_autoptr(cJSON) context = rater_context(rater, request_param(request, "token"));
-	cJSON *levels = cJSON_AddArrayToObject(context, "levels");
+	cJSON *levels = cJSON_Duplicate(json_get(rater->study->wording, "scale"), true);
 	const AnswerKey *key = &item->screening;
 
-	for (int number = 0; number <= HIGHEST_RATING; number++) {
-		g_autofree char *name = g_strdup_printf("level%d", number);
-		cJSON *level = json_append_object(levels);
+	cJSON_AddItemToObject(context, "levels", levels);
+	for (cJSON *level = levels->child; level != NULL; level = level->next) {
+		int number = json_number(level, "rating");
 
-		cJSON_AddNumberToObject(level, "number", number);
-		cJSON_AddItemReferenceToObject(level, "label", json_get(rater->study->wording, name));
 		cJSON_AddBoolToObject(level, "fits", number >= key->lowest_right && number <= key->highest_right);
 		cJSON_AddBoolToObject(level, "is_chosen", number == rating);
 	}
@@ -166,24 +164,19 @@ is_skip(const Request *request)
 static int
 rating_of(const Request *request)
 {
-	return is_skip(request) ? NOT_GIVEN : whole_number(request_field(request, "rating"), HIGHEST_RATING);
+	return is_skip(request) ? NOT_GIVEN : whole_number(request_field(request, "rating"), GREATEST_RATING);
 }
 
-static bool
-is_valid(const Request *request)
-{
-	return is_skip(request) || rating_of(request) != NOT_GIVEN;
-}
-
-/* An invalid answer gets no position, so nothing is stored but its rater is still found. A time or width that
- * is out of range is left out. */
+/* A request without an answer gets no position, so nothing is stored but its rater is still found. A time or
+ * width that is out of range is left out. */
 static Answer
 read_answer(const Request *request)
 {
 	return (Answer){
 		.token = request_param(request, "token"),
-		.position =
-		    is_valid(request) ? whole_number(request_field(request, "position"), G_MAXINT) : NOT_GIVEN,
+		.position = is_skip(request) || rating_of(request) != NOT_GIVEN
+		                ? whole_number(request_field(request, "position"), G_MAXINT)
+		                : NOT_GIVEN,
 		.rating = rating_of(request),
 		.response_ms = whole_number(request_field(request, "response_ms"), G_MAXINT),
 		.enlarged = whole_number(request_field(request, "enlarged"), 1),
@@ -226,7 +219,7 @@ answer_post(Request *request, GError **error)
 {
 	g_autoptr(Rater) rater = g_steal_pointer(&request->outcome);
 
-	if (!is_valid(request))
+	if (!is_skip(request) && !scale_has(rater->study->settings->scale, rating_of(request)))
 		return step_page(request, rater, 422, error);
 	if (rater->answered > 0 && rater->answered <= rater->practice)
 		return redirect_to_feedback(request, rater, error);

@@ -78,7 +78,7 @@ read_ratings(Db *db, const Study *study, int item_id, GError **error)
 	    "   FROM answer JOIN rater ON rater.id = rater_id WHERE item_id = $1"
 	    " ), levels AS ("
 	    "   SELECT level, count(rating) AS count"
-	    "   FROM generate_series(0, 4) AS level LEFT JOIN answers ON rating = level AND NOT is_excluded"
+	    "   FROM generate_series($4::int, $5::int) AS level LEFT JOIN answers ON rating = level AND NOT is_excluded"
 	    "   GROUP BY level ORDER BY level"
 	    " ), latest AS ("
 	    "   SELECT rater_name(number) AS rater, rating::text, response_ms / 1000.0 AS seconds, is_excluded"
@@ -91,7 +91,8 @@ read_ratings(Db *db, const Study *study, int item_id, GError **error)
 	    "   'levels', (SELECT json_agg(levels) FROM levels),"
 	    "   'latest', (SELECT json_agg(latest) FROM latest))"
 	    " FROM answers",
-	    db_int(item_id), db_int(MOST_RATINGS_LISTED), db_int(study->settings->analysis->exclude_unfinished)));
+	    db_int(item_id), db_int(MOST_RATINGS_LISTED), db_int(study->settings->analysis->exclude_unfinished),
+	    db_int(study->settings->scale.lowest), db_int(study->settings->scale.highest)));
 }
 
 cJSON *

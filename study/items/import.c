@@ -308,6 +308,8 @@ study_add_set(Db *db, const Study *study, const char *path, const char *name, Pr
 	cJSON_Delete(
 	    overlay_set_configuration(study, set, problems)); /* its problems show before any file is stored */
 
+	fault_set_fit_keys(set, study->settings->scale, problems);
+
 	g_autofree int *file_ids = g_new0(int, set->files->len);
 	Import import = { db, problems, file_ids };
 

@@ -74,7 +74,8 @@ store_screening(Db *db, const Study *study, const Item *item, const TypedScreeni
 	AnswerKey screening;
 
 	if (rows == NULL || !origin_parse(rows_text(rows, 0, "origin"), &origin) ||
-	    !answer_key_parse(typed->kind, typed->lowest_right, typed->highest_right, origin, &screening, error))
+	    !answer_key_parse(typed->kind, typed->lowest_right, typed->highest_right, &screening, error) ||
+	    !answer_key_fit(&screening, origin, study->settings->scale, error))
 		return false;
 	if (g_utf8_strlen(feedback, -1) > SET_LONGEST_TEXT)
 		return error_set(error, ERROR_INVALID, "Shorten the feedback to %d characters.", SET_LONGEST_TEXT);

@@ -18,7 +18,8 @@ typedef struct {
 } Answer;
 
 /*
- * Commits the answers in one statement. One that is not for its rater's current trial changes nothing. The
- * last answer of a list issues the completion code, and a study that reaches its limit closes.
+ * Commits the answers in one statement. One that is not for its rater's current trial, or not on the study's
+ * scale, changes nothing. The last answer of a list issues the completion code, and a study that reaches its
+ * limit closes.
  */
 void answers_record(Db *db, Answer *answers, guint count);

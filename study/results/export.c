@@ -109,7 +109,8 @@ analyse(Export *export, Report *report, GError **error)
 		    ratings_read("ratings.csv", outputs_find(export->data, "ratings.csv"),
 		                 &(RatingsLayout){ .exclude_unfinished = settings->exclude_unfinished }, NULL, error);
 	if (export->ratings != NULL && export->results == NULL) {
-		g_autoptr(Survey) survey = survey_read("survey.csv", outputs_find(export->data, "survey.csv"), NULL);
+		g_autoptr(Survey) survey =
+		    survey_read("survey.csv", outputs_find(export->data, "survey.csv"), settings->scale, NULL);
 
 		export->ratings->simulated = export->study->simulation != NULL;
 		export->results = results_new(export->ratings, survey, settings, error);

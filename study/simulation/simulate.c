@@ -45,10 +45,11 @@ static cJSON *
 plan_new(const Study *original, const SimulationOrder *order, GError **error)
 {
 	guint trials = MAX(original->trials, 1);
+	double most_shift = simulation_max_shift(original->settings->scale);
 	const Parameter parameters[] = {
 		{ "raters", "number of raters", "", 2, MIN(MOST_RATERS, MOST_TRIALS / trials), true },
 		{ "agreement", "agreement", DEFAULT_AGREEMENT, 0, SIMULATION_MAX_AGREEMENT },
-		{ "shift", "shift", DEFAULT_SHIFT, -SIMULATION_MAX_SHIFT, SIMULATION_MAX_SHIFT },
+		{ "shift", "shift", DEFAULT_SHIFT, -most_shift, most_shift },
 		{ "drop_out", "drop-out", DEFAULT_DROP_OUT, 0, 0.9 },
 		{ "seed", "seed", DEFAULT_SEED, 0, G_MAXUINT32, true },
 	};
@@ -99,7 +100,8 @@ add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const A
 	Simulation unshifted;
 	Power with_shift, without;
 
-	if (!simulation_calibrate(&unshifted, design, json_number_at(plan, "agreement"), 0, error) ||
+	if (!simulation_calibrate(&unshifted, settings->scale, design, json_number_at(plan, "agreement"), 0,
+	                          error) ||
 	    !simulation_power(&unshifted, design, settings, POWER_RUNS, random, &without, error))
 		return false;
 	with_shift = without;
@@ -126,8 +128,9 @@ generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError *
 	g_autoptr(Ratings) ratings = simulated_raters_design(db, copy, raters, error);
 	Simulation model;
 
-	if (ratings == NULL || !simulation_calibrate(&model, ratings, json_number_at(plan, "agreement"),
-	                                             json_number_at(plan, "shift"), error))
+	if (ratings == NULL ||
+	    !simulation_calibrate(&model, settings->scale, ratings, json_number_at(plan, "agreement"),
+	                          json_number_at(plan, "shift"), error))
 		return false;
 	simulation_generate(&model, ratings, random);
 

@@ -1,6 +1,5 @@
 #include "study/survey/survey_form.h"
 
-#include "analysis/input/survey_table.h"
 #include "base/email.h"
 #include "base/table/typed_number.h"
 #include "base/text.h"
@@ -49,23 +48,23 @@ read_number(SurveyForm *form, GHashTable *fields, const char *name, double most,
 
 /* A per cent sign or a fraction overrules the form's choice, whose default is counts. */
 static bool
-are_percentages(const TypedNumber *levels, const char *unit)
+are_percentages(const TypedNumber *levels, int count, const char *unit)
 {
 	bool is_percent = g_strcmp0(unit, "percent") == 0;
 
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < count; level++)
 		is_percent |= levels[level].is_percent || levels[level].value != floor(levels[level].value);
 	return is_percent;
 }
 
 /* As with 33.333, 16.667 and 50, which are counts only by an odd chance. */
 static bool
-counts_look_like_percentages(const TypedNumber *levels)
+counts_look_like_percentages(const TypedNumber *levels, int count)
 {
 	double total = 0;
 	bool has_fraction = false;
 
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < count; level++) {
 		total += levels[level].as_decimal;
 		has_fraction |= levels[level].as_decimal != floor(levels[level].as_decimal);
 	}
@@ -76,19 +75,20 @@ counts_look_like_percentages(const TypedNumber *levels)
 static void
 read_levels(SurveyForm *form, GHashTable *fields)
 {
-	TypedNumber levels[LEVELS] = { 0 };
+	TypedNumber levels[MOST_LEVELS] = { 0 };
+	int count = scale_levels(form->scale);
 	double total = 0;
 
-	for (int level = 0; level < LEVELS; level++)
-		read_number(form, fields, SURVEY_LEVEL_NAMES[level], MOST_FAULTS, &levels[level]);
-	form->is_percent = are_percentages(levels, field_text(fields, "unit"));
+	for (int level = 0; level < count; level++)
+		read_number(form, fields, scale_level_name(form->scale.lowest + level), MOST_FAULTS, &levels[level]);
+	form->is_percent = are_percentages(levels, count, field_text(fields, "unit"));
 	if (form->problems->child != NULL)
 		return;
 	cJSON_AddStringToObject(form->answers, "unit", form->is_percent ? "percent" : "count");
-	for (int level = 0; level < LEVELS; level++) {
+	for (int level = 0; level < count; level++) {
 		double amount = form->is_percent ? levels[level].as_decimal : levels[level].value;
 
-		cJSON_AddNumberToObject(form->answers, SURVEY_LEVEL_NAMES[level], amount);
+		cJSON_AddNumberToObject(form->answers, scale_level_name(form->scale.lowest + level), amount);
 		total += amount;
 	}
 	form->total = round(total * 1e6) / 1e6; /* so that binary rounding takes no total past a bound */
@@ -96,7 +96,7 @@ read_levels(SurveyForm *form, GHashTable *fields)
 		add_problem(form, "levels", "survey_all_zero");
 	else if (form->is_percent && fabs(form->total - 100) > PERCENT_TOLERANCE)
 		add_problem(form, "levels", "survey_not_100");
-	else if (!form->is_percent && counts_look_like_percentages(levels))
+	else if (!form->is_percent && counts_look_like_percentages(levels, count))
 		add_problem(form, "levels", "survey_unclear");
 }
 
@@ -127,12 +127,13 @@ read_text(SurveyForm *form, GHashTable *fields, const char *name, int longest)
 }
 
 SurveyForm *
-survey_form_read(GHashTable *fields)
+survey_form_read(GHashTable *fields, Scale scale)
 {
 	SurveyForm *form = g_new(SurveyForm, 1);
 	const char *email = field_text(fields, "email");
 
-	*form = (SurveyForm){ .answers = cJSON_CreateObject(), .problems = cJSON_CreateObject(), .total = NAN };
+	*form = (SurveyForm){ scale, .answers = cJSON_CreateObject(), .problems = cJSON_CreateObject(),
+		                  .total = NAN };
 	read_levels(form, fields);
 	read_quantity(form, fields, "development_months", MOST_MONTHS);
 	read_quantity(form, fields, "testing_months", MOST_MONTHS);

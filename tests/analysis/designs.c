@@ -49,7 +49,7 @@ design_fill(Ratings *ratings, double agreement, double shift, GRand *random)
 {
 	Simulation simulation;
 
-	g_assert_true(simulation_calibrate(&simulation, ratings, agreement, shift, NULL));
+	g_assert_true(simulation_calibrate(&simulation, USUAL_SCALE, ratings, agreement, shift, NULL));
 	simulation_generate(&simulation, ratings, random);
 }
 
@@ -76,16 +76,16 @@ ratings_from_text(const char *text)
 Survey *
 survey_from_shares(const double *shares, int respondents, GRand *random)
 {
-	Survey *survey = survey_new();
+	Survey *survey = survey_new(USUAL_SCALE);
 
 	for (int respondent = 0; respondent < respondents; respondent++) {
-		double counts[LEVELS] = { 0 };
+		double counts[USUAL_LEVELS] = { 0 };
 
 		for (int faults = g_rand_int_range(random, 3, 41); faults > 0; faults--) {
 			double rest = g_rand_double(random);
 			int level = 0;
 
-			while (level < LEVELS - 1 && (rest -= shares[level]) > 0)
+			while (level < USUAL_LEVELS - 1 && (rest -= shares[level]) > 0)
 				level++;
 			counts[level]++;
 		}

@@ -4,6 +4,8 @@
 #include "analysis/simulation.h"
 #include "analysis/summary/summary.h"
 
+#define USUAL_LEVELS 5 /* of USUAL_SCALE, for the sizes of arrays */
+
 typedef struct {
 	guint items, raters;
 	guint per_rater;           /* drawn at random; 0 means all of the rater's block */

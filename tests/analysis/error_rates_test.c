@@ -23,7 +23,8 @@ experiment_new(Design design, double agreement, guint32 seed)
 		                      .errors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free) };
 
 	experiment.ratings = design_new(design, experiment.random);
-	g_assert_true(simulation_calibrate(&experiment.simulation, experiment.ratings, agreement, 0, NULL));
+	g_assert_true(
+	    simulation_calibrate(&experiment.simulation, USUAL_SCALE, experiment.ratings, agreement, 0, NULL));
 	return experiment;
 }
 
@@ -93,7 +94,7 @@ experiment_finish(Experiment *experiment)
 
 /* The shares of the levels in the whole population, from ratings that share no item and no rater. */
 static void
-find_true_shares(Experiment *experiment, double shares[LEVELS])
+find_true_shares(Experiment *experiment, double shares[USUAL_LEVELS])
 {
 	const guint count = 200000;
 	g_autofree RatedItem *items = g_new0(RatedItem, count);
@@ -108,21 +109,21 @@ find_true_shares(Experiment *experiment, double shares[LEVELS])
 }
 
 static double
-mean_of_levels(const double shares[LEVELS])
+mean_of_levels(const double shares[USUAL_LEVELS])
 {
 	double mean = 0;
 
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < USUAL_LEVELS; level++)
 		mean += level * shares[level];
 	return mean;
 }
 
 static double
-variance_of_levels(const double shares[LEVELS])
+variance_of_levels(const double shares[USUAL_LEVELS])
 {
 	double squares = 0;
 
-	for (int level = 0; level < LEVELS; level++)
+	for (int level = 0; level < USUAL_LEVELS; level++)
 		squares += level * level * shares[level];
 	return squares - square(mean_of_levels(shares));
 }
@@ -131,7 +132,7 @@ static void
 test_overlapping_lists(void)
 {
 	Experiment experiment = experiment_new((Design){ 120, 30, 24, .attributes = true }, AGREEMENT, 1);
-	double shares[LEVELS] = { 0 };
+	double shares[USUAL_LEVELS] = { 0 };
 
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
@@ -166,7 +167,7 @@ static void
 test_few_items(void)
 {
 	Experiment experiment = experiment_new((Design){ 48, 12 }, AGREEMENT, 6);
-	double shares[LEVELS] = { 0 };
+	double shares[USUAL_LEVELS] = { 0 };
 
 	find_true_shares(&experiment, shares);
 	for (guint run = 0; run < RUNS; run++) {
@@ -201,7 +202,7 @@ test_tiny_group(const void *mutants)
 	guint count = GPOINTER_TO_UINT(mutants);
 	Experiment experiment = experiment_new((Design){ 60 + count, 10, 20 + count / 2 }, AGREEMENT, 7);
 	Ratings *ratings = experiment.ratings;
-	double shares[LEVELS] = { 0 };
+	double shares[USUAL_LEVELS] = { 0 };
 
 	for (guint item = 0; item < ratings->item_count; item++)
 		ratings->items[item].origin = item % 5 == 0 && item / 5 < count ? "mutant" : "real";
@@ -296,13 +297,13 @@ rate_evenly(Ratings *ratings, GRand *random)
 
 	for (guint item = 0; item < ratings->item_count; item++) {
 		severities[item] = simulation_normal(random);
-		for (int level = 1; level < LEVELS; level++)
+		for (int level = 1; level < USUAL_LEVELS; level++)
 			truths[item] +=
-			    normal_below(severities[item] - G_SQRT2 * normal_quantile((double)level / LEVELS));
+			    normal_below(severities[item] - G_SQRT2 * normal_quantile((double)level / USUAL_LEVELS));
 	}
 	for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
 		row->value =
-		    floor(LEVELS * normal_below((severities[row->item] + simulation_normal(random)) / G_SQRT2));
+		    floor(USUAL_LEVELS * normal_below((severities[row->item] + simulation_normal(random)) / G_SQRT2));
 	return truths;
 }
 

@@ -69,7 +69,7 @@ act_out(const Ratings *honest, GRand *random)
 		                         NULL);
 	for (const Rating *row = honest->rows; row < honest->rows + honest->count; row++) {
 		const Kind *kind = &KIND[kind_of(row->rater)];
-		double guess = kind->is_stuck ? 2 : g_rand_int_range(random, 0, LEVELS);
+		double guess = kind->is_stuck ? 2 : g_rand_int_range(random, 0, USUAL_LEVELS);
 		double value = g_rand_double(random) < kind->guessing ? guess : row->value;
 
 		ratings_builder_add(builder, row->rater, row->item,
@@ -112,7 +112,7 @@ measure(Design design, double agreement)
 	Rates rates = { 0 };
 	double raters[KINDS] = { 0 };
 
-	g_assert_true(simulation_calibrate(&simulation, honest, agreement, 0, NULL));
+	g_assert_true(simulation_calibrate(&simulation, USUAL_SCALE, honest, agreement, 0, NULL));
 	for (guint run = 0; run < RUNS; run++) {
 		simulation_generate(&simulation, honest, random);
 		g_autoptr(Ratings) ratings = act_out(honest, random);

@@ -24,7 +24,8 @@ awkward_ratings_new(GRand *random)
 		              pick(random, 2),
 		              true };
 	Ratings *ratings = design_new(design, random);
-	Simulation simulation = { pick(random, 4), 2, pick(random, 2), pick(random, 2), pick(random, 3) / 2.0 };
+	Simulation simulation = { pick(random, 4),       2,          pick(random, 2), pick(random, 2),
+		                      pick(random, 3) / 2.0, USUAL_SCALE };
 	bool off_scale = pick(random, 4) == 0;
 	guint family_size = 1 + pick(random, 2) * pick(random, 8);
 
@@ -39,7 +40,7 @@ awkward_ratings_new(GRand *random)
 static Survey *
 survey_in_order(int respondents, bool backwards)
 {
-	Survey *survey = survey_new();
+	Survey *survey = survey_new(USUAL_SCALE);
 
 	for (int i = 0; i < respondents; i++) {
 		int n = backwards ? respondents - 1 - i : i;

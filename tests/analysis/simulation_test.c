@@ -33,7 +33,8 @@ test_impossible_plans(void)
 	for (guint i = 0; i < G_N_ELEMENTS(plans); i++) {
 		g_autoptr(GError) error = NULL;
 
-		g_assert_false(simulation_calibrate(&(Simulation){ 0 }, ratings, plans[i][0], plans[i][1], &error));
+		g_assert_false(
+		    simulation_calibrate(&(Simulation){ 0 }, USUAL_SCALE, ratings, plans[i][0], plans[i][1], &error));
 		g_assert_error(error, FLINCH_ERROR, ERROR_INVALID);
 	}
 }
@@ -45,7 +46,7 @@ power_of(const Ratings *design, double shift, GRand *random)
 	Simulation simulation;
 	Power power = { 0 };
 
-	g_assert_true(simulation_calibrate(&simulation, design, 0.5, shift, NULL));
+	g_assert_true(simulation_calibrate(&simulation, USUAL_SCALE, design, 0.5, shift, NULL));
 	g_assert_true(simulation_power(&simulation, design, settings, 300, random, &power, NULL));
 	return power;
 }

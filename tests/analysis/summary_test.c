@@ -122,7 +122,7 @@ test_levels(void)
 static void
 test_survey(void)
 {
-	g_autoptr(Survey) survey = survey_new();
+	g_autoptr(Survey) survey = survey_new(USUAL_SCALE);
 
 	g_assert_true(survey_add(survey, (double[]){ 1, 1, 0, 1, 1 }, NULL));
 	g_assert_true(survey_add(survey, (double[]){ 0, 0, 900, 100, 0 }, NULL));
@@ -146,7 +146,7 @@ test_equal_responses_are_not_certain(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(5);
 	g_autoptr(Ratings) ratings = design_new((Design){ 400, 40, 40 }, random);
-	g_autoptr(Survey) survey = survey_new();
+	g_autoptr(Survey) survey = survey_new(USUAL_SCALE);
 
 	design_fill(ratings, 0.5, 0, random);
 	for (int i = 0; i < 2; i++)
@@ -164,7 +164,7 @@ test_few_alike_items_show_no_equivalence(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(6);
 	g_autoptr(Ratings) ratings = design_new((Design){ 400, 10 }, random);
 
-	simulation_generate(&(Simulation){ 1, 1, 0.4, 0, 0.5 }, ratings, random);
+	simulation_generate(&(Simulation){ 1, 1, 0.4, 0, 0.5, USUAL_SCALE }, ratings, random);
 	for (guint item = 0; item < ratings->item_count; item++)
 		ratings->items[item].origin = item < 3 ? "mutant" : "real";
 	for (Rating *row = ratings->rows; row->item < 3; row++)
@@ -292,7 +292,7 @@ planted_rating(const Rating *row, GRand *random)
 {
 	switch (row->rater) {
 	case 0:
-		return g_rand_int_range(random, 0, LEVELS);
+		return g_rand_int_range(random, 0, USUAL_LEVELS);
 	case 1:
 		return 2;
 	case 2:
@@ -310,7 +310,7 @@ test_planted_items_and_raters(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(3);
 	g_autoptr(Ratings) ratings = design_new((Design){ 80, 30, .controls = true }, random);
 
-	simulation_generate(&(Simulation){ 1.8, 1.8, 0.8, 0.1, 0.6 }, ratings, random);
+	simulation_generate(&(Simulation){ 1.8, 1.8, 0.8, 0.1, 0.6, USUAL_SCALE }, ratings, random);
 	for (Rating *row = ratings->rows; row < ratings->rows + ratings->count; row++)
 		row->value = planted_rating(row, random);
 	g_autoptr(cJSON) summary = summarize(ratings, NULL, NULL);

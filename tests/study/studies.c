@@ -196,7 +196,7 @@ submit_survey(int study_id, const char *faults, const char *token, const char *e
 	g_hash_table_insert(fields, "level4", (char *)faults);
 	g_hash_table_insert(fields, "email", (char *)email);
 
-	g_autoptr(SurveyForm) form = survey_form_read(fields);
+	g_autoptr(SurveyForm) form = survey_form_read(fields, USUAL_SCALE);
 	g_assert_null(form->problems->child);
 	return survey_submit(test_db, study_id, form, token, error);
 }

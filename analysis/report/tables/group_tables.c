@@ -19,9 +19,7 @@ cells_of_means(ReportTable *table, const Dataset *data, const GroupSummary *summ
 static void
 cells_of_group(ReportTable *table, const Dataset *data, const GroupSummary *summary)
 {
-	static const char *const LEVEL_NAMES[MOST_LEVELS] = { "level0", "level1", "level2", "level3",
-		                                                  "level4", "level5", "level6", "level7",
-		                                                  "level8", "level9", "level10" };
+	Scale scale = data->settings->scale;
 
 	cell_origin(table, &summary->group);
 	cell_count(table, "Items", "items", summary->group.count);
@@ -29,10 +27,10 @@ cells_of_group(ReportTable *table, const Dataset *data, const GroupSummary *summ
 	cell_count(table, "Ratings", "ratings", summary->ratings);
 	cell_number(table, "Per item", "ratings_per_item", summary->ratings_per_item, AS(FORMAT_ONE), NULL);
 	cells_of_means(table, data, summary);
-	for (int level = 0; level < scale_levels(data->settings->scale); level++) {
+	for (int level = 0; level < scale_levels(scale); level++) {
 		bool is_known = summary->why_no_shares == NULL && level < (int)data->level_count;
 
-		cell_hidden(table, "Share at that level", LEVEL_NAMES[level],
+		cell_hidden(table, "Share at that level", scale_level_name(scale.lowest + level),
 		            is_known ? summary->shares[level] : NAN);
 	}
 }
