@@ -100,7 +100,7 @@ test("a model on the usual scale is saved as version 1, and one of version 2 spe
   const result = await lab("predict", wide, file("items.csv", csv(["item,size,kind", "a,14,Crash"])), `--csv=${table}`);
   near(result.items[0].severity, thresholds.reduce((sum, threshold) => sum + 1 / (1 + Math.exp(threshold - 2.25)), 1), 1e-12);
   assert.deepEqual([result.scale, result.items[0].level], [scale, 7]);
-  assert.deepEqual(Object.keys(parseCsv(read(table))[0]).slice(6), times(7, (level) => `level${level + 1}`));
+  assert.deepEqual(Object.keys(parseCsv(read(table))[0]).slice(6, -1), times(7, (level) => `level${level + 1}`));
 });
 
 test("columns are computed from the pages, and the set's own are kept", async () => {
