@@ -1,6 +1,7 @@
 #include "analysis/ratings.h"
 
-#include "base/disjoint_sets.h"
+#include "analysis/item_labels.h"
+#include "base/families.h"
 #include "base/origin.h"
 
 #include <math.h>
@@ -20,11 +21,10 @@ typedef struct {
 struct RatingsBuilder {
 	GStringChunk *text;
 	Names attributes, item_names, rater_names;
-	GArray *items;      /* RatedItem */
-	GArray *relatives;  /* guint, by item: the disjoint sets of the families */
-	GHashTable *labels; /* a kind and a label -> the first item that has it */
-	GArray *standings;  /* RaterStanding, by rater */
-	GArray *logs;       /* ConductLog, by rater */
+	GArray *items; /* RatedItem */
+	Families *families;
+	GArray *standings; /* RaterStanding, by rater */
+	GArray *logs;      /* ConductLog, by rater */
 	GArray *entries;
 	guint first_row_past_limit;
 	bool too_many, simulated;
@@ -124,8 +124,7 @@ ratings_builder_new(const char *const *attribute_names)
 		.item_names = names_new(),
 		.rater_names = names_new(),
 		.items = g_array_new(false, true, sizeof(RatedItem)),
-		.relatives = g_array_new(false, false, sizeof(guint)),
-		.labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.families = families_new(),
 		.standings = g_array_new(false, true, sizeof(RaterStanding)),
 		.logs = g_array_new(false, true, sizeof(ConductLog)),
 		.entries = g_array_new(false, false, sizeof(Entry)),
@@ -145,8 +144,7 @@ ratings_builder_free(RatingsBuilder *builder)
 	names_clear(&builder->item_names);
 	names_clear(&builder->rater_names);
 	g_array_unref(builder->items);
-	g_array_unref(builder->relatives);
-	g_hash_table_unref(builder->labels);
+	families_free(builder->families);
 	g_array_unref(builder->standings);
 	g_array_unref(builder->logs);
 	g_array_unref(builder->entries);
@@ -163,7 +161,6 @@ ratings_builder_item(RatingsBuilder *builder, const char *name)
 			                .attributes = g_new0(const char *, builder->attributes.names->len) };
 
 		g_array_append_val(builder->items, added);
-		g_array_append_val(builder->relatives, item);
 	}
 	return item;
 }
@@ -210,20 +207,13 @@ ratings_builder_describe(RatingsBuilder *builder, guint item, const char *origin
 void
 ratings_builder_relate(RatingsBuilder *builder, guint item, const char *kind, const char *label)
 {
-	if (label == NULL || *label == '\0')
-		return;
-	g_autofree char *folded = g_utf8_casefold(label, -1);
-	g_autofree char *key = g_strconcat(kind, ":", folded, NULL);
-	guint *relatives = (guint *)builder->relatives->data;
-	void *first;
+	families_relate(builder->families, item, kind, label);
+}
 
-	if (g_hash_table_lookup_extended(builder->labels, key, NULL, &first)) {
-		guint root = disjoint_sets_root(relatives, GPOINTER_TO_UINT(first));
-
-		relatives[disjoint_sets_root(relatives, item)] = root;
-	} else {
-		g_hash_table_insert(builder->labels, g_steal_pointer(&key), GUINT_TO_POINTER(item));
-	}
+void
+ratings_builder_relate_to(RatingsBuilder *builder, guint item, const char *name)
+{
+	families_relate_to(builder->families, item, name);
 }
 
 void
@@ -366,19 +356,19 @@ place_items(const RatingsBuilder *builder, const guint *item_places, Ratings *ra
 static void
 place_families(const RatingsBuilder *builder, const guint *item_places, Ratings *ratings)
 {
-	guint *relatives = (guint *)builder->relatives->data, count = builder->items->len;
+	guint count = builder->items->len;
 	g_autofree guint *first_of_root = g_new(guint, count + 1);
 
 	for (guint i = 0; i < count; i++)
 		first_of_root[i] = UNUSED_NAME;
 	for (guint i = 0; i < count; i++) {
-		guint *first = &first_of_root[disjoint_sets_root(relatives, i)];
+		guint *first = &first_of_root[families_first(builder->families, i)];
 
 		*first = MIN(*first, item_places[i]);
 	}
 	for (guint i = 0; i < count; i++) {
 		if (item_places[i] != UNUSED_NAME)
-			ratings->items[item_places[i]].family = first_of_root[disjoint_sets_root(relatives, i)];
+			ratings->items[item_places[i]].family = first_of_root[families_first(builder->families, i)];
 	}
 }
 
@@ -427,6 +417,7 @@ ratings_builder_finish(RatingsBuilder *builder, GError **error)
 	g_autofree guint *rater_places = names_places(&builder->rater_names, rater_used, &ratings->rater_count);
 
 	ratings->raters = names_sorted(&builder->rater_names, rater_places, ratings->rater_count);
+	item_labels_tidy((RatedItem *)builder->items->data, builder->items->len, builder->attributes.names->len);
 	place_items(builder, item_places, ratings);
 	place_families(builder, item_places, ratings);
 	place_conduct(builder, rater_places, ratings);

@@ -63,7 +63,8 @@ guint ratings_builder_rater(RatingsBuilder *builder, const char *name);
 
 /*
  * Describes an item, once. Any text may be NULL or empty, and so may `attributes`, which otherwise has one
- * text for each name. The origins real, manual, mutant and none are recognised in any letter case.
+ * text for each name. The origins real, manual, mutant and none are recognised in any letter case. See
+ * analysis/item_labels.h for what becomes of other spellings.
  */
 void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *origin,
                               const char *application, const char *const *attributes);
@@ -73,6 +74,9 @@ void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *o
  * relatives. They make a family, whose ratings may be alike. A label that is NULL or empty does nothing.
  */
 void ratings_builder_relate(RatingsBuilder *builder, guint item, const char *kind, const char *label);
+
+/* The same for a family that is known by the name of one of its items, in which letter case counts. */
+void ratings_builder_relate_to(RatingsBuilder *builder, guint item, const char *name);
 
 /* A value of NAN is a skip. `row` is the place that a message about this rating names. */
 void ratings_builder_add(RatingsBuilder *builder, guint rater, guint item, double value, guint row);

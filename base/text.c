@@ -126,3 +126,11 @@ text_fold(const char *text)
 
 	return g_strjoinv(" ", words);
 }
+
+bool
+text_may_mean_nothing(const char *text)
+{
+	static const char *const NOTHING[] = { "NA", "NaN", "nan", "<NA>", "#N/A", NULL };
+
+	return (*text == 'N' || *text == 'n' || *text == '<' || *text == '#') && g_strv_contains(NOTHING, text);
+}

@@ -23,6 +23,9 @@ guint text_line_at(const char *text, const char *place);
 /* NaN unless the whole text is one finite number, with a decimal point if any. */
 double text_to_number(const char *text);
 
+/* NA, NaN and the like, which R, pandas and spreadsheets write in place of nothing. */
+bool text_may_mean_nothing(const char *text);
+
 /* For sorting an array of strings, byte by byte. */
 int compare_texts(const void *a, const void *b);
 

@@ -41,7 +41,7 @@ async function measureParticipant({ link }) {
 async function measureAll(scale) {
   const server = await new Server().start();
   const owner = await Researcher.add(server);
-  const set = makeSet(Object.fromEntries(Object.entries(PROTOCOL).map(([origin, count]) => [origin, count * scale])));
+  const set = makeSet(Object.fromEntries(Object.entries(PROTOCOL).map(([origin, count]) => [origin, count * scale])), { unrelated: true });
   const study = { name: "timed", link: `${server.url}/s/timed`, address: "/admin/studies/timed" };
   const post = (/** @type {string} */ page, /** @type {object} */ fields) => owner.post(study.address + page, fields);
   const api = (/** @type {string} */ address) => owner.api(`/studies/${study.name}${address}`);

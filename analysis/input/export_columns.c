@@ -8,12 +8,27 @@ const char *const EXPORT_COLUMNS[] = {
 	"family",   "checks_shown",   "checks_failed", "relatives", NULL,
 };
 
-char *
-export_attribute_column(const char *attribute)
+static bool
+is_fixed(const char *column)
 {
-	/* items.csv has these too */
-	static const char *const COUNTS[] = { "ratings", "skips", "mean", "retired", NULL };
-	bool is_taken = table_name_is_among(attribute, EXPORT_COLUMNS) || table_name_is_among(attribute, COUNTS);
+	static const char *const OF_ITEMS_CSV[] = { "scenario", "ratings", "skips", "mean", "retired", NULL };
 
-	return g_strconcat(is_taken ? "item_" : "", attribute, NULL);
+	return table_name_is_among(column, EXPORT_COLUMNS) || table_name_is_among(column, OF_ITEMS_CSV);
+}
+
+GStrv
+export_attribute_columns(const char *const *attributes)
+{
+	GStrv columns = g_strdupv((GStrv)attributes);
+
+	for (char **column = columns; *column != NULL; column++) {
+		for (bool is_taken = is_fixed(*column); is_taken;) {
+			char *longer = g_strconcat("item_", *column, NULL);
+
+			is_taken = table_name_is_among(longer, (const char *const *)columns);
+			g_free(*column);
+			*column = longer;
+		}
+	}
+	return columns;
 }

@@ -6,6 +6,9 @@
 /* In their order, ending in NULL. */
 extern const char *const EXPORT_COLUMNS[];
 
-/* The column for an attribute: its name, with "item_" in front where a reader would take it for one of those.
+/*
+ * A column for each attribute, of which no two may be spellings of one name. It is the attribute's name or,
+ * if a reader would take that for a fixed column, the name with "item_" in front as often as it takes to be
+ * new.
  */
-char *export_attribute_column(const char *attribute);
+GStrv export_attribute_columns(const char *const *attributes);

@@ -1,7 +1,9 @@
 #include "analysis/input/item_facts.h"
 
+#include "analysis/item_labels.h"
 #include "base/origin.h"
 #include "base/suggest.h"
+#include "base/text.h"
 
 enum {
 	FACT_ORIGIN,
@@ -61,13 +63,6 @@ differ_in_case_alone(const char *a, const char *b)
 	return g_str_equal(folded_a, folded_b);
 }
 
-/* Not the first to come, since the order of rows must not matter. */
-static const char *
-preferred_spelling(const char *a, const char *b)
-{
-	return g_strcmp0(a, b) > 0 ? a : b;
-}
-
 static guint
 item_number(ItemFacts *facts, guint row, const char *name)
 {
@@ -91,12 +86,18 @@ item_facts_add(ItemFacts *facts, guint row, const char *item, Problems *problems
 	for (guint i = 0; i < facts->count && *item != '\0'; i++) {
 		Fact *fact = &facts->facts[i];
 		const char **known = (const char **)&fact->values->pdata[number];
-		const char *value = fact->varies ? "" : table_value(facts->table, row, fact->column);
+		const char *value =
+		    fact->varies ? ""
+		                 : (i == FACT_ORIGIN ? table_value : table_label)(facts->table, row, fact->column);
 
-		if (*value == '\0' || (*known != NULL && g_str_equal(value, *known)))
+		/* An NA is the item's value only if no row gives it another. */
+		if (*value == '\0' ||
+		    (*known != NULL && (g_str_equal(value, *known) || text_may_mean_nothing(value))))
 			continue;
-		if (*known == NULL || differ_in_case_alone(value, *known))
-			*known = preferred_spelling(*known, value);
+		if (*known == NULL || text_may_mean_nothing(*known))
+			*known = value;
+		else if (differ_in_case_alone(value, *known))
+			*known = item_label_preferred(*known, value);
 		else if (i >= FIRST_ATTRIBUTE)
 			fact->varies = true;
 		else
@@ -109,47 +110,30 @@ item_facts_add(ItemFacts *facts, guint row, const char *item, Problems *problems
 	return number;
 }
 
-/* "Wiki" and "wiki" are one group. */
-static void
-unify_spellings(GPtrArray *values)
-{
-	g_autoptr(GHashTable) spellings = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) folded = g_ptr_array_new_full(values->len, g_free);
-
-	for (guint i = 0; i < values->len; i++) {
-		char *key = g_utf8_casefold(values->pdata[i] != NULL ? values->pdata[i] : "", -1);
-
-		g_ptr_array_add(folded, key);
-		g_hash_table_insert(
-		    spellings, key,
-		    (char *)preferred_spelling(g_hash_table_lookup(spellings, key), values->pdata[i]));
-	}
-	for (guint i = 0; i < values->len; i++)
-		values->pdata[i] = g_hash_table_lookup(spellings, folded->pdata[i]);
-}
-
 /* Any group name is allowed, but a lone "reel" among "real" items would become a kind of seeded fault. */
 static void
 check_for_typos(const ItemFacts *facts, Problems *problems)
 {
 	const GPtrArray *origins = facts->facts[FACT_ORIGIN].values;
-	g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL); /* equal names are one pointer by now */
+	g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GPtrArray) folded = g_ptr_array_new_full(origins->len, g_free);
 	const char *ours[ORIGINS + 1] = { 0 };
 	guint our_count = 0;
 	Origin known;
 
 	for (guint item = 0; item < origins->len; item++) {
-		char *origin = origins->pdata[item];
+		char *origin = g_utf8_casefold(origins->pdata[item] != NULL ? origins->pdata[item] : "", -1);
 		guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(uses, origin));
 
+		g_ptr_array_add(folded, origin);
 		g_hash_table_insert(uses, origin, GUINT_TO_POINTER(earlier + 1));
-		if (earlier == 0 && origin != NULL && origin_parse(origin, &known))
+		if (earlier == 0 && origin_parse(origin, &known))
 			ours[our_count++] = origin;
 	}
 	for (guint item = 0; item < origins->len; item++) {
 		const char *origin = origins->pdata[item];
 
-		if (origin == NULL || GPOINTER_TO_UINT(g_hash_table_lookup(uses, origin)) > 1 ||
+		if (origin == NULL || GPOINTER_TO_UINT(g_hash_table_lookup(uses, folded->pdata[item])) > 1 ||
 		    origin_parse(origin, &known))
 			continue;
 
@@ -179,7 +163,6 @@ item_facts_to_builder(ItemFacts *facts, GStrvBuilder *unused, Problems *problems
 		}
 		if (i >= FIRST_ATTRIBUTE)
 			names[kept->len - FIRST_ATTRIBUTE] = facts->table->names[fact->column];
-		unify_spellings(fact->values);
 		g_ptr_array_add(kept, fact->values);
 	}
 

@@ -8,7 +8,7 @@
 
 #define MOST_ATTRIBUTES 200
 
-/* Items that share a value in one of these columns are relatives. An export has the last. */
+/* Items that share a value in one of these columns are relatives. An export has the last, of items' names. */
 static const char *const FAMILY_COLUMNS[] = { "family", "scenario", "relatives" };
 
 typedef struct {
@@ -189,7 +189,7 @@ find_columns(Reader *reader)
 static const char *
 read_name(const Reader *reader, guint row, int column, const char *what)
 {
-	const char *name = table_value(reader->table, row, column);
+	const char *name = (column == reader->item ? table_label : table_value)(reader->table, row, column);
 
 	if (*name == '\0')
 		table_problem(reader->table, row, reader->problems, "the %s is %s. Fill it in, or remove the row.",
@@ -278,14 +278,19 @@ read_families(const Reader *reader, const guint *items, RatingsBuilder *builder)
 	for (size_t i = 0; i < G_N_ELEMENTS(FAMILY_COLUMNS); i++) {
 		g_autofree const char **latest = g_new0(const char *, reader->table->rows + 1); /* by item */
 		int column = reader->families[i];
+		bool names_items = i == G_N_ELEMENTS(FAMILY_COLUMNS) - 1;
 
 		if (column == NO_COLUMN || column == reader->origin || column == reader->application ||
 		    column == reader->rater)
 			continue;
 		for (guint row = 0; row < reader->table->rows; row++) {
-			const char *label = table_value(reader->table, row, column);
+			const char *label = (names_items ? table_label : table_value)(reader->table, row, column);
 
-			if (g_strcmp0(label, latest[items[row]]) != 0)
+			if (g_strcmp0(label, latest[items[row]]) == 0)
+				continue;
+			if (names_items)
+				ratings_builder_relate_to(builder, items[row], label);
+			else
 				ratings_builder_relate(builder, items[row], FAMILY_COLUMNS[i], label);
 			latest[items[row]] = label;
 		}

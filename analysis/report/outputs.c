@@ -54,6 +54,16 @@ outputs_find(const Outputs *outputs, const char *name)
 	return NULL;
 }
 
+GStrv
+outputs_names(const Outputs *outputs)
+{
+	GStrv names = g_new0(char *, outputs->files->len + 1);
+
+	for (guint i = 0; i < outputs->files->len; i++)
+		names[i] = g_strdup(((OutputFile *)outputs->files->pdata[i])->name);
+	return names;
+}
+
 bool
 outputs_protect_input(const Outputs *outputs, const char *folder, const char *input, GError **error)
 {

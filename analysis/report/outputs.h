@@ -23,6 +23,8 @@ void outputs_add(Outputs *outputs, const char *name, GBytes *content);
 /* NULL if there is no such file. */
 GBytes *outputs_find(const Outputs *outputs, const char *name);
 
+GStrv outputs_names(const Outputs *outputs);
+
 /* Fails if writing into the folder would replace or remove the file `input`, which may be NULL. */
 bool outputs_protect_input(const Outputs *outputs, const char *folder, const char *input, GError **error);
 

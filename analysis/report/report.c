@@ -190,9 +190,7 @@ report_body(const Report *report, GStrv *file_names)
 	g_autoptr(Outputs) outputs = outputs_new();
 	GString *body = write_all(&(Writer){ report, view, outputs, .is_listing = true });
 
-	*file_names = g_new0(char *, outputs->files->len + 1);
-	for (guint i = 0; i < outputs->files->len; i++)
-		(*file_names)[i] = g_strdup(((OutputFile *)outputs->files->pdata[i])->name);
+	*file_names = outputs_names(outputs);
 	return body;
 }
 

@@ -32,13 +32,21 @@ count_application_pairs(const Dataset *data)
 }
 
 bool
+analysis_check_model_size(const Ratings *ratings, GError **error)
+{
+	const char *split = "Analyse the table in parts.";
+
+	return check_count(ratings->item_count, MAX_ITEMS, "items", split, error) &&
+	       check_count(ratings->rater_count, MAX_RATERS, "raters", split, error);
+}
+
+bool
 analysis_check_size(const Dataset *data, GError **error)
 {
 	const Ratings *ratings = data->ratings;
-	const char *split = "Analyse the table in parts.", *merge = "Merge some, or leave that column out.";
+	const char *merge = "Merge some, or leave that column out.";
 
-	return check_count(ratings->item_count, MAX_ITEMS, "items", split, error) &&
-	       check_count(ratings->rater_count, MAX_RATERS, "raters", split, error) &&
+	return analysis_check_model_size(ratings, error) &&
 	       check_count(ratings->attribute_count, MAX_ATTRIBUTES, "attributes", "Remove some columns.",
 	                   error) &&
 	       check_count(data->faulty_origin_count, MAX_ORIGINS, "origins", merge, error) &&

@@ -2,14 +2,6 @@
 
 #include "analysis/results/limits.h"
 
-static Dataset *
-checked_dataset_new(const Ratings *ratings, const AnalysisSettings *settings, GError **error)
-{
-	g_autoptr(Dataset) data = dataset_new(ratings, settings, error);
-
-	return data != NULL && analysis_check_size(data, error) ? g_steal_pointer(&data) : NULL;
-}
-
 /* The parts of the analysis share only what they read, so threads can take them in any order. */
 typedef struct {
 	Results *results;
@@ -159,10 +151,11 @@ judge_size(const Results *results)
 Results *
 results_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings *settings, GError **error)
 {
-	Dataset *data = checked_dataset_new(ratings, settings, error);
+	g_autoptr(Dataset) checked = dataset_new(ratings, settings, error);
 
-	if (data == NULL)
+	if (checked == NULL || !analysis_check_size(checked, error))
 		return NULL;
+	Dataset *data = g_steal_pointer(&checked);
 	Results *results = g_new(Results, 1);
 
 	*results = (Results){ data, ratings->simulated || (survey != NULL && survey->simulated) };
@@ -206,9 +199,9 @@ results_groups(const Results *results, Controls controls)
 bool
 results_progress(const Ratings *ratings, const AnalysisSettings *settings, Progress *progress, GError **error)
 {
-	g_autoptr(Dataset) data = checked_dataset_new(ratings, settings, error);
+	g_autoptr(Dataset) data = dataset_new(ratings, settings, error);
 
-	if (data == NULL)
+	if (data == NULL || !analysis_check_model_size(ratings, error))
 		return false;
 	g_autoptr(Sample) sample = group_sample(data, &data->faulty, SCORE_RATING);
 	g_autoptr(Model) model = model_new(sample, FIT_REML);

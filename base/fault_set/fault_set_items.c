@@ -112,9 +112,9 @@ find_columns(Reader *reader)
 }
 
 static const char *
-read_text(Reader *reader, guint row, int column, long longest)
+read_text(Reader *reader, guint row, int column, bool is_label, long longest)
 {
-	const char *text = table_value(reader->table, row, column);
+	const char *text = (is_label ? table_label : table_value)(reader->table, row, column);
 
 	if (g_utf8_strlen(text, -1) > longest)
 		table_problem(reader->table, row, reader->problems,
@@ -126,7 +126,8 @@ read_text(Reader *reader, guint row, int column, long longest)
 static const char *
 read_cell(Reader *reader, guint row, int known, long longest)
 {
-	const char *text = read_text(reader, row, reader->columns[known], longest);
+	bool is_label = known == COLUMN_ITEM || known == COLUMN_APPLICATION;
+	const char *text = read_text(reader, row, reader->columns[known], is_label, longest);
 
 	if (*text == '\0' && is_required(known) && reader->columns[known] != NO_COLUMN)
 		table_problem(reader->table, row, reader->problems,
@@ -256,7 +257,7 @@ read_item(Reader *reader, guint row)
 	item->attributes = g_new0(char *, reader->attribute_columns->len + 1);
 	for (guint i = 0; i < reader->attribute_columns->len; i++)
 		item->attributes[i] = g_strdup(
-		    read_text(reader, row, g_array_index(reader->attribute_columns, int, i), SET_LONGEST_TEXT));
+		    read_text(reader, row, g_array_index(reader->attribute_columns, int, i), true, SET_LONGEST_TEXT));
 
 	if (reader->problems->count == problems_before && item->files[FILE_CURRENT] != NULL &&
 	    item->files[FILE_NEXT] != NULL)

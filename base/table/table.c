@@ -238,6 +238,7 @@ parse(Table *table, GBytes *content, const char *const *expected, GError **error
 		                 table->name);
 	table->header = find_header(table->grid, (const char *const *)keys).row;
 	table->header_number = grid_row(table->grid, table->header)->number;
+	table->na_is_no_text = *text == '"' && g_strstr_len(text, size, "\"NA\"") == NULL;
 	name_columns(table);
 	return check_columns(table, error);
 }

@@ -23,6 +23,7 @@ typedef struct {
 	struct Grid *grid;
 	guint header; /* in the grid */
 	char decimal_mark;
+	bool na_is_no_text; /* the file puts its text in quotes, as R does, but no NA */
 } Table;
 
 /*
@@ -58,6 +59,9 @@ const char *table_cell(const Table *table, guint row, int column);
 
 /* The same, but "" for the NA and NaN that R and pandas write in place of nothing. */
 const char *table_value(const Table *table, guint row, int column);
+
+/* The same for a name, which may well be NA. Only where the file shows that NA is no text is it nothing. */
+const char *table_label(const Table *table, guint row, int column);
 
 /* The row as a spreadsheet counts. */
 guint table_row_number(const Table *table, guint row);

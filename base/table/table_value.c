@@ -1,6 +1,7 @@
 /* The part of table.h that reads cells as numbers and flags. */
 #include "base/table/decimal_mark.h"
 #include "base/table/table.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -19,12 +20,17 @@ is_one_of(const char *text, const char *const *words)
 const char *
 table_value(const Table *table, guint row, int column)
 {
-	static const char *const NOTHING[] = { "NA", "NaN", "nan", "<NA>", "#N/A", NULL };
 	const char *cell = table_cell(table, row, column);
 
-	bool may_be_nothing = *cell == 'N' || *cell == 'n' || *cell == '<' || *cell == '#';
+	return text_may_mean_nothing(cell) ? "" : cell;
+}
 
-	return may_be_nothing && g_strv_contains(NOTHING, cell) ? "" : cell;
+const char *
+table_label(const Table *table, guint row, int column)
+{
+	const char *cell = table_cell(table, row, column);
+
+	return table->na_is_no_text && g_str_equal(cell, "NA") ? "" : cell;
 }
 
 static bool

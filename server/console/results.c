@@ -4,16 +4,6 @@
 #include "server/console/frame.h"
 #include "study/results/export.h"
 
-static cJSON *
-names_of(const Outputs *outputs)
-{
-	cJSON *list = cJSON_CreateArray();
-
-	for (guint i = 0; i < outputs->files->len; i++)
-		json_append_text(list, ((const OutputFile *)outputs->files->pdata[i])->name);
-	return list;
-}
-
 /* The report's own style is the only inline one that may apply. */
 static void
 allow_report_style(Response *response)
@@ -37,21 +27,17 @@ allow_report_style(Response *response)
 Response *
 results_get(Request *request, GError **error)
 {
-	g_autoptr(Export) export = export_take(request->db, request->study, error);
-	if (export == NULL)
-		return NULL;
-
 	g_autoptr(cJSON) context = console_context(request, "Results", "results");
 	g_autofree char *item_link = g_strconcat(json_text_at(context, "study.address"), "/items/", NULL);
-	g_autoptr(GError) refusal = NULL;
-	g_auto(GStrv) result_files = NULL;
-	g_autoptr(GString) body = export_report_body(export, item_link, &result_files, &refusal);
+	g_auto(ExportPage) page = { 0 };
 
-	json_set(context, "report", body != NULL ? cJSON_CreateRaw(body->str) : NULL);
-	json_set_text(context, "refusal", refusal != NULL ? refusal->message : NULL);
+	if (!export_page(request->db, request->study, item_link, &page, error))
+		return NULL;
+	json_set(context, "report", page.body != NULL ? cJSON_CreateRaw(page.body->str) : NULL);
+	json_set_text(context, "refusal", page.refusal != NULL ? page.refusal->message : NULL);
 	cJSON_AddRawToObject(context, "style", report_style());
-	json_set(context, "data_files", names_of(export_data(export)));
-	json_set(context, "result_files", json_from_texts((const char *const *)result_files));
+	json_set(context, "data_files", json_from_texts((const char *const *)page.data_files));
+	json_set(context, "result_files", json_from_texts((const char *const *)page.result_files));
 
 	Response *response = console_page(request, "results.html", context);
 	allow_report_style(response);

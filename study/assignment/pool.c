@@ -1,5 +1,7 @@
 #include "study/assignment/pool.h"
 
+#include "base/families.h"
+
 /* The first item that had this label, whatever its letter case. */
 static guint
 first_with(GHashTable *seen, const char *label, guint item)
@@ -11,56 +13,21 @@ first_with(GHashTable *seen, const char *label, guint item)
 	return GPOINTER_TO_UINT(first);
 }
 
-static GHashTable *
-label_table_new(void)
-{
-	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-static guint
-family_root(PoolItem *items, guint item)
-{
-	while (items[item].family != item)
-		item = items[item].family = items[items[item].family].family;
-	return item;
-}
-
-static void
-join_families(PoolItem *items, guint a, guint b)
-{
-	guint root = family_root(items, b);
-
-	items[family_root(items, a)].family = root;
-}
-
-static void
-find_families(Pool *pool, const PoolLabels *labels)
-{
-	g_autoptr(GHashTable) scenarios = label_table_new();
-	g_autoptr(GHashTable) families = label_table_new();
-
-	for (guint i = 0; i < pool->count; i++) {
-		pool->items[i].family = i;
-		join_families(pool->items, i, first_with(scenarios, labels[i].scenario, i));
-		if (*labels[i].family != '\0')
-			join_families(pool->items, i, first_with(families, labels[i].family, i));
-	}
-	for (guint i = 0; i < pool->count; i++)
-		pool->items[i].family = family_root(pool->items, i);
-}
-
 Pool *
 pool_new(const PoolLabels *labels, guint count)
 {
 	Pool *pool = g_new(Pool, 1);
-	g_autoptr(GHashTable) blocks = label_table_new();
+	g_autoptr(GHashTable) blocks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(Families) families = families_new();
 
 	*pool = (Pool){ g_new0(PoolItem, count), count };
 	for (guint i = 0; i < count; i++) {
-		pool->items[i].origin = labels[i].origin;
-		pool->items[i].block = first_with(blocks, labels[i].block, i);
+		families_relate(families, i, "scenario", labels[i].scenario);
+		families_relate(families, i, "family", labels[i].family);
 	}
-	find_families(pool, labels);
+	for (guint i = 0; i < count; i++)
+		pool->items[i] = (PoolItem){ labels[i].origin, families_first(families, i),
+			                         first_with(blocks, labels[i].block, i) };
 	return pool;
 }
 

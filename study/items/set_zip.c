@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/fault_set/fault_set.h"
 #include "base/table/csv.h"
+#include "base/table/table.h"
 #include "base/zip.h"
 #include "study/activity_log.h"
 #include "study/items/set_methods.h"
@@ -80,6 +81,19 @@ add_header(SetWriter *writer)
 	csv_end_row(writer->csv);
 }
 
+/* Two sets of a study may spell one attribute differently, and a table takes that for one column. */
+static const char *
+attribute_value(const cJSON *attributes, const char *name)
+{
+	const cJSON *value = json_get(attributes, name);
+
+	for (const cJSON *other = attributes->child; value == NULL && other != NULL; other = other->next) {
+		if (table_name_is_among(name, (const char *[]){ other->string, NULL }))
+			value = other;
+	}
+	return cJSON_GetStringValue(value);
+}
+
 static bool
 add_item(SetWriter *writer, int row, GError **error)
 {
@@ -94,7 +108,7 @@ add_item(SetWriter *writer, int row, GError **error)
 		csv_add_text(writer->csv, path);
 	}
 	for (int i = 0; i < rows_count(writer->attribute_names); i++)
-		csv_add_text(writer->csv, json_text(attributes, rows_text(writer->attribute_names, i, "key")));
+		csv_add_text(writer->csv, attribute_value(attributes, rows_text(writer->attribute_names, i, "key")));
 	csv_end_row(writer->csv);
 	return true;
 }
@@ -127,8 +141,9 @@ static Rows *
 select_attribute_names(Db *db, const Study *study, GError **error)
 {
 	return db_query(db, error,
-	                "SELECT key FROM item, json_object_keys(attributes) WITH ORDINALITY AS keys (key, place)"
-	                " WHERE study_id = $1 GROUP BY key ORDER BY min(ARRAY[id, place])",
+	                "SELECT (array_agg(key ORDER BY id))[1] AS key"
+	                " FROM item, json_object_keys(attributes) WITH ORDINALITY AS keys (key, place)"
+	                " WHERE study_id = $1 GROUP BY translate(key, '_-', '') ORDER BY min(ARRAY[id, place])",
 	                db_int(study->id));
 }
 

@@ -91,10 +91,11 @@ check_pairs(Db *db, const Study *study, cJSON *warnings, GError **error)
 		                            ? g_strdup_printf(", and %s more,", rows_text(rows, i, "others"))
 		                            : g_strdup("");
 
-		warn(warnings, "same_pair",
-		     "The items \"%s\" and \"%s\"%s show the same pair of screenshots, which the analysis counts as "
-		     "different faults.",
-		     rows_text(rows, i, "first"), rows_text(rows, i, "second"), more);
+		warn(
+		    warnings, "same_pair",
+		    "The items \"%s\" and \"%s\"%s show the same pair of screenshots. The analysis takes them for one "
+		    "family, so they tell it less than different faults would.",
+		    rows_text(rows, i, "first"), rows_text(rows, i, "second"), more);
 	}
 	if (count > MOST_PAIRS_NAMED)
 		warn(warnings, "same_pair", "In all, %d pairs of screenshots occur more than once.", count);

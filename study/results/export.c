@@ -1,64 +1,67 @@
 #include "study/results/export.h"
 
-#include "analysis/input/ratings_table.h"
-#include "analysis/input/survey_table.h"
 #include "analysis/report/report.h"
 #include "base/zip.h"
 #include "study/activity_log.h"
 #include "study/results/export_data.h"
+#include "study/results/study_ratings.h"
 
 #define NO_ANALYSIS_FILE "no-analysis.txt"
 
-struct Export {
+/* A study as the analysis takes it, and what that makes of it. Threads may share one. */
+typedef struct {
 	Study *study;
 	int64_t progress;
-	Outputs *data;
+	Ratings *ratings;
+	Survey *survey;
 	GStrv notes;
 
 	GMutex lock; /* over what follows, which is made on first use */
-	Ratings *ratings;
 	Results *results;
 	Outputs *files;
-};
+} Analysis;
 
 static GMutex cache_lock;
-static Export *cached;
+static Analysis *cached;
 
 static void
-export_clear(void *data)
+analysis_clear(void *data)
 {
-	Export *export = data;
+	Analysis *analysis = data;
 
-	g_clear_pointer(&export->files, outputs_free);
-	g_clear_pointer(&export->results, results_free);
-	g_clear_pointer(&export->ratings, ratings_free);
-	g_mutex_clear(&export->lock);
-	g_strfreev(export->notes);
-	g_clear_pointer(&export->data, outputs_free);
-	study_unref(export->study);
+	g_clear_pointer(&analysis->files, outputs_free);
+	g_clear_pointer(&analysis->results, results_free);
+	g_mutex_clear(&analysis->lock);
+	g_strfreev(analysis->notes);
+	g_clear_pointer(&analysis->survey, survey_free);
+	g_clear_pointer(&analysis->ratings, ratings_free);
+	study_unref(analysis->study);
 }
 
-void
-export_unref(Export *export)
+static void
+analysis_unref(Analysis *analysis)
 {
-	g_atomic_rc_box_release_full(export, export_clear);
+	g_atomic_rc_box_release_full(analysis, analysis_clear);
 }
 
-static Export *
-export_read(Db *db, Study *study, int64_t progress, GError **error)
-{
-	g_autoptr(Export) export = g_atomic_rc_box_new0(Export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_unref)
 
-	g_mutex_init(&export->lock);
-	export->study = study_ref(study);
-	export->progress = progress;
-	if ((export->data = export_data_read(db, study, error)) == NULL ||
-	    (export->notes = export_notes_read(db, study, error)) == NULL)
+static Analysis *
+analysis_read(Db *db, Study *study, int64_t progress, GError **error)
+{
+	g_autoptr(Analysis) analysis = g_atomic_rc_box_new0(Analysis);
+
+	g_mutex_init(&analysis->lock);
+	analysis->study = study_ref(study);
+	analysis->progress = progress;
+	if ((analysis->ratings = study_ratings(db, study, error)) == NULL ||
+	    (analysis->survey = study_survey(db, study, error)) == NULL ||
+	    (analysis->notes = export_notes_read(db, study, error)) == NULL)
 		return NULL;
-	return g_steal_pointer(&export);
+	return g_steal_pointer(&analysis);
 }
 
-static Export *
+static Analysis *
 cache_find(const Study *study, int64_t progress)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache_lock);
@@ -69,89 +72,113 @@ cache_find(const Study *study, int64_t progress)
 }
 
 static void
-cache_store(Export *export)
+cache_store(Analysis *analysis)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache_lock);
 
-	g_clear_pointer(&cached, export_unref);
-	cached = g_atomic_rc_box_acquire(export);
+	g_clear_pointer(&cached, analysis_unref);
+	cached = g_atomic_rc_box_acquire(analysis);
 }
 
-Export *
-export_take(Db *db, const Study *study, GError **error)
-{
-	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
-	int64_t progress = 0;
-	g_autoptr(Study) current = snapshot != NULL ? study_with_progress(db, study->id, &progress, error) : NULL;
-	if (current == NULL)
-		return NULL;
-
-	Export *export = cache_find(current, progress);
-	if (export == NULL && (export = export_read(db, current, progress, error)) != NULL)
-		cache_store(export);
-	return export;
-}
-
-const Outputs *
-export_data(const Export *export)
-{
-	return export->data;
-}
-
-/* Under the export's lock. */
+/* Under the lock. */
 static bool
-analyse(Export *export, Report *report, GError **error)
+analyse(Analysis *analysis, Report *report, GError **error)
 {
-	const AnalysisSettings *settings = export->study->settings->analysis;
-
-	if (export->ratings == NULL)
-		export->ratings =
-		    ratings_read("ratings.csv", outputs_find(export->data, "ratings.csv"),
-		                 &(RatingsLayout){ .exclude_unfinished = settings->exclude_unfinished }, NULL, error);
-	if (export->ratings != NULL && export->results == NULL) {
-		g_autoptr(Survey) survey =
-		    survey_read("survey.csv", outputs_find(export->data, "survey.csv"), settings->scale, NULL);
-
-		export->ratings->simulated = export->study->simulation != NULL;
-		export->results = results_new(export->ratings, survey, settings, error);
-	}
-	*report = (Report){ export->results, export->study->name, (const char *const *)export->notes,
+	if (analysis->results == NULL)
+		analysis->results =
+		    results_new(analysis->ratings, analysis->survey, analysis->study->settings->analysis, error);
+	*report = (Report){ analysis->results, analysis->study->name, (const char *const *)analysis->notes,
 		                .is_export = true };
-	return export->results != NULL;
+	return analysis->results != NULL;
 }
 
-const Outputs *
-export_results(Export *export, GError **error)
+static const Outputs *
+analysis_files(Analysis *analysis, GError **error)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&export->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->lock);
 	Report report;
 
-	if (export->files == NULL && analyse(export, &report, error))
-		export->files = report_files(&report);
-	return export->files;
+	if (analysis->files == NULL && analyse(analysis, &report, error))
+		analysis->files = report_files(&report);
+	return analysis->files;
 }
 
-GString *
-export_report_body(Export *export, const char *item_link, GStrv *file_names, GError **error)
+static GString *
+analysis_body(Analysis *analysis, const char *item_link, GStrv *file_names, GError **error)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&export->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->lock);
 	Report report;
 
-	if (!analyse(export, &report, error))
+	if (!analyse(analysis, &report, error))
 		return NULL;
 	report.item_link = item_link;
 	return report_body(&report, file_names);
 }
 
+/* All that is read of a study, as of one moment. The analysis runs later, so that it holds no snapshot open.
+ */
+typedef struct {
+	Outputs *data;
+	Analysis *analysis; /* NULL if only a data file is wanted */
+} Export;
+
+static void
+export_clear(Export *export)
+{
+	g_clear_pointer(&export->data, outputs_free);
+	g_clear_pointer(&export->analysis, analysis_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, export_clear)
+
+/* Reads what the file `only` needs or, given NULL, what all files need. */
+static bool
+export_read(Export *export, Db *db, const Study *study, const char *only, GError **error)
+{
+	g_autoptr(Transaction) snapshot = db_begin_snapshot(db, error);
+	int64_t progress = 0;
+	g_autoptr(Study) current = snapshot != NULL ? study_with_progress(db, study->id, &progress, error) : NULL;
+
+	if (current == NULL || (export->data = export_data_read(db, current, only, error)) == NULL)
+		return false;
+	if (only != NULL && outputs_find(export->data, only) != NULL)
+		return true;
+	export->analysis = cache_find(current, progress);
+	if (export->analysis == NULL && (export->analysis = analysis_read(db, current, progress, error)) != NULL)
+		cache_store(export->analysis);
+	return export->analysis != NULL;
+}
+
+void
+export_page_clear(ExportPage *page)
+{
+	if (page->body != NULL)
+		g_string_free(page->body, true);
+	g_clear_error(&page->refusal);
+	g_strfreev(page->data_files);
+	g_strfreev(page->result_files);
+}
+
+bool
+export_page(Db *db, const Study *study, const char *item_link, ExportPage *page, GError **error)
+{
+	g_auto(Export) export = { 0 };
+
+	if (!export_read(&export, db, study, "report.html", error))
+		return false;
+	page->data_files = outputs_names(export.data);
+	page->body = analysis_body(export.analysis, item_link, &page->result_files, &page->refusal);
+	return true;
+}
+
 GBytes *
 export_file(Db *db, const Study *study, const char *name, GError **error)
 {
-	g_autoptr(Export) export = export_take(db, study, error);
-	if (export == NULL)
+	g_auto(Export) export = { 0 };
+	if (!export_read(&export, db, study, name, error))
 		return NULL;
 
-	const Outputs *files =
-	    outputs_find(export->data, name) != NULL ? export->data : export_results(export, error);
+	const Outputs *files = export.analysis != NULL ? analysis_files(export.analysis, error) : export.data;
 	if (files == NULL)
 		return NULL;
 
@@ -176,10 +203,10 @@ add_to_zip(Zip *zip, const Outputs *outputs, GError **error)
 }
 
 static bool
-add_results_to_zip(Zip *zip, Export *export, GError **error)
+add_results_to_zip(Zip *zip, Analysis *analysis, GError **error)
 {
 	g_autoptr(GError) reason = NULL;
-	const Outputs *results = export_results(export, &reason);
+	const Outputs *results = analysis_files(analysis, &reason);
 
 	if (reason == NULL)
 		return add_to_zip(zip, results, error);
@@ -191,24 +218,25 @@ add_results_to_zip(Zip *zip, Export *export, GError **error)
 bool
 export_zip(Db *db, const Study *study, int fd, GError **error)
 {
-	g_autoptr(Export) export = export_take(db, study, error);
-	g_autoptr(Zip) zip = export != NULL ? zip_new(fd, error) : NULL;
+	g_auto(Export) export = { 0 };
+	g_autoptr(Zip) zip = export_read(&export, db, study, NULL, error) ? zip_new(fd, error) : NULL;
 
-	return zip != NULL && add_to_zip(zip, export->data, error) && add_results_to_zip(zip, export, error) &&
-	       zip_finish(zip, error) && activity_log_add(db, study->id, error, "exported everything as a zip");
+	return zip != NULL && add_to_zip(zip, export.data, error) &&
+	       add_results_to_zip(zip, export.analysis, error) && zip_finish(zip, error) &&
+	       activity_log_add(db, study->id, error, "exported everything as a zip");
 }
 
 bool
 export_folder(Db *db, const Study *study, const char *folder, GError **error)
 {
-	g_autoptr(Export) export = export_take(db, study, error);
+	g_auto(Export) export = { 0 };
 
 	/* The data first: a study past the limits of the analysis must still export its ratings. */
-	if (export == NULL || !outputs_write(export->data, folder, error) ||
+	if (!export_read(&export, db, study, NULL, error) || !outputs_write(export.data, folder, error) ||
 	    !activity_log_add(db, study->id, error, "exported everything to a folder"))
 		return false;
 
-	const Outputs *results = export_results(export, error);
+	const Outputs *results = analysis_files(export.analysis, error);
 	if (results != NULL && outputs_write(results, folder, error))
 		return true;
 	g_prefix_error(error, "The ratings are in %s, but their analysis is not: ", folder);

@@ -1,10 +1,9 @@
 /*
  * A study's files, all as of one moment: its data, and what `flinch analyze --out` makes of them. The last
- * export stays in memory while its study is unchanged. Call these outside any transaction.
+ * analysis stays in memory while its study is unchanged. Call these outside any transaction.
  */
 #pragma once
 
-#include "analysis/report/outputs.h"
 #include "study/study.h"
 
 /* These three write to the activity log. */
@@ -17,17 +16,15 @@ bool export_zip(Db *db, const Study *study, int fd, GError **error);
 
 bool export_folder(Db *db, const Study *study, const char *folder, GError **error);
 
-/* For showing an export, which the activity log does not record. Threads may share one. */
-typedef struct Export Export;
+/* For showing an export, which the activity log does not record. */
+typedef struct {
+	GString *body;   /* as report_body() gives it */
+	GError *refusal; /* why there is no body */
+	GStrv data_files, result_files;
+} ExportPage;
 
-Export *export_take(Db *db, const Study *study, GError **error);
-void export_unref(Export *export);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_unref)
+void export_page_clear(ExportPage *page);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExportPage, export_page_clear)
 
-const Outputs *export_data(const Export *export);
-
-/* The analysis's files. */
-const Outputs *export_results(Export *export, GError **error);
-
-/* As report_body(), with each item's name linked to `item_link` and the name. */
-GString *export_report_body(Export *export, const char *item_link, GStrv *file_names, GError **error);
+/* Fills a page that is all zero. It makes no file. Each item's name links to `item_link` and the name. */
+bool export_page(Db *db, const Study *study, const char *item_link, ExportPage *page, GError **error);

@@ -1,118 +1,90 @@
 #include "study/results/export_data.h"
 
-#include "analysis/input/export_columns.h"
 #include "base/table/csv.h"
 #include "study/amendment.h"
 #include "study/items/set_methods.h"
 #include "study/raters/withdrawal.h"
+#include "study/results/study_items.h"
 #include "study/results/study_ratings.h"
 #include "study/simulation/simulate.h"
 
 #define SIMULATED_NOTICE "> This study is simulated. No participant saw this text.\n\n"
 
-/* Columns that differ from study to study: its items' attributes, or its background questions. */
-typedef struct {
-	GPtrArray *names;   /* in the order in which they first appear */
-	GHashTable *values; /* a cJSON object for each item or rater, by name */
-	const char *key;    /* the column of a table that holds that name */
-	char *(*heading)(const char *name);
-} Attributes;
-
-static void
-attributes_clear(Attributes *attributes)
-{
-	g_clear_pointer(&attributes->names, g_ptr_array_unref);
-	g_clear_pointer(&attributes->values, g_hash_table_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attributes, attributes_clear)
-
-/* Takes over rows with a `name` and, as a JSON object, its `attributes`. */
-static bool
-load_attributes(Attributes *attributes, Rows *taken)
+/* Takes over rows that have an `item`, and adds its relatives and attributes to each. */
+static GBytes *
+csv_with_items(Db *db, const Study *study, Rows *taken, GError **error)
 {
 	g_autoptr(Rows) rows = taken;
+	g_autoptr(StudyItems) items = rows != NULL ? study_items_read(db, study, error) : NULL;
+	if (items == NULL)
+		return NULL;
 
-	attributes->names = g_ptr_array_new();
-	attributes->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
-	for (int i = 0; rows != NULL && i < rows_count(rows); i++) {
-		cJSON *values = cJSON_Parse(rows_text(rows, i, "attributes"));
-
-		g_hash_table_insert(attributes->values, g_strdup(rows_text(rows, i, "name")), values);
-		for (const cJSON *value = values->child; value != NULL; value = value->next) {
-			if (!g_ptr_array_find_with_equal_func(attributes->names, value->string, g_str_equal, NULL))
-				g_ptr_array_add(attributes->names, value->string);
-		}
-	}
-	return rows != NULL;
-}
-
-static Rows *
-select_attributes(Db *db, const Study *study, GError **error)
-{
-	return db_query(db, error, "SELECT name, attributes FROM item WHERE study_id = $1 ORDER BY id",
-	                db_int(study->id));
-}
-
-/* Every rater gets every question, in the study's order, so that an unanswered one has its column too. */
-static Rows *
-select_background(Db *db, const Study *study, GError **error)
-{
-	g_autofree char *questions = cJSON_PrintUnformatted(study->questions);
-
-	return db_query(
-	    db, error,
-	    "SELECT rater_name(number) AS name,"
-	    "   json_object_agg(asked ->> 'name', answer ORDER BY place) AS attributes"
-	    " FROM rater CROSS JOIN json_array_elements($2) WITH ORDINALITY AS questions (asked, place)"
-	    "   LEFT JOIN background ON rater_id = id AND question = asked ->> 'name'"
-	    " WHERE study_id = $1 AND has_started(rater) GROUP BY number",
-	    db_int(study->id), db_text(questions));
-}
-
-static char *
-background_column(const char *question)
-{
-	return g_strconcat("background_", question, NULL);
-}
-
-static GBytes *
-csv_with_attributes(const Rows *rows, const Attributes *attributes)
-{
 	GString *csv = g_string_new(NULL);
-	const GPtrArray *names = attributes->names;
-	Column key = rows_column(rows, attributes->key);
+	Column name = rows_column(rows, "item");
 
 	rows_add_csv_names(rows, csv);
-	for (guint i = 0; i < names->len; i++) {
-		g_autofree char *heading = attributes->heading(names->pdata[i]);
-
-		csv_add_text(csv, heading);
-	}
+	csv_add_text(csv, "relatives");
+	csv_add_texts(csv, (const char *const *)items->columns);
 	csv_end_row(csv);
-
 	for (int row = 0; row < rows_count(rows); row++) {
-		const cJSON *values = g_hash_table_lookup(attributes->values, column_text(key, row));
+		const StudyItem *item = study_items_by_name(items, column_text(name, row));
 
 		rows_add_csv_cells(rows, row, csv);
-		for (guint i = 0; i < names->len; i++)
-			csv_add_text(csv, json_text(values, names->pdata[i]));
+		csv_add_text(csv, item->relatives);
+		for (guint i = 0; i < items->column_count; i++)
+			csv_add_text(csv, item->attributes[i]);
 		csv_end_row(csv);
 	}
 	return csv_finish(csv);
 }
 
-/* Takes over the rows. `attributes` may be NULL. */
-static bool
-add_table(Outputs *outputs, const char *name, Rows *taken, const Attributes *attributes)
+/* Takes over a row for each rater who has started, by number, and adds a column for each background question,
+ * answered or not. */
+static GBytes *
+csv_with_background(Db *db, const Study *study, Rows *taken, GError **error)
 {
 	g_autoptr(Rows) rows = taken;
-	bool has_attributes = attributes != NULL && attributes->names->len > 0;
+	g_autoptr(Rows) replies =
+	    rows == NULL
+	        ? NULL
+	        : db_query(
+	              db, error,
+	              "SELECT coalesce(json_object_agg(question, answer) FILTER (WHERE question IS NOT NULL), '{}') AS replies"
+	              " FROM rater LEFT JOIN background ON rater_id = id"
+	              " WHERE study_id = $1 AND has_started(rater) GROUP BY number ORDER BY number",
+	              db_int(study->id));
+	if (replies == NULL)
+		return NULL;
 
-	if (rows != NULL)
-		outputs_add(outputs, name,
-		            has_attributes ? csv_with_attributes(rows, attributes) : rows_to_csv(rows));
-	return rows != NULL;
+	GString *csv = g_string_new(NULL);
+	const cJSON *question;
+
+	rows_add_csv_names(rows, csv);
+	cJSON_ArrayForEach(question, study->questions) {
+		g_autofree char *heading = g_strconcat("background_", json_text(question, "name"), NULL);
+
+		csv_add_text(csv, heading);
+	}
+	csv_end_row(csv);
+	for (int row = 0; row < rows_count(rows); row++) {
+		g_autoptr(cJSON) own = cJSON_Parse(rows_text(replies, row, "replies"));
+
+		rows_add_csv_cells(rows, row, csv);
+		cJSON_ArrayForEach(question, study->questions)
+			csv_add_text(csv, json_text(own, json_text(question, "name")));
+		csv_end_row(csv);
+	}
+	return csv_finish(csv);
+}
+
+/* Takes over the rows. */
+static GBytes *
+csv_as_it_is(G_GNUC_UNUSED Db *db, G_GNUC_UNUSED const Study *study, Rows *taken,
+             G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(Rows) rows = taken;
+
+	return rows != NULL ? rows_to_csv(rows) : NULL;
 }
 
 static Rows *
@@ -201,6 +173,16 @@ select_survey(Db *db, const Study *study, GError **error)
 	    db_int(study->id));
 }
 
+static const struct {
+	const char *name;
+	Rows *(*select)(Db *db, const Study *study, GError **error);
+	GBytes *(*write)(Db *db, const Study *study, Rows *taken, GError **error);
+} TABLES[] = {
+	{ "ratings.csv", select_ratings, csv_with_items },    { "items.csv", select_items, csv_with_items },
+	{ "raters.csv", select_raters, csv_with_background }, { "screening.csv", select_screening, csv_as_it_is },
+	{ "survey.csv", select_survey, csv_as_it_is },
+};
+
 /* Takes over the text. NULL notes that the file is absent. */
 static void
 add_text(Outputs *outputs, const char *name, char *text)
@@ -253,20 +235,19 @@ add_settings(Outputs *outputs, const Study *study)
 }
 
 Outputs *
-export_data_read(Db *db, const Study *study, GError **error)
+export_data_read(Db *db, const Study *study, const char *only, GError **error)
 {
 	g_autoptr(Outputs) outputs = outputs_new();
-	g_auto(Attributes) attributes = { .key = "item", .heading = export_attribute_column };
-	g_auto(Attributes) background = { .key = "rater", .heading = background_column };
 
-	if (!load_attributes(&attributes, select_attributes(db, study, error)) ||
-	    !load_attributes(&background, select_background(db, study, error)) ||
-	    !add_table(outputs, "ratings.csv", select_ratings(db, study, error), &attributes) ||
-	    !add_table(outputs, "items.csv", select_items(db, study, error), &attributes) ||
-	    !add_table(outputs, "raters.csv", select_raters(db, study, error), &background) ||
-	    !add_table(outputs, "screening.csv", select_screening(db, study, error), NULL) ||
-	    !add_table(outputs, "survey.csv", select_survey(db, study, error), NULL))
-		return NULL;
+	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++) {
+		GBytes *csv = only == NULL || g_str_equal(only, TABLES[i].name)
+		                  ? TABLES[i].write(db, study, TABLES[i].select(db, study, error), error)
+		                  : g_bytes_new(NULL, 0);
+
+		if (csv == NULL)
+			return NULL;
+		outputs_add(outputs, TABLES[i].name, csv);
+	}
 	add_settings(outputs, study);
 	add_markdown(outputs, study, "instructions.md", study->instructions);
 	return add_consents(outputs, db, study, error) && add_earlier_texts(outputs, db, study, error)

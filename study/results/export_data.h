@@ -4,8 +4,11 @@
 #include "analysis/report/outputs.h"
 #include "study/study.h"
 
-/* The tables, settings and texts. No token or completion code is in them. */
-Outputs *export_data_read(Db *db, const Study *study, GError **error);
+/*
+ * The tables, settings and texts. No token or completion code is in them. Unless `only` is NULL, a table of
+ * any other name is listed but left empty.
+ */
+Outputs *export_data_read(Db *db, const Study *study, const char *only, GError **error);
 
 /* What a reader of the report must know of the study: sentences for Report.notes. */
 GStrv export_notes_read(Db *db, const Study *study, GError **error);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "analysis/ratings.h"
+#include "analysis/survey.h"
 #include "study/study.h"
 
-/* What the analysis reads from the study's ratings.csv, but for applications, attributes and `left_out`. */
+/* These two give what `flinch analyze` reads from the export's ratings.csv and survey.csv. */
 Ratings *study_ratings(Db *db, const Study *study, GError **error);
+Survey *study_survey(Db *db, const Study *study, GError **error);
 
 /* The flags of the raters who count, as rater_flags_by_name() gives them. */
 cJSON *study_flags(Db *db, const Study *study, GError **error);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "study/assignment/blocks.h"
 #include "study/copy.h"
+#include "study/results/study_ratings.h"
 #include "study/simulation/simulated_raters.h"
 
 #include <math.h>
@@ -125,7 +126,8 @@ generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError *
 	const AnalysisSettings *settings = copy->settings->analysis;
 	g_autoptr(GArray) raters =
 	    simulated_raters_new(copy, json_number_at(plan, "raters"), json_number_at(plan, "drop_out"), random);
-	g_autoptr(Ratings) ratings = simulated_raters_design(db, copy, raters, error);
+	g_autoptr(StudyItems) items = study_items_read(db, copy, error);
+	g_autoptr(Ratings) ratings = items != NULL ? simulated_raters_design(copy, items, raters, error) : NULL;
 	Simulation model;
 
 	if (ratings == NULL ||
@@ -133,17 +135,18 @@ generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError *
 	                          json_number_at(plan, "shift"), error))
 		return false;
 	simulation_generate(&model, ratings, random);
+	if (!simulated_raters_store(db, copy, items, raters, ratings, error))
+		return false;
 
-	g_autoptr(Ratings) analysed = simulated_raters_analysed(copy, raters, ratings, error);
+	g_autoptr(Ratings) analysed = study_ratings(db, copy, error);
 	g_autoptr(Results) results = analysed != NULL ? results_new(analysed, NULL, settings, error) : NULL;
 	if (results == NULL)
 		return false;
 	add_precision(plan, results);
-	if (against_real(results) == NULL)
-		cJSON_AddNullToObject(plan, "power");
-	else if (!add_power(plan, &model, analysed, settings, random, error))
-		return false;
-	return simulated_raters_store(db, copy, raters, ratings, error);
+	if (against_real(results) != NULL)
+		return add_power(plan, &model, analysed, settings, random, error);
+	cJSON_AddNullToObject(plan, "power");
+	return true;
 }
 
 /* Saving gives the copy a new revision, so this returns it anew. */

@@ -29,65 +29,21 @@ simulated_raters_new(const Study *study, guint count, double drop_out, GRand *ra
 	return raters;
 }
 
-/* In the design, an item is named by its place in the pool and a rater by their number. */
-static char *
-name_of(guint number)
-{
-	return g_strdup_printf("%u", number);
-}
-
-static int
-number_of(const char *name)
-{
-	return g_ascii_strtoll(name, NULL, 10);
-}
-
 Ratings *
-simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError **error)
+simulated_raters_design(const Study *study, const StudyItems *items, const GArray *raters, GError **error)
 {
-	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
-	g_autoptr(Rows) items = db_query(
-	    db, error, "SELECT origin, application FROM item WHERE study_id = $1 AND in_pool(item) ORDER BY id",
-	    db_int(study->id));
+	g_autoptr(RatingsBuilder) builder = ratings_builder_new((const char *const *)items->columns);
 
-	if (items == NULL)
-		return NULL;
-	for (int i = 0; i < rows_count(items); i++) {
-		g_autofree char *name = name_of(i);
-
-		ratings_builder_describe(builder, ratings_builder_item(builder, name), rows_text(items, i, "origin"),
-		                         rows_text(items, i, "application"), NULL);
-	}
+	for (guint i = 0; i < study->pool->count; i++) /* so that their numbers are their places in the pool */
+		study_item_add(study_items_by_id(items, study->items[i].id), builder);
 	for (guint i = 0; i < raters->len; i++) {
 		const SimulatedRater *rater = &g_array_index(raters, SimulatedRater, i);
-		g_autofree char *name = name_of(i + 1);
-		guint index = ratings_builder_rater(builder, name);
+		g_autofree char *number = g_strdup_printf("%u", i + 1);
+		guint index = ratings_builder_rater(builder, number);
 
 		for (guint trial = 0; trial < rater->answered; trial++)
 			ratings_builder_add(builder, index, g_array_index(rater->list, guint, trial), 0, 0);
 	}
-	return ratings_builder_finish(builder, error);
-}
-
-Ratings *
-simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *generated, GError **error)
-{
-	g_autoptr(RatingsBuilder) builder = ratings_builder_new(NULL);
-
-	for (const RatedItem *item = generated->items; item != generated->items + generated->item_count; item++)
-		ratings_builder_describe(builder, ratings_builder_item(builder, item->name), item->origin,
-		                         item->application, NULL);
-	for (guint i = 0; i < generated->rater_count; i++) {
-		const SimulatedRater *rater =
-		    &g_array_index(raters, SimulatedRater, number_of(generated->raters[i]) - 1);
-		guint index = ratings_builder_rater(builder, generated->raters[i]);
-
-		if (study->settings->analysis->exclude_unfinished && rater->answered < rater->list->len)
-			ratings_builder_set_standing(builder, index, RATER_OUT_UNFINISHED);
-	}
-	for (const Rating *row = generated->rows; row != generated->rows + generated->count; row++)
-		ratings_builder_add(builder, row->rater, row->item, row->value, 0);
-	ratings_builder_mark_simulated(builder);
 	return ratings_builder_finish(builder, error);
 }
 
@@ -123,15 +79,15 @@ store_raters(Db *db, const Study *study, const GArray *raters, GError **error)
 }
 
 static bool
-store_ratings(Db *db, const Study *study, const Ratings *ratings, GError **error)
+store_ratings(Db *db, const Study *study, const StudyItems *items, const Ratings *ratings, GError **error)
 {
 	g_autoptr(GString) numbers = db_array_new();
-	g_autoptr(GString) items = db_array_new();
+	g_autoptr(GString) ids = db_array_new();
 	g_autoptr(GString) values = db_array_new();
 
 	for (const Rating *row = ratings->rows; row != ratings->rows + ratings->count; row++) {
-		db_array_add_int(numbers, number_of(ratings->raters[row->rater]));
-		db_array_add_int(items, study->items[number_of(ratings->items[row->item].name)].id);
+		db_array_add_int(numbers, g_ascii_strtoll(ratings->raters[row->rater], NULL, 10));
+		db_array_add_int(ids, study_items_by_name(items, ratings->items[row->item].name)->id);
 		db_array_add_int(values, row->value);
 	}
 	return db_run(
@@ -145,12 +101,12 @@ store_ratings(Db *db, const Study *study, const Ratings *ratings, GError **error
 	    " ) INSERT INTO tally (item_id, study_id, ratings)"
 	    " SELECT item_id, $1, count(*) FROM stored GROUP BY item_id"
 	    " ON CONFLICT (item_id) DO UPDATE SET ratings = excluded.ratings",
-	    db_int(study->id), db_text(numbers->str), db_text(items->str), db_text(values->str));
+	    db_int(study->id), db_text(numbers->str), db_text(ids->str), db_text(values->str));
 }
 
 bool
-simulated_raters_store(Db *db, const Study *study, const GArray *raters, const Ratings *ratings,
-                       GError **error)
+simulated_raters_store(Db *db, const Study *study, const StudyItems *items, const GArray *raters,
+                       const Ratings *ratings, GError **error)
 {
-	return store_raters(db, study, raters, error) && store_ratings(db, study, ratings, error);
+	return store_raters(db, study, raters, error) && store_ratings(db, study, items, ratings, error);
 }

@@ -1,8 +1,7 @@
 /* Raters who come one after another, get their lists as real ones do, and may stop part of the way. */
 #pragma once
 
-#include "analysis/ratings.h"
-#include "study/study.h"
+#include "study/results/study_items.h"
 
 typedef struct {
 	GArray *list; /* as study/assignment/list.h gives it */
@@ -12,13 +11,10 @@ typedef struct {
 /* An array of SimulatedRater. Those who drop out stop before any one of their trials, with equal chances. */
 GArray *simulated_raters_new(const Study *study, guint count, double drop_out, GRand *random);
 
-/* Who rates what, as a design for analysis/simulation.h. */
-Ratings *simulated_raters_design(Db *db, const Study *study, const GArray *raters, GError **error);
-
-/* Those of the generated ratings that the study's analysis uses. */
-Ratings *simulated_raters_analysed(const Study *study, const GArray *raters, const Ratings *generated,
-                                   GError **error);
+/* Who rates what, as a design for analysis/simulation.h. A rater's name is their number. */
+Ratings *simulated_raters_design(const Study *study, const StudyItems *items, const GArray *raters,
+                                 GError **error);
 
 /* Stores the raters, and the ratings that were generated for their design. */
-bool simulated_raters_store(Db *db, const Study *study, const GArray *raters, const Ratings *ratings,
-                            GError **error);
+bool simulated_raters_store(Db *db, const Study *study, const StudyItems *items, const GArray *raters,
+                            const Ratings *ratings, GError **error);

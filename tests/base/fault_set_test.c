@@ -158,7 +158,7 @@ test_sets_as_people_pack_them(void)
 	};
 
 	assert_both_say(files, SAYS("shots/café.png 24x16\n", "shots/B.PNG 24x16\n",
-	                            "a real Wiki fault_kind=link\nb none Wiki fault_kind=\nconsent: Agree."));
+	                            "a real Wiki fault_kind=link\nb none Wiki fault_kind=NA\nconsent: Agree."));
 }
 
 static void

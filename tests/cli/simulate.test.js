@@ -16,7 +16,7 @@ const filesIn = (folder) =>
 
 describe("flinch simulate", () => {
   const server = useServer();
-  const small = (settings) => server.open(makeSet({ real: 8, mutant: 8, none: 4 }, { settings: { trials: 5, ...settings } }));
+  const small = (settings) => server.open(makeSet({ real: 8, mutant: 8, none: 4 }, { settings: { trials: 5, ...settings }, unrelated: true }));
 
   async function simulate(study, ...options) {
     const folder = scratch();
@@ -27,11 +27,11 @@ describe("flinch simulate", () => {
   }
 
   test("the report finds the agreement, shift and drop-out that were asked for", async () => {
-    const study = await server.open(makeSet({ real: 150, mutant: 150 }, { settings: { trials: 20 } }));
+    const study = await server.open(makeSet({ real: 150, mutant: 150 }, { settings: { trials: 20 }, unrelated: true }));
     const copy = await simulate(study, "--raters=150", "--agreement=0,7", "--shift=-1", "--drop-out=0.3");
     const summary = JSON.parse(copy.read("summary.json"));
     const { icc_single_lower, icc_single_upper } = summary.faulty.reml;
-    const { lower, upper } = summary.comparisons[0].pooled.mean;
+    const { lower, upper } = summary.comparisons[0].adjusted.mean;
     assert.ok(icc_single_lower < 0.7 && icc_single_upper > 0.7, `${icc_single_lower} to ${icc_single_upper}`);
     assert.ok(lower < -1 && upper > -1, `${lower} to ${upper}`);
 
@@ -64,6 +64,22 @@ describe("flinch simulate", () => {
       figures.push(counts.ratings);
     }
     assert.ok(figures[1] < figures[0], String(figures));
+  });
+
+  test("relatives cost precision and power, whichever way they are related", async () => {
+    const ways = { none: () => ({}), family: (k) => ({ family: `f${k}` }), scenario: (k) => ({ scenario: `Do ${k}.` }), pictures: (k) => ({ current: "current.webp", next: `next${k + 1}.webp` }) };
+    const figures = {};
+    for (const [way, relate] of Object.entries(ways)) {
+      const set = makeSet({ real: 30, mutant: 30 }, { settings: { trials: 60 }, unrelated: true, columns: (i) => relate(Math.floor(i / 10)) });
+      const copy = await simulate(await server.open(set), "--raters=8", "--shift=0.8", "--drop-out=0");
+      const { lower, upper } = JSON.parse(copy.read("summary.json")).comparisons[0].adjusted.mean;
+      figures[way] = JSON.parse(copy.read("simulation.json"));
+      assert.ok(Math.abs(figures[way].precision.mean - (upper - lower) / 2) < 1e-9, way);
+    }
+    for (const way of ["family", "scenario", "pictures"]) {
+      assert.ok(figures[way].precision.mean > figures.none.precision.mean, way);
+      assert.ok(figures[way].power.difference < figures.none.power.difference - 0.2, way);
+    }
   });
 
   test("the same seed gives the same ratings, in either design", async () => {

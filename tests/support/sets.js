@@ -38,24 +38,29 @@ export function parseCsv(text) {
 
 /**
  * A set with so many items of each origin. `columns(i)` adds to or replaces the columns of item i, `settings`
- * becomes study.json, and `files` maps further names to their content.
+ * becomes study.json, and `files` maps further names to their content. All items show one pair of pictures,
+ * which makes them one family in the analysis, unless they are `unrelated`.
  */
-export function makeSet(origins, { columns = () => ({}), settings, files = {} } = {}) {
+export function makeSet(origins, { columns = () => ({}), settings, files = {}, unrelated = false } = {}) {
   const folder = scratch();
+  const variants = unrelated ? Math.ceil(Math.sqrt(Object.values(origins).reduce((a, b) => a + b))) : 1;
+  const picture = (name, variant) => `${name}${variant % variants || ""}.webp`;
   const rows = Object.entries(origins)
     .flatMap(([origin, count]) => Array(count).fill(origin))
     .map((origin, i) => ({
       item: `item-${i}`,
       scenario: `You press button ${i}.`,
-      current: "current.webp",
-      next: "next.webp",
+      current: picture("current", Math.floor(i / variants)),
+      next: picture("next", i),
       origin,
       application: `app-${i % 3}`,
       ...columns(i),
     }));
   fs.writeFileSync(path.join(folder, "items.csv"), toCsv(rows));
   for (const name of ["current", "next"]) {
-    fs.copyFileSync(path.join(DOKUWIKI, `images/dw-05-${name}.webp`), path.join(folder, `${name}.webp`));
+    const bytes = fs.readFileSync(path.join(DOKUWIKI, `images/dw-05-${name}.webp`));
+    // Bytes after its end change a picture's digest, and not how it looks.
+    for (let i = 0; i < variants; i++) fs.writeFileSync(path.join(folder, picture(name, i)), Buffer.concat([bytes, Buffer.alloc(i)]));
   }
   if (settings) fs.writeFileSync(path.join(folder, "study.json"), JSON.stringify(settings));
   for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);

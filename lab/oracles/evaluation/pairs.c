@@ -96,7 +96,7 @@ static void
 learn_mask(Reader *reader, guint row)
 {
 	int clean = reader->is_set && label_of(reader, row) == LABEL_HARMLESS ? reader->actual : reader->clean;
-	const char *application = table_value(reader->table, row, reader->application);
+	const char *application = table_label(reader->table, row, reader->application);
 
 	if (!g_hash_table_contains(reader->masks, application))
 		g_hash_table_insert(reader->masks, (char *)application, mask_new());
@@ -130,7 +130,7 @@ static void
 measure(Reader *reader, guint row, const GPtrArray *oracles, Pair *pair)
 {
 	const Mask *mask =
-	    g_hash_table_lookup(reader->masks, table_value(reader->table, row, reader->application));
+	    g_hash_table_lookup(reader->masks, table_label(reader->table, row, reader->application));
 	const Page *expected = expected_page(reader, row, mask);
 	g_autoptr(Page) actual = expected != NULL ? load_page(reader, row, reader->actual) : NULL;
 

@@ -45,9 +45,10 @@ bool
 item_column_is_label(const char *name)
 {
 	static const char *const LABELS[] = {
-		"item", "fault",    "origin",    "application",   "block",    "family",  "scenario",  "current",
-		"next", "expected", "next_html", "expected_html", "operator", "file",    "line",      "session",
-		"step", "source",   "ratings",   "skips",         "mean",     "retired", "simulated", NULL
+		"item",    "fault",     "origin",    "application", "block",         "family",   "scenario",
+		"current", "next",      "expected",  "next_html",   "expected_html", "operator", "file",
+		"line",    "session",   "step",      "source",      "ratings",       "skips",    "mean",
+		"retired", "simulated", "relatives", NULL
 	};
 
 	return g_strv_contains(LABELS, name);
@@ -65,7 +66,8 @@ item_value_word(const cJSON *value)
 static cJSON *
 read_value(const Table *table, guint row, int column, Problems *problems)
 {
-	const char *cell = table_value(table, row, column);
+	bool is_application = g_str_equal(table->names[column], "application");
+	const char *cell = (is_application ? table_label : table_value)(table, row, column);
 	double number;
 
 	if (*cell == '\0')

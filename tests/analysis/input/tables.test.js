@@ -56,6 +56,16 @@ test("every shape of one table gives one result", async () => {
   }
 });
 
+test("NA is a name, unless the file puts its text in quotes or the column holds numbers", async () => {
+  const header = ["rater", "item", "rating", "origin", "application", "size"];
+  const rows = (name, size) => ROWS.map(([rater, item, rating, origin]) => [rater, item, rating, origin, item < "c" ? name : "Shop", item === "a" ? size : 7]);
+  const quoted = (table) => table.map((row) => row.map((cell) => (typeof cell === "string" && cell !== "NA" ? `"${cell}"` : cell)));
+  const printed = (table) => flinch(["analyze", save(join(table)), "--json"]);
+
+  assert.equal(await printed([header, ...rows("NA", "NA")]), (await printed([header, ...rows("NB", "")])).replaceAll("NB", "NA"));
+  assert.equal(await printed(quoted([header, ...rows("NA", "NA")])), await printed([header, ...rows("", "")]));
+});
+
 test("skips and excluded raters do not count, and a study may have no ratings yet", async () => {
   const rows = [...ROWS, ["bob", "b", "", "real", "C"]].map((row) => [...row, row[0] === "cy" ? "TRUE" : "0"]);
   const { counts } = await summary(save(join([[...HEADER, "excluded"], ...rows])));

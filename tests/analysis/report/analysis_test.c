@@ -65,11 +65,11 @@ test_codebook_has_every_column(void)
 static void
 test_attribute_columns(void)
 {
-	g_autofree char *taken = export_attribute_column("response-ms");
-	g_autofree char *other = export_attribute_column("language");
+	g_auto(GStrv) columns = export_attribute_columns(
+	    (const char *[]){ "response-ms", "language", "position", "item-position", NULL });
 
-	g_assert_cmpstr(taken, ==, "item_response-ms");
-	g_assert_cmpstr(other, ==, "language");
+	g_assert_cmpstrv(columns, ((const char *[]){ "item_response-ms", "language", "item_item_position",
+	                                             "item-position", NULL }));
 }
 
 int

@@ -18,7 +18,7 @@ describe("running a study", () => {
   before(async () => (owner = await Researcher.add(server)));
 
   async function open(origins, settings, options) {
-    const study = await server.open(makeSet(origins, { settings, ...options }));
+    const study = await server.open(makeSet(origins, { settings, unrelated: true, ...options }));
     const id = await server.sql(`SELECT id FROM study WHERE name = '${study.name}'`);
     return { ...study, id, address: `/admin/studies/${study.name}` };
   }

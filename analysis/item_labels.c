@@ -1,0 +1,66 @@
+#include "analysis/item_labels.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+const char *
+item_label_preferred(const char *a, const char *b)
+{
+	return g_strcmp0(a, b) > 0 ? a : b;
+}
+
+/* `labels` points to one label of each item. */
+static void
+unify_spellings(const char **const *labels, guint count)
+{
+	g_autoptr(GHashTable) spellings = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GPtrArray) folded = g_ptr_array_new_full(count, g_free);
+
+	for (guint i = 0; i < count; i++) {
+		char *key = g_utf8_casefold(*labels[i] != NULL ? *labels[i] : "", -1);
+
+		g_ptr_array_add(folded, key);
+		g_hash_table_insert(spellings, key,
+		                    (char *)item_label_preferred(g_hash_table_lookup(spellings, key), *labels[i]));
+	}
+	for (guint i = 0; i < count; i++)
+		*labels[i] = g_hash_table_lookup(spellings, folded->pdata[i]);
+}
+
+static void
+drop_missing_numbers(const char **const *labels, guint count)
+{
+	bool has_numbers = false;
+
+	for (guint i = 0; i < count; i++) {
+		if (*labels[i] == NULL || text_may_mean_nothing(*labels[i]))
+			continue;
+		if (isnan(text_to_number(*labels[i])))
+			return;
+		has_numbers = true;
+	}
+	for (guint i = 0; i < count && has_numbers; i++) {
+		if (*labels[i] != NULL && text_may_mean_nothing(*labels[i]))
+			*labels[i] = NULL;
+	}
+}
+
+void
+item_labels_tidy(RatedItem *items, guint count, guint attribute_count)
+{
+	g_autofree const char ***labels = g_new0(const char **, count + 1);
+
+	for (guint i = 0; i < count; i++)
+		labels[i] = &items[i].origin;
+	unify_spellings(labels, count);
+	for (guint i = 0; i < count; i++)
+		labels[i] = &items[i].application;
+	unify_spellings(labels, count);
+	for (guint attribute = 0; attribute < attribute_count; attribute++) {
+		for (guint i = 0; i < count; i++)
+			labels[i] = &items[i].attributes[attribute];
+		drop_missing_numbers(labels, count);
+		unify_spellings(labels, count);
+	}
+}
