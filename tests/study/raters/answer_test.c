@@ -90,7 +90,7 @@ test_bad_answer_fails_alone(void)
 	int id = new_open_study(2, "{}");
 	g_autoptr(Participant) bad = new_started(id, REWARD_NONE);
 	g_autoptr(Participant) good = new_started(id, REWARD_NONE);
-	Answer batch[] = { { bad->token, .position = 1, .rating = 5 },
+	Answer batch[] = { { bad->token, .position = 1, .rating = 4, .enlarged = 2 },
 		               { good->token, .position = 1, .rating = 4, .viewport_width = 1366 } };
 
 	answers_record(test_db, batch, G_N_ELEMENTS(batch));
