@@ -303,7 +303,7 @@ read_rows(const Reader *reader, GStrvBuilder *unused)
 	const Table *table = reader->table;
 	g_autoptr(ItemFacts) facts =
 	    item_facts_new(table, reader->origin, reader->application, reader->attributes);
-	g_autofree guint *items = g_new(guint, table->rows);
+	g_autofree guint *items = g_new0(guint, table->rows + 1);
 	bool simulated = false;
 
 	table_check_names(table, reader->item, reader->problems);

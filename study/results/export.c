@@ -166,6 +166,7 @@ export_page(Db *db, const Study *study, const char *item_link, ExportPage *page,
 
 	if (!export_read(&export, db, study, "report.html", error))
 		return false;
+	g_assert(export.analysis != NULL); /* the report is no data file */
 	page->data_files = outputs_names(export.data);
 	page->body = analysis_body(export.analysis, item_link, &page->result_files, &page->refusal);
 	return true;
