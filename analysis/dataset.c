@@ -232,6 +232,13 @@ score_below(const Dataset *data, guint cut)
 	return (Score){ AS_SHARE, -INFINITY, data->cuts[cut] };
 }
 
+Score
+score_at_level(const Dataset *data, guint level)
+{
+	return (Score){ AS_SHARE, level > 0 ? data->cuts[level - 1] : -INFINITY,
+		            level < data->cut_count ? data->cuts[level] : INFINITY };
+}
+
 static Score
 score_from_level(const Dataset *data, guint level)
 {

@@ -25,9 +25,10 @@ typedef struct {
 	enum {
 		AS_RATING,
 		AS_SHARE,    /* 1 if it is at least `from` and less than `below`, otherwise 0 */
-		AS_DISTANCE, /* how far it is from `from` */
+		AS_DISTANCE, /* how far it is from `middle` */
+		AS_EXCESS,   /* how far it is above `middle` if it is at least `from`, otherwise 0 */
 	} kind;
-	double from, below;
+	double from, below, middle;
 	const char *reason; /* why these ratings have no such score */
 } Score;
 
@@ -83,6 +84,7 @@ dataset_origin(const Dataset *data, guint index)
 
 /* The share of ratings below a cut: with levels, that of the levels up to `cut`. */
 Score score_below(const Dataset *data, guint cut);
+Score score_at_level(const Dataset *data, guint level);
 Score score_severe(const Dataset *data);
 
 /* Above the lowest level. */
@@ -93,7 +95,9 @@ score_of(Score score, double rating)
 {
 	if (score.kind == AS_SHARE)
 		return (rating >= score.from) & (rating < score.below);
-	return score.kind == AS_DISTANCE ? fabs(rating - score.from) : rating;
+	if (score.kind == AS_EXCESS)
+		return rating >= score.from ? rating - score.middle : 0;
+	return score.kind == AS_DISTANCE ? fabs(rating - score.middle) : rating;
 }
 
 double dataset_item_score(const Dataset *data, guint item, Score score);

@@ -117,12 +117,16 @@ comparison_of(const Dataset *data, const Group *a, const Group *b)
 		.families_b = group_count_families(data, b),
 		.mean = estimate_of(weights, SCORE_RATING),
 		.distribution = gap_test(gaps, data->cut_count),
-		.spread = estimate_of(weights, (Score){ AS_DISTANCE, middle_of(weights) }),
+		.spread = estimate_of(weights, (Score){ AS_DISTANCE, .middle = middle_of(weights) }),
 		.severe = severe_difference(weights),
 		.means = estimate_sides(weights, SCORE_RATING),
 		.severe_shares = estimate_sides(weights, score_severe(data)),
+		.noticed_shares = estimate_sides(weights, score_noticed(data)),
+		.means_once_noticed = estimate_sides_once_noticed(weights),
 	};
 
+	for (guint level = 0; level < data->level_count; level++)
+		comparison.level_shares[level] = estimate_sides(weights, score_at_level(data, level));
 	comparison.mean.bonferroni = 1 / MEAN_SHARE;
 	comparison.distribution.gap.bonferroni /= DISTRIBUTION_SHARE;
 	comparison.spread.bonferroni = 1 / SPREAD_SHARE;

@@ -41,7 +41,10 @@ typedef struct {
 	Estimate spread; /* of the ratings' mean distance from the two groups' middle (Levene 1960) */
 
 	Estimate severe;
-	Sides means, severe_shares; /* of each group, in the same mix of applications */
+
+	/* Of each group, in the same mix of applications. */
+	Sides means, severe_shares, noticed_shares, means_once_noticed;
+	Sides level_shares[MOST_LEVELS];
 
 	Verdict verdict;
 	Direction direction;

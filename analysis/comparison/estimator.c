@@ -8,6 +8,8 @@
 
 #define RARE_ITEM 0.2 /* how far it lies from the rest, as a share of the ratings' range */
 
+const char NONE_NOTICED[] = "No rating is above the lowest level.";
+
 /* The regression of one score. The arrays go by the index of Weights.items. */
 typedef struct {
 	const Weights *weights;
@@ -223,6 +225,47 @@ estimate_sides(const Weights *weights, Score score)
 	g_auto(Fit) fit = fit_new(weights, score);
 
 	return (Sides){ fit.side_means[0], fit.side_means[1] };
+}
+
+static Score
+score_once_noticed(const Dataset *data, double middle)
+{
+	Score score = score_noticed(data);
+
+	score.kind = AS_EXCESS;
+	score.middle = middle;
+	return score;
+}
+
+Sides
+estimate_sides_once_noticed(const Weights *weights)
+{
+	Sides sums = estimate_sides(weights, score_once_noticed(weights->data, 0));
+	Sides shares = estimate_sides(weights, score_noticed(weights->data));
+
+	return (Sides){ ratio(sums.a, shares.a), ratio(sums.b, shares.b) };
+}
+
+/* A ratio of two means, so its error is that of the excess over it, divided by the share that is noticed. */
+Estimate
+estimate_once_noticed(const Weights *weights)
+{
+	const Dataset *data = weights->data;
+	double mean = estimate_sides_once_noticed(weights).a,
+	       share = estimate_sides(weights, score_noticed(data)).a;
+	Estimate estimate = estimate_of(weights, score_once_noticed(data, mean));
+
+	if (share == 0)
+		return estimate_undefined(NONE_NOTICED);
+	estimate.value = mean;
+	estimate.floor = score_noticed(data).from;
+	if (estimate.reason != NULL)
+		return estimate;
+
+	/* Only that share of the items tells anything. */
+	estimate.se = hypot(estimate.se, RARE_ITEM * (data->most - data->least) / weights->count) / share;
+	estimate.df = fmax(1, share * estimate.df);
+	return estimate;
 }
 
 Estimate

@@ -17,6 +17,12 @@ typedef struct {
 
 Sides estimate_sides(const Weights *weights, Score score);
 
+/* The mean of the ratings above the lowest level: of one group, and of each of two. */
+Estimate estimate_once_noticed(const Weights *weights);
+Sides estimate_sides_once_noticed(const Weights *weights);
+
+extern const char NONE_NOTICED[];
+
 /*
  * A group's share below a cut, for testing whether it is `supposed`. A share that is near 0 or 1 by luck
  * comes with too small an error, so this has at least the error that the supposed share would have.

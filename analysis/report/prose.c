@@ -1,5 +1,6 @@
 #include "analysis/report/prose.h"
 
+#include "base/json_path.h"
 #include "base/render/template.h"
 
 #include <stdbool.h>
@@ -27,6 +28,22 @@ prose_of(const cJSON *view, const char *template_name)
 	g_string_replace(prose, " = ", "\u00A0=\u00A0", 0);
 	g_string_replace(prose, "% CI", "%\u00A0CI", 0);
 	return g_string_free(prose, false);
+}
+
+GStrv
+prose_paragraphs(const cJSON *view, const char *template_name)
+{
+	g_autofree char *prose = prose_of(view, template_name);
+
+	return g_regex_split_simple("(?: ¶)+ ", prose, 0, 0);
+}
+
+void
+prose_set(cJSON *object, const char *key, const cJSON *view, const char *template_name)
+{
+	g_autofree char *prose = prose_of(view, template_name);
+
+	json_set_text(object, key, prose);
 }
 
 GBytes *

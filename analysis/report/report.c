@@ -144,10 +144,10 @@ write_all(const Writer *writer)
 {
 	const TableDefinition *const lists[] = { AGREEMENT_TABLES, COMPARISON_TABLES, GROUP_TABLES, ITEM_TABLES };
 	const Report *report = writer->report;
-	g_autofree char *methods = prose_of(writer->view, "report/methods.txt");
-	g_autofree char *methods_file = g_strconcat(methods, "\n", NULL);
+	g_auto(GStrv) methods = prose_paragraphs(writer->view, "report/methods.txt");
+	g_autofree char *joined = g_strjoinv("\n\n", methods), *methods_file = g_strconcat(joined, "\n", NULL);
 
-	json_set_text(writer->view, "methods", methods);
+	json_set(writer->view, "methods", json_from_texts((const char *const *)methods));
 	json_set_text(writer->view, "ratings_file", reproduce_ratings_file(report));
 	cJSON_AddRawToObject(writer->view, "style", report_style());
 	cJSON_AddObjectToObject(writer->view, "tables");

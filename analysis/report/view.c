@@ -1,11 +1,13 @@
 #include "analysis/report/view.h"
 
+#include "analysis/report/findings.h"
 #include "analysis/report/prose.h"
 #include "analysis/report/rating_precision.h"
 #include "analysis/summary/names.h"
 #include "analysis/summary/summary.h"
 #include "base/origin.h"
-#include "base/render/template.h"
+
+#define MOST_NAMED 12
 
 static void
 set_number(cJSON *object, const char *key, double number)
@@ -122,6 +124,8 @@ describe_group(cJSON *part, const Dataset *data, const GroupSummary *summary)
 	set_name(part, "name", data, &summary->group);
 	add_interval(part, "mean", estimate_interval(summary->mean), precision_of_ratings(data));
 	add_interval(part, "severe", estimate_interval(summary->severe), AS(FORMAT_PERCENT));
+	set_formatted(part, "noticed", summary->noticed.value, AS(FORMAT_PERCENT));
+	set_formatted(part, "once_noticed", summary->once_noticed.value, precision_of_ratings(data));
 	add_interval(part, "sd", summary->spread.sd, precision_of_ratings(data));
 	json_set(part, "varies",
 	         summary->spread.varies != FINDING_UNKNOWN
@@ -129,6 +133,17 @@ describe_group(cJSON *part, const Dataset *data, const GroupSummary *summary)
 	             : NULL);
 	add_gap_test(part, "uniform", data, &summary->uniform);
 	set_flag(part, "is_uneven", estimate_differs_from_zero(summary->uniform.gap) == FINDING_YES);
+}
+
+static void
+add_sides(cJSON *parent, const char *key, Sides sides, Precision precision)
+{
+	cJSON *part = add_part(parent, key, isfinite(sides.a) && isfinite(sides.b));
+
+	if (part == NULL)
+		return;
+	set_formatted(part, "a", sides.a, precision);
+	set_formatted(part, "b", sides.b, precision);
 }
 
 static void
@@ -148,10 +163,10 @@ describe_comparison(cJSON *part, const Dataset *data, const Comparison *test)
 	set_flag(part, "leaves_items_out", test->shared_a < test->a.count || test->shared_b < test->b.count);
 	set_number(part, "families_a", test->families_a);
 	set_number(part, "families_b", test->families_b);
-	set_formatted(part, "mean_a", test->means.a, precision_of_ratings(data));
-	set_formatted(part, "mean_b", test->means.b, precision_of_ratings(data));
-	set_formatted(part, "severe_a", test->severe_shares.a, AS(FORMAT_PERCENT));
-	set_formatted(part, "severe_b", test->severe_shares.b, AS(FORMAT_PERCENT));
+	add_sides(part, "means", test->means, precision_of_ratings(data));
+	add_sides(part, "severe_shares", test->severe_shares, AS(FORMAT_PERCENT));
+	add_sides(part, "noticed_shares", test->noticed_shares, AS(FORMAT_PERCENT));
+	add_sides(part, "means_once_noticed", test->means_once_noticed, precision_of_ratings(data));
 	add_test(part, "mean", test->mean, precision_of_ratings(data));
 	add_test(part, "spread", test->spread, precision_of_ratings(data));
 	add_gap_test(part, "distribution", data, &test->distribution);
@@ -178,6 +193,25 @@ add_comparisons(cJSON *view, const Results *results)
 	json_set_text(view, "why_no_main", results->why_no_main);
 }
 
+/* NULL if they have no names, or are too many for a sentence. */
+static char *
+list_applications(const Dataset *data)
+{
+	const GPtrArray *names = data->applications;
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	if (names->len == 0 || names->len > MOST_NAMED ||
+	    (names->len == 1 && data->ratings->items[0].application == NULL))
+		return NULL;
+	for (guint i = 0; i < names->len; i++)
+		g_string_append_printf(list, "%s%s",
+		                       i == 0               ? ""
+		                       : i + 1 < names->len ? ", "
+		                                            : " and ",
+		                       (char *)names->pdata[i]);
+	return g_strdup(list->str);
+}
+
 static void
 add_applications(cJSON *view, const Results *results)
 {
@@ -186,8 +220,11 @@ add_applications(cJSON *view, const Results *results)
 	cJSON *severe = add_part(view, "by_severity", by_severity != NULL);
 	cJSON *departing = add_part(view, "by_departure", by_departure != NULL);
 	Precision precision = precision_of_ratings(results->data);
+	g_autofree char *names = list_applications(results->data);
 
 	set_flag(view, "has_applications", results->applications.count > 0);
+	set_number(view, "application_count", results->data->applications->len);
+	json_set_text(view, "application_names", names);
 	if (by_severity != NULL) {
 		json_set_text(severe, "application", by_severity->name);
 		add_test(severe, "difference", by_severity->severity, precision);
@@ -245,15 +282,40 @@ add_attributes(cJSON *view, const Results *results)
 }
 
 static void
+describe_item(cJSON *part, const Dataset *data, const ItemScore *score)
+{
+	json_set_text(part, "item", score->item->name);
+	json_set_text(part, "origin", score->item->origin);
+	add_interval(part, "mean", score->mean, precision_of_ratings(data));
+	set_formatted(part, "sd", score->sd, precision_of_ratings(data));
+}
+
+static void
 add_first_item(cJSON *view, const char *key, const Dataset *data, ItemList list)
 {
 	cJSON *part = add_part(view, key, list.count > 0);
 
-	if (part == NULL)
-		return;
-	json_set_text(part, "item", list.at[0]->item->name);
-	add_interval(part, "mean", list.at[0]->mean, precision_of_ratings(data));
-	set_formatted(part, "sd", list.at[0]->sd, precision_of_ratings(data));
+	if (part != NULL)
+		describe_item(part, data, list.at[0]);
+}
+
+static void
+add_pictures(cJSON *parent, const char *key, const Report *report, ItemList list)
+{
+	cJSON *pictures = cJSON_AddArrayToObject(parent, key);
+
+	for (guint i = 0; report->pictures != NULL && i < MIN(list.count, PICTURED_ITEMS); i++) {
+		const Picture *picture = g_hash_table_lookup(report->pictures, list.at[i]->item->name);
+
+		if (picture == NULL)
+			continue;
+		cJSON *part = json_append_object(pictures);
+
+		describe_item(part, report->results->data, list.at[i]);
+		json_set_text(part, "scenario", picture->scenario);
+		json_set_text(part, "current_page", picture->current_page);
+		json_set_text(part, "next_page", picture->next_page);
+	}
 }
 
 static void
@@ -337,47 +399,14 @@ add_data(cJSON *view, const Results *results)
 	add_cautions(view, "warnings", &results->warnings);
 }
 
-static void
-set_prose(cJSON *object, const char *key, const cJSON *view, const char *template_name)
-{
-	g_autofree char *prose = prose_of(view, template_name);
-
-	json_set_text(object, key, prose);
-}
-
-/* Each has a short answer, the statistics behind it, and more for its own section. */
-static void
-add_findings(cJSON *view, bool has_ratings)
-{
-	static const char *const PARTS[][2] = { { "answer", "" }, { "detail", "-detail" }, { "more", "-more" } };
-	g_autoptr(GString) lines = template_render("report/questions.txt", view);
-	g_auto(GStrv) questions = g_strsplit(g_strchomp(lines->str), "\n", -1);
-	cJSON *findings = cJSON_AddArrayToObject(view, "findings");
-
-	for (int i = 0; questions[i] != NULL; i++) {
-		g_autofree char *key = g_strdup_printf("q%d", i + 1);
-		cJSON *finding = json_append_object(findings);
-
-		set_number(finding, "number", i + 1);
-		json_set_text(finding, "question", questions[i]);
-		for (size_t part = 0; part < G_N_ELEMENTS(PARTS); part++) {
-			g_autofree char *name = g_strdup_printf("report/answers/%s%s.txt", key, PARTS[part][1]);
-
-			json_set(finding, PARTS[part][0], NULL);
-			if (has_ratings)
-				set_prose(finding, PARTS[part][0], view, name);
-		}
-		json_set(view, key, cJSON_Duplicate(finding, true));
-	}
-}
-
 cJSON *
 report_view_new(const Report *report)
 {
 	const Results *results = report->results;
-	cJSON *view = cJSON_CreateObject();
+	cJSON *view = cJSON_CreateObject(), *pictures = add_part(view, "pictures", true);
 
 	json_set_text(view, "title", report->title);
+	json_set_text(view, "set_methods", report->set_methods);
 	json_set_text(view, "version", FLINCH_VERSION);
 	json_set(view, "notes", json_from_texts(report->notes));
 	json_set(view, "unused_columns", json_from_texts(report->unused_columns));
@@ -393,9 +422,11 @@ report_view_new(const Report *report)
 	add_survey(view, results);
 	add_attributes(view, results);
 	add_items_and_raters(view, results);
+	add_pictures(pictures, "worst", report, results->items.worst);
+	add_pictures(pictures, "disputed", report, results->items.disputed);
 	add_flags(view, results);
-	set_prose(view, "size_in_words", view, "report/size.txt");
-	set_prose(view, "flags_in_words", view, "report/flagged.txt");
-	add_findings(view, results->all.ratings > 0);
+	prose_set(view, "size_in_words", view, "report/size.txt");
+	prose_set(view, "flags_in_words", view, "report/flagged.txt");
+	findings_add(view, results->all.ratings > 0);
 	return view;
 }

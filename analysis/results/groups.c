@@ -60,6 +60,8 @@ group_summary_from(const Dataset *data, const Group *group, const Sample *sample
 		.ratings_per_item = sample_harmonic_size(sample),
 		.mean = estimate_of(weights, SCORE_RATING),
 		.severe = estimate_of(weights, score_severe(data)),
+		.noticed = estimate_of(weights, score_noticed(data)),
+		.once_noticed = estimate_once_noticed(weights),
 		.has_tests = model != NULL,
 	};
 

@@ -19,6 +19,7 @@ typedef struct {
 	guint ratings, raters, families;
 	double ratings_per_item; /* the harmonic mean */
 	Estimate mean, severe;
+	Estimate noticed, once_noticed; /* the share of ratings above the lowest level, and their mean */
 
 	const char *why_no_shares;
 	double shares[MOST_LEVELS];

@@ -39,6 +39,8 @@ static void
 put_group(cJSON *object, const Dataset *data, const GroupSummary *summary, bool is_in_application)
 {
 	put_means(object, summary);
+	put_estimate(object, "noticed", summary->noticed);
+	put_estimate(object, "once_noticed", summary->once_noticed);
 	put_count(object, "ratings", summary->ratings);
 	put_count(object, "raters", summary->raters);
 	put_count(object, "families", summary->families);
@@ -89,6 +91,13 @@ put_contrast(cJSON *object, const Comparison *test)
 }
 
 static void
+put_sides(cJSON *object, const char *key_a, const char *key_b, Sides sides, const char *reason)
+{
+	put_number(object, key_a, sides.a, reason);
+	put_number(object, key_b, sides.b, reason);
+}
+
+static void
 put_pooled_and_adjusted(cJSON *object, const Pair *pair)
 {
 	static const char *const VERDICTS[] = { "mean_within_margin", "severe_within_margin", "equivalent",
@@ -107,10 +116,11 @@ put_pooled_and_adjusted(cJSON *object, const Pair *pair)
 	put_count(adjusted, "applications", test->applications);
 	put_count(adjusted, "n_a", test->shared_a);
 	put_count(adjusted, "n_b", test->shared_b);
-	put_number(adjusted, "mean_a", test->means.a, NULL);
-	put_number(adjusted, "mean_b", test->means.b, NULL);
-	put_number(adjusted, "severe_a", test->severe_shares.a, NO_LEVELS);
-	put_number(adjusted, "severe_b", test->severe_shares.b, NO_LEVELS);
+	put_sides(adjusted, "mean_a", "mean_b", test->means, NULL);
+	put_sides(adjusted, "severe_a", "severe_b", test->severe_shares, NO_LEVELS);
+	put_sides(adjusted, "noticed_a", "noticed_b", test->noticed_shares, NO_LEVELS);
+	put_sides(adjusted, "once_noticed_a", "once_noticed_b", test->means_once_noticed,
+	          isnan(test->noticed_shares.a) ? NO_LEVELS : NONE_NOTICED);
 	put_contrast(adjusted, test);
 }
 

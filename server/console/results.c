@@ -28,10 +28,9 @@ Response *
 results_get(Request *request, GError **error)
 {
 	g_autoptr(cJSON) context = console_context(request, "Results", "results");
-	g_autofree char *item_link = g_strconcat(json_text_at(context, "study.address"), "/items/", NULL);
 	g_auto(ExportPage) page = { 0 };
 
-	if (!export_page(request->db, request->study, item_link, &page, error))
+	if (!export_page(request->db, request->study, json_text_at(context, "study.address"), &page, error))
 		return NULL;
 	json_set(context, "report", page.body != NULL ? cJSON_CreateRaw(page.body->str) : NULL);
 	json_set_text(context, "refusal", page.refusal != NULL ? page.refusal->message : NULL);

@@ -20,18 +20,3 @@ set_methods_read(Db *db, const Study *study, GError **error)
 
 	return rows != NULL ? g_strdup(rows_text(rows, 0, "methods") ?: "") : NULL;
 }
-
-bool
-set_methods_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error)
-{
-	g_autofree char *methods = set_methods_read(db, study, error);
-	if (methods == NULL)
-		return false;
-
-	g_auto(GStrv) paragraphs = g_regex_split_simple("\\n\\s*\\n", methods, 0, 0);
-	for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++) {
-		if (**paragraph != '\0')
-			g_strv_builder_add(notes, g_strdelimit(*paragraph, "\n", ' '));
-	}
-	return true;
-}

@@ -7,6 +7,3 @@ bool set_methods_add(Db *db, const Study *study, const char *method, GError **er
 
 /* Each paragraph is followed by an empty line. "" if no set told. */
 char *set_methods_read(Db *db, const Study *study, GError **error);
-
-/* Adds a note for the report for each paragraph. */
-bool set_methods_notes(Db *db, const Study *study, GStrvBuilder *notes, GError **error);

@@ -1,6 +1,7 @@
 #include "study/results/agreement.h"
 
 #include "analysis/results/results.h"
+#include "analysis/summary/names.h"
 #include "base/json_path.h"
 #include "study/results/study_ratings.h"
 
@@ -51,6 +52,7 @@ result_new(const Progress *progress, const char *reason)
 		json_set(result, figures[i].key,
 		         progress != NULL && isfinite(figures[i].value) ? cJSON_CreateNumber(figures[i].value)
 		                                                        : NULL);
+	json_set_text(result, "trust", TRUST_NAMES[known->faulty.trust]);
 	json_set(result, "reached",
 	         needed->reached != FINDING_UNKNOWN ? cJSON_CreateBool(needed->reached == FINDING_YES) : NULL);
 	json_set_text(result, "reason", progress != NULL ? needed->as_estimated.reason : reason);

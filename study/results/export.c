@@ -3,7 +3,9 @@
 #include "analysis/report/report.h"
 #include "base/zip.h"
 #include "study/activity_log.h"
+#include "study/items/set_methods.h"
 #include "study/results/export_data.h"
+#include "study/results/pictures.h"
 #include "study/results/study_ratings.h"
 
 #define NO_ANALYSIS_FILE "no-analysis.txt"
@@ -15,6 +17,7 @@ typedef struct {
 	Ratings *ratings;
 	Survey *survey;
 	GStrv notes;
+	char *set_methods;
 
 	GMutex lock; /* over what follows, which is made on first use */
 	Results *results;
@@ -32,6 +35,7 @@ analysis_clear(void *data)
 	g_clear_pointer(&analysis->files, outputs_free);
 	g_clear_pointer(&analysis->results, results_free);
 	g_mutex_clear(&analysis->lock);
+	g_free(analysis->set_methods);
 	g_strfreev(analysis->notes);
 	g_clear_pointer(&analysis->survey, survey_free);
 	g_clear_pointer(&analysis->ratings, ratings_free);
@@ -56,6 +60,7 @@ analysis_read(Db *db, Study *study, int64_t progress, GError **error)
 	analysis->progress = progress;
 	if ((analysis->ratings = study_ratings(db, study, error)) == NULL ||
 	    (analysis->survey = study_survey(db, study, error)) == NULL ||
+	    (analysis->set_methods = set_methods_read(db, study, error)) == NULL ||
 	    (analysis->notes = export_notes_read(db, study, error)) == NULL)
 		return NULL;
 	return g_steal_pointer(&analysis);
@@ -80,39 +85,42 @@ cache_store(Analysis *analysis)
 	cached = g_atomic_rc_box_acquire(analysis);
 }
 
-/* Under the lock. */
-static bool
-analyse(Analysis *analysis, Report *report, GError **error)
+/* NULL if the ratings are past the limits of the analysis. */
+static const Results *
+analysis_results(Analysis *analysis, GError **error)
 {
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->lock);
+
 	if (analysis->results == NULL)
 		analysis->results =
 		    results_new(analysis->ratings, analysis->survey, analysis->study->settings->analysis, error);
-	*report = (Report){ analysis->results, analysis->study->name, (const char *const *)analysis->notes,
-		                .is_export = true };
-	return analysis->results != NULL;
+	return analysis->results;
 }
 
+static Report
+report_of(const Analysis *analysis, GHashTable *pictures, const char *item_link)
+{
+	return (Report){ .results = analysis->results,
+		             .title = analysis->study->name,
+		             .notes = (const char *const *)analysis->notes,
+		             .item_link = item_link,
+		             .set_methods = analysis->set_methods,
+		             .pictures = pictures,
+		             .is_export = true };
+}
+
+/* Once it has its results. */
 static const Outputs *
-analysis_files(Analysis *analysis, GError **error)
+analysis_files(Analysis *analysis, Db *db, GError **error)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->lock);
-	Report report;
 
-	if (analysis->files == NULL && analyse(analysis, &report, error))
-		analysis->files = report_files(&report);
-	return analysis->files;
-}
+	if (analysis->files != NULL)
+		return analysis->files;
+	g_autoptr(GHashTable) pictures = pictures_read(db, analysis->study, analysis->results, NULL, error);
+	Report report = report_of(analysis, pictures, NULL);
 
-static GString *
-analysis_body(Analysis *analysis, const char *item_link, GStrv *file_names, GError **error)
-{
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&analysis->lock);
-	Report report;
-
-	if (!analyse(analysis, &report, error))
-		return NULL;
-	report.item_link = item_link;
-	return report_body(&report, file_names);
+	return analysis->files = pictures != NULL ? report_files(&report) : NULL;
 }
 
 /* All that is read of a study, as of one moment. The analysis runs later, so that it holds no snapshot open.
@@ -160,7 +168,7 @@ export_page_clear(ExportPage *page)
 }
 
 bool
-export_page(Db *db, const Study *study, const char *item_link, ExportPage *page, GError **error)
+export_page(Db *db, const Study *study, const char *address, ExportPage *page, GError **error)
 {
 	g_auto(Export) export = { 0 };
 
@@ -168,18 +176,29 @@ export_page(Db *db, const Study *study, const char *item_link, ExportPage *page,
 		return false;
 	g_assert(export.analysis != NULL); /* the report is no data file */
 	page->data_files = outputs_names(export.data);
-	page->body = analysis_body(export.analysis, item_link, &page->result_files, &page->refusal);
-	return true;
+
+	const Results *results = analysis_results(export.analysis, &page->refusal);
+	if (results == NULL)
+		return true;
+
+	g_autofree char *item_link = g_strconcat(address, "/items/", NULL),
+	                *file_link = g_strconcat(address, "/files/", NULL);
+	g_autoptr(GHashTable) pictures = pictures_read(db, study, results, file_link, error);
+	Report report = report_of(export.analysis, pictures, item_link);
+
+	page->body = pictures != NULL ? report_body(&report, &page->result_files) : NULL;
+	return page->body != NULL;
 }
 
 GBytes *
 export_file(Db *db, const Study *study, const char *name, GError **error)
 {
 	g_auto(Export) export = { 0 };
-	if (!export_read(&export, db, study, name, error))
+	if (!export_read(&export, db, study, name, error) ||
+	    (export.analysis != NULL && analysis_results(export.analysis, error) == NULL))
 		return NULL;
 
-	const Outputs *files = export.analysis != NULL ? analysis_files(export.analysis, error) : export.data;
+	const Outputs *files = export.analysis != NULL ? analysis_files(export.analysis, db, error) : export.data;
 	if (files == NULL)
 		return NULL;
 
@@ -204,13 +223,15 @@ add_to_zip(Zip *zip, const Outputs *outputs, GError **error)
 }
 
 static bool
-add_results_to_zip(Zip *zip, Analysis *analysis, GError **error)
+add_results_to_zip(Zip *zip, Analysis *analysis, Db *db, GError **error)
 {
 	g_autoptr(GError) reason = NULL;
-	const Outputs *results = analysis_files(analysis, &reason);
 
-	if (reason == NULL)
-		return add_to_zip(zip, results, error);
+	if (analysis_results(analysis, &reason) != NULL) {
+		const Outputs *files = analysis_files(analysis, db, error);
+
+		return files != NULL && add_to_zip(zip, files, error);
+	}
 
 	g_autoptr(GBytes) note = g_bytes_new(reason->message, strlen(reason->message));
 	return zip_add(zip, NO_ANALYSIS_FILE, note, true, error);
@@ -223,7 +244,7 @@ export_zip(Db *db, const Study *study, int fd, GError **error)
 	g_autoptr(Zip) zip = export_read(&export, db, study, NULL, error) ? zip_new(fd, error) : NULL;
 
 	return zip != NULL && add_to_zip(zip, export.data, error) &&
-	       add_results_to_zip(zip, export.analysis, error) && zip_finish(zip, error) &&
+	       add_results_to_zip(zip, export.analysis, db, error) && zip_finish(zip, error) &&
 	       activity_log_add(db, study->id, error, "exported everything as a zip");
 }
 
@@ -237,8 +258,9 @@ export_folder(Db *db, const Study *study, const char *folder, GError **error)
 	    !activity_log_add(db, study->id, error, "exported everything to a folder"))
 		return false;
 
-	const Outputs *results = analysis_files(export.analysis, error);
-	if (results != NULL && outputs_write(results, folder, error))
+	const Outputs *files =
+	    analysis_results(export.analysis, error) != NULL ? analysis_files(export.analysis, db, error) : NULL;
+	if (files != NULL && outputs_write(files, folder, error))
 		return true;
 	g_prefix_error(error, "The ratings are in %s, but their analysis is not: ", folder);
 	return false;

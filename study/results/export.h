@@ -26,5 +26,6 @@ typedef struct {
 void export_page_clear(ExportPage *page);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExportPage, export_page_clear)
 
-/* Fills a page that is all zero. It makes no file. Each item's name links to `item_link` and the name. */
-bool export_page(Db *db, const Study *study, const char *item_link, ExportPage *page, GError **error);
+/* Fills a page that is all zero. It makes no file. Its links to items and images start with the study's
+ * `address`. */
+bool export_page(Db *db, const Study *study, const char *address, ExportPage *page, GError **error);

@@ -2,7 +2,6 @@
 
 #include "base/table/csv.h"
 #include "study/amendment.h"
-#include "study/items/set_methods.h"
 #include "study/raters/withdrawal.h"
 #include "study/results/study_items.h"
 #include "study/results/study_ratings.h"
@@ -275,8 +274,8 @@ export_notes_read(Db *db, const Study *study, GError **error)
 
 	if (findings != NULL)
 		g_strv_builder_addv(notes, (const char **)findings);
-	if (exclusions == NULL || !set_methods_notes(db, study, notes, error) ||
-	    !amendment_notes(db, study, notes, error) || !withdrawal_note(db, study, notes, error))
+	if (exclusions == NULL || !amendment_notes(db, study, notes, error) ||
+	    !withdrawal_note(db, study, notes, error))
 		return NULL;
 	for (int i = 0; i < rows_count(exclusions); i++)
 		g_strv_builder_add(notes, rows_text(exclusions, i, "note"));

@@ -1,7 +1,6 @@
 /*
  * How often each verdict is wrong in simulated, untidy studies, and how often a real difference is found.
- * With
- * "-m slow" it takes 2,000 runs of every design, and prints the tables of docs/statistics.md.
+ * With "-m slow" it takes 2,000 runs of every design, and prints the tables of docs/statistics.md.
  */
 #include "analysis/math/distributions.h"
 #include "analysis/results/results.h"
@@ -216,6 +215,35 @@ test_power(void)
 }
 
 static void
+test_once_noticed(void)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	double all_missed = 0, studies = 0;
+
+	for (guint i = 0; i < G_N_ELEMENTS(HARD_DESIGNS); i++) {
+		g_autoptr(GRand) random = g_rand_new_with_seed(i + 1);
+		StudyTruth population = study_design_truth(&HARD_DESIGNS[i]);
+		const double *shares = population.real_shares;
+		double truth = (shares[1] + 2 * shares[2] + 3 * shares[3] + 4 * shares[4]) / (1 - shares[0]),
+		       missed = 0;
+
+		for (int run = 0; run < RUNS; run++, studies++) {
+			g_autoptr(Ratings) ratings = study_design_simulate(&HARD_DESIGNS[i], random);
+			g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
+			Interval mean = estimate_interval(group_summary_of(data, data->main_a).once_noticed);
+
+			missed += mean.lower > truth || mean.upper < truth;
+		}
+		g_test_message("%s | %.1f", HARD_DESIGNS[i].name, 100 * missed / RUNS);
+		if (g_test_slow())
+			g_assert_cmpfloat(missed / RUNS, <=, MOST_WRONG);
+		all_missed += missed;
+	}
+	g_assert_cmpfloat(all_missed / studies, <=, MOST_WRONG);
+	g_assert_cmpfloat(all_missed / studies, >, 0.005);
+}
+
+static void
 test_differing_applications_are_found(void)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -238,6 +266,7 @@ main(int argc, char **argv)
 	g_test_set_nonfatal_assertions();
 	g_test_add_func("/verdicts/crossed-troubles", test_crossed_troubles);
 	g_test_add_func("/verdicts/hard-designs", test_hard_designs);
+	g_test_add_func("/verdicts/once-noticed", test_once_noticed);
 	g_test_add_func("/verdicts/power", test_power);
 	g_test_add_func("/verdicts/differing-applications-are-found", test_differing_applications_are_found);
 	return g_test_run();

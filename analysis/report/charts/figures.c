@@ -95,6 +95,25 @@ draw_levels(const Results *results, ChartText *text)
 	return draw_groups(results, text, &bars, WITH_CONTROLS);
 }
 
+/* As the main comparison sees them, so that the chart cannot tell another story than the verdict. */
+static GString *
+draw_overview(const Results *results, ChartText *text)
+{
+	g_auto(ChartRows) bars = chart_rows_new(sizeof(Bar));
+	const Comparison *main = results->main != NULL ? &results->main->test : NULL;
+	double shares_a[MOST_LEVELS], shares_b[MOST_LEVELS];
+
+	if (main == NULL || main->applications == 0 || results->data->level_count == 0)
+		return draw_groups(results, text, &bars, WITHOUT_CONTROLS);
+	for (guint level = 0; level < MOST_LEVELS; level++) {
+		shares_a[level] = main->level_shares[level].a;
+		shares_b[level] = main->level_shares[level].b;
+	}
+	add_bar(&bars, results->data, main->a.name, shares_a, main->shared_a, "item");
+	add_bar(&bars, results->data, main->b.name, shares_b, main->shared_b, "item");
+	return draw_bars(results->data, text, &bars);
+}
+
 static GString *
 draw_survey(const Results *results, ChartText *text)
 {
@@ -285,6 +304,9 @@ draw_reliability(const Results *results, ChartText *text)
 }
 
 const Figure FIGURES[] = {
+	{ "overview", "How the items were rated",
+	  "Darker is higher. Two groups that are compared are shown in the same mix of applications.",
+	  draw_overview },
 	{ "agreement", "Agreement between raters", "Lines are 95% confidence intervals.", draw_agreement },
 	{ "reliability", "Reliability against the number of raters",
 	  "Each further rater is taken to rate as many items as the present ones, and to get those with the fewest ratings.",

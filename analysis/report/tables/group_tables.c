@@ -53,14 +53,20 @@ cells_of_spread(ReportTable *table, const Dataset *data, const GroupSummary *sum
 }
 
 static void
+note_own_mix(ReportTable *table, const Results *results)
+{
+	if (results->applications.count > 0)
+		report_table_note(table,
+		                  "Each origin has its own mix of applications here, unlike in the comparisons.");
+}
+
+static void
 fill_origins(ReportTable *table, const Results *results)
 {
 	g_autoptr(GPtrArray) groups = results_groups(results, WITH_CONTROLS);
 
 	note_what_is_severe(table, results->data);
-	if (results->applications.count > 0)
-		report_table_note(
-		    table, "Each origin has its own mix of applications here, so compare origins by the next table.");
+	note_own_mix(table, results);
 	for (guint i = 0; i < groups->len; i++) {
 		report_table_add_row(table);
 		cells_of_group(table, results->data, groups->pdata[i]);
@@ -75,6 +81,23 @@ fill_spread(ReportTable *table, const Results *results)
 	for (guint i = 0; i < groups->len; i++) {
 		report_table_add_row(table);
 		cells_of_spread(table, results->data, groups->pdata[i], false);
+	}
+}
+
+static void
+fill_noticed(ReportTable *table, const Results *results)
+{
+	g_autoptr(GPtrArray) groups = results_groups(results, WITH_CONTROLS);
+
+	note_own_mix(table, results);
+	for (guint i = 0; dataset_is_of_faults(results->data) && i < groups->len; i++) {
+		const GroupSummary *summary = groups->pdata[i];
+
+		report_table_add_row(table);
+		cell_origin(table, &summary->group);
+		cell_interval(table, "Noticed", "noticed", estimate_interval(summary->noticed), AS(FORMAT_PERCENT));
+		cell_rating(table, results->data, "Mean rating, once noticed", "once_noticed",
+		            estimate_interval(summary->once_noticed));
 	}
 }
 
@@ -188,6 +211,9 @@ const TableDefinition GROUP_TABLES[] = {
 	{ { "origins", "Ratings by origin",
 	    CI95 " Each item counts once. A family is a set of related items, such as those of one scenario.", USUAL_ROWS },
 	  fill_origins },
+	{ { "noticed", "Was a fault noticed, and how bad was it then?",
+	    CI95 " A fault counts as noticed in every rating above the lowest level.", USUAL_ROWS },
+	  fill_noticed },
 	{ { "spread", "Tests of equal severity and of an even spread over the levels",
 	    CI95 " A small p speaks against the hypothesis. The F test is one-sided, so its p can be below 0.05 where the "
 	    "interval of the SD reaches 0. The gap is the share of ratings below a rating, minus the share that an even "

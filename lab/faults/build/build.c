@@ -214,6 +214,7 @@ record_of(const Build *build, const cJSON *method, const Baseline *baseline)
 	const MutantSampler *sampler = build->sampler;
 
 	cJSON_AddStringToObject(record, "subject", build->replay->subject->name);
+	json_set_text(record, "subject_version", build->replay->subject->version);
 	cJSON_AddStringToObject(record, "version", FLINCH_VERSION);
 	cJSON_AddNumberToObject(record, "seed", sampler->options.seed);
 	cJSON_AddNumberToObject(record, "sessions", build->replay->chosen->len);

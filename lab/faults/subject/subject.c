@@ -11,9 +11,9 @@ enum {
 	LONGEST_TIME_LIMIT = 86400,
 };
 
-static const char *const KEYS[] = { "name",     "source",     "language", "address", "start",    "save",
-	                                "restore",  "state",      "mutate",   "exclude", "sessions", "patches",
-	                                "coverage", "time_limit", "restart",  NULL };
+static const char *const KEYS[] = { "name",    "version",  "source",     "language", "address", "start",
+	                                "save",    "restore",  "state",      "mutate",   "exclude", "sessions",
+	                                "patches", "coverage", "time_limit", "restart",  NULL };
 
 typedef struct {
 	const cJSON *json;
@@ -173,6 +173,7 @@ read_subject(const Reader *reader)
 	*subject = (Subject){
 		.folder = g_strdup(reader->folder),
 		.name = read_text(reader, "name", folder_name),
+		.version = read_text(reader, "version", NULL),
 		.source = read_path(reader, "source"),
 		.language = read_text(reader, "language", "php"),
 		.address = read_address(reader),
@@ -223,6 +224,7 @@ subject_free(Subject *subject)
 {
 	g_free(subject->folder);
 	g_free(subject->name);
+	g_free(subject->version);
 	g_free(subject->source);
 	g_free(subject->language);
 	g_free(subject->address);

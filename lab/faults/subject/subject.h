@@ -10,6 +10,7 @@
 typedef struct {
 	char *folder; /* of the subject file. This and the other paths are absolute. */
 	char *name;
+	char *version; /* or NULL */
 	char *source;
 	char *language;
 	char *address; /* what the application is called in requests, such as "http://localhost" */

@@ -80,6 +80,33 @@ test("too few families are named as the cause, whichever column tells them", asy
   }
 });
 
+test("being noticed is told apart from being bad, and the first chart has the verdict's mix of applications", async () => {
+  // Mutants are noticed half as often, and are then rated 3 where real faults get 1.5.
+  const rows = Array.from({ length: 160 }, (_, i) => {
+    const item = Math.floor(i / 4);
+    return `r${(i + item) % 9},i${item},${(item % 2 ? [0, 0, 2, 4] : [1, 1, 2, 2])[i % 4]},${item % 2 ? "mutant" : "real"}\n`;
+  });
+  const result = await report(save("rater,item,rating,origin\n" + rows.join("")));
+  assertHolds(details(result)[3], "in 50.0% of their ratings of mutant faults, and in 100.0% for real faults. Once they had, they gave 3.00 and 1.50");
+  assert.match(result.files["tables/noticed.csv"], /^mutant,0.5,[^,]*,[^,]*,3,/m);
+
+  const { files } = await report(caseOf("application-mix"));
+  const shares = (chart) => [...files[`charts/${chart}.svg`].matchAll(/>(\d+)%</g)].map((match) => match[1]);
+  const isTwice = (list) => list.every((share) => list.filter((other) => other === share).length % 2 === 0);
+  const withoutAxis = (list) => ["0", "20", "40", "60", "80", "100"].reduce((rest, tick) => rest.toSpliced(rest.indexOf(tick), 1), list);
+  assert.ok(isTwice(withoutAxis(shares("overview"))), shares("overview").join());
+  assert.ok(!isTwice(withoutAxis(shares("levels"))), shares("levels").join());
+});
+
+test("each term is explained once, by the first finding that uses it", () => {
+  const findings = full.files["report.html"].match(/<li><a href="#q.*/g);
+  for (const [term, explanation] of [[/ICC\(/, "(ICC) is 0"], [/\bCI\b/, "(CI) is the range"], [/\bp\s[=&]/, "p says how often"], [/Holm/, "Holm’s p allows"], [/\bD\s=/, "D is the largest gap"], [/equivalent/, "Groups are equivalent if"]]) {
+    assert.deepEqual(findings.filter((finding) => finding.includes(explanation)), [findings.find((finding) => term.test(finding))], explanation);
+  }
+  assertHolds(full.files["report.html"], "They hold for Forum, Shop and Wiki.");
+  assertHolds(full.files["methods.txt"], "[Add here how the faults were chosen");
+});
+
 test("origins with one mean and another spread are told apart", async () => {
   const rows = Array.from({ length: 600 }, (_, i) => {
     const item = Math.floor(i / 5);
@@ -183,7 +210,7 @@ test("odd little studies get whole sentences, and never NaN or a gap", async () 
     const file = save("rater,item,rating,origin,application,kind,family\n" + rows.join(""));
     const result = await report(file, ...pick([[], ["--survey", table.replace("ratings", "survey")]]));
 
-    for (const answer of [...answers(result), ...details(result).filter(Boolean), result.files["methods.txt"].trim()]) {
+    for (const answer of [...answers(result), ...details(result).filter(Boolean), ...result.files["methods.txt"].trim().split("\n\n")]) {
       assert.match(answer, /^[A-Z].*\.$/, rows.join(""));
       assert.doesNotMatch(answer, /(^|[ (])–|“”|\( |\(\)|told\.$/, rows.join(""));
     }

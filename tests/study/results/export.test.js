@@ -7,7 +7,7 @@ import { flinch, run, scratch } from "../../support/command.js";
 import { Researcher } from "../../support/console.js";
 import { seededRandom } from "../../support/random.js";
 import { useServer } from "../../support/server.js";
-import { SCREENED, makeSet, parseCsv } from "../../support/sets.js";
+import { DOKUWIKI, SCREENED, makeSet, parseCsv } from "../../support/sets.js";
 import { Visitor } from "../../support/visitor.js";
 
 const ATTRIBUTES = [
@@ -99,6 +99,27 @@ describe("an export", () => {
     const figures = [...stdout.matchAll(/^(.*?) +R (\S+) +Flinch (\S+)$/gm)];
     assert.ok(figures.some(([, name]) => name === "The whole test's p"), stdout + stderr);
     for (const [line, , r, own] of figures) assert.ok(Math.abs(r - own) < 1e-4, line);
+  });
+
+  test("its report shows the worst and the most disputed items, and its methods say how the faults were chosen", async () => {
+    const large = Buffer.concat([fs.readFileSync(path.join(DOKUWIKI, "images/dw-05-current.webp")), Buffer.alloc(2 << 20)]);
+    const files = { "method.txt": "Drawn from Shop 2.1\nat <random>.", "large.webp": large };
+    const set = makeSet({ real: 2 }, { files, unrelated: true, columns: (i) => (i === 1 ? { current: "large.webp" } : {}) });
+    const study = await open(set);
+    for (let i = 0; i < 3; i++) await (await new Visitor().start(study.link)).rate(2, () => ({ rating: i }));
+    const { read } = await exported(study);
+    const figure = (html, item) => html.match(/<figure class="item">.*?<\/figure>/gs).find((markup) => markup.includes(`<b>${item}</b>`));
+    const sources = (markup) => [...markup.matchAll(/<img src="(.*?)"/g)].map((match) => match[1]);
+    const embedded = (name) => `data:image/webp;base64,${fs.readFileSync(path.join(set, name), "base64")}`;
+
+    assert.deepEqual(sources(figure(read("report.html"), "item-0")), [embedded("current.webp"), embedded("next.webp")]);
+    assert.deepEqual(sources(figure(read("report.html"), "item-1")), [embedded("next1.webp")]);
+    assert.match(figure(read("report.html"), "item-1"), /You press button 1\.\s+The page before is too large/);
+    assert.match(read("methods.txt"), /Drawn from Shop 2\.1 at <random>\. The ratings ranged/);
+    assert.doesNotMatch(read("report.html"), /<random>/);
+
+    const [address] = sources(figure((await owner.get(`${study.address}/results`)).text, "item-1"));
+    assert.ok(large.equals((await owner.get(address)).bytes));
   });
 
   test("keeps NA, and gives clashing attributes columns of their own", async () => {
