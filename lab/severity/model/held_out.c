@@ -75,7 +75,7 @@ predict_block(const Training *training, const Folds *items, guint item_fold, con
 		is_used[i] = (items->count == 1 || items->of[rows[i].item] != item_fold) &&
 		             (raters->count == 1 || raters->of[rows[i].rater] != rater_fold);
 
-	g_autoptr(SeverityModel) model = training_fit(training, is_used, recall, NULL);
+	g_autoptr(SeverityModel) model = training_fit(training, is_used, recall);
 	HeldOutPrediction constant = predict_constant(training, is_used);
 	for (guint i = 0; i < training->ratings->count; i++) {
 		if (items->of[rows[i].item] != item_fold || raters->of[rows[i].rater] != rater_fold)
@@ -91,7 +91,12 @@ HeldOutPrediction *
 held_out_predict(const Training *training, HoldOut held, double recall, guint seed)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-	Folds items = assign_folds(training->ratings->item_count, training->family_of, held & HOLD_ITEMS, random);
+	g_autofree guint *family_of = g_new(guint, training->ratings->item_count);
+
+	for (guint item = 0; item < training->ratings->item_count; item++)
+		family_of[item] = training->ratings->items[item].family;
+
+	Folds items = assign_folds(training->ratings->item_count, family_of, held & HOLD_ITEMS, random);
 	Folds raters = assign_folds(training->ratings->rater_count, NULL, held & HOLD_RATERS, random);
 	bool is_possible = !(held & HOLD_ITEMS && items.count == 1) && !(held & HOLD_RATERS && raters.count == 1);
 	HeldOutPrediction *predictions = is_possible ? g_new0(HeldOutPrediction, training->ratings->count) : NULL;

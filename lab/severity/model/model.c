@@ -105,7 +105,7 @@ severity_model_save(const SeverityModel *model, const char *path, GError **error
 static bool
 read_scale(Scale *scale, const cJSON *json)
 {
-	const Scale widest = { 0, MOST_LEVELS };
+	const Scale widest = { 0, GREATEST_RATING };
 	double lowest = json_number_at(json, "lowest"), highest = json_number_at(json, "highest");
 	double severe_from = json_number_at(json, "severe_from");
 

@@ -46,10 +46,11 @@ ordinal_score(const double *weights, const double *values, guint terms)
 /*
  * By the product above, a level's log chance is a function of each of its thresholds less the score, plus one
  * of the gap between them. So a threshold's derivatives come from the ratings on its two sides.
+ * The information is that of `informing`: the counts again for the observed one, or their expected values.
  */
 static void
 add_derivatives(Likelihood *likelihood, const OrdinalData *data, const double *thresholds, double score,
-                const double *values, const double *counts)
+                const double *values, const double *counts, const double *informing)
 {
 	guint cuts = data->levels - 1, terms = data->terms, size = cuts + terms;
 	double score_gradient = 0, score_information = 0;
@@ -57,7 +58,7 @@ add_derivatives(Likelihood *likelihood, const OrdinalData *data, const double *t
 	for (guint k = 0; k < cuts; k++) {
 		double below = logistic(thresholds[k] - score);
 		double first_derivative = counts[k] * (1 - below) - counts[k + 1] * below;
-		double second_derivative = (counts[k] + counts[k + 1]) * below * (1 - below);
+		double second_derivative = (informing[k] + informing[k + 1]) * below * (1 - below);
 
 		likelihood->gradient[k] += first_derivative;
 		likelihood->information[k * size + k] += second_derivative;
@@ -68,7 +69,7 @@ add_derivatives(Likelihood *likelihood, const OrdinalData *data, const double *t
 	}
 	for (guint k = 1; k < cuts; k++) {
 		double gap_derivative = 1 / expm1(thresholds[k] - thresholds[k - 1]),
-		       second_derivative = counts[k] * gap_derivative * (1 + gap_derivative);
+		       second_derivative = informing[k] * gap_derivative * (1 + gap_derivative);
 
 		likelihood->gradient[k] += counts[k] * gap_derivative;
 		likelihood->gradient[k - 1] -= counts[k] * gap_derivative;
@@ -80,7 +81,7 @@ add_derivatives(Likelihood *likelihood, const OrdinalData *data, const double *t
 		double *column = likelihood->information + (cuts + a) * size + cuts;
 
 		likelihood->gradient[cuts + a] += score_gradient * values[a];
-		for (guint b = a; b < terms; b++)
+		for (guint b = a; values[a] != 0 && b < terms; b++)
 			column[b] += score_information * values[a] * values[b];
 	}
 }
@@ -108,20 +109,21 @@ add_item(Likelihood *likelihood, const OrdinalData *data, const double *paramete
 	for (guint level = 0; level < data->levels; level++)
 		likelihood->value += counts[level] > 0 ? counts[level] * log(chances[level]) : 0;
 	if (likelihood->gradient != NULL)
-		add_derivatives(likelihood, data, parameters, score, values, counts);
+		add_derivatives(likelihood, data, parameters, score, values, counts, counts);
 }
 
-static guint
-rated_items(const OrdinalData *data, double *ratings)
+double
+ordinal_ridge(const OrdinalData *data)
 {
-	guint count = 0;
+	double items = 0, ratings = 0;
 
-	*ratings = 0;
 	for (guint item = 0; item < data->items; item++) {
-		count += total_of(data->counts[item]) > 0;
-		*ratings += total_of(data->counts[item]);
+		double total = total_of(data->counts[item]);
+
+		items += total > 0;
+		ratings += total;
 	}
-	return count;
+	return 1 + RIDGE_PER_RATING * ratings / MAX(items, 1);
 }
 
 static double
@@ -129,9 +131,7 @@ log_likelihood(const OrdinalData *data, const double *parameters, Likelihood lik
 {
 	guint cuts = data->levels - 1, size = cuts + data->terms;
 	g_autofree double *average_item = g_new0(double, size);
-	double ratings, prior[MOST_LEVELS] = { 0 };
-	guint items = rated_items(data, &ratings);
-	double ridge = 1 + RIDGE_PER_RATING * ratings / MAX(items, 1);
+	double ridge = ordinal_ridge(data), prior[MOST_LEVELS] = { 0 };
 
 	for (guint level = 0; level < data->levels; level++)
 		prior[level] = PRIOR_RATINGS;
@@ -172,34 +172,8 @@ newton_step(const OrdinalData *data, double *parameters)
 	return false;
 }
 
-/*
- * The sandwich estimate (Liang and Zeger 1986), from the spread of each item's influence on the parameters.
- */
-static void
-find_errors(const OrdinalData *data, const double *parameters, double *errors)
-{
-	guint size = data->levels - 1 + data->terms;
-	g_autofree double *influences = g_new0(double, (size_t)(data->items + 1) * size);
-	g_autofree double *information = g_new0(double, size *size), *unused = g_new0(double, size *size);
-	double ratings, items = rated_items(data, &ratings);
-
-	log_likelihood(data, parameters, (Likelihood){ 0, unused, information });
-	for (size_t item = 0; item < data->items; item++)
-		add_item(&(Likelihood){ 0, influences + item * size, unused }, data, parameters,
-		         data->values + item * data->terms, data->counts[item]);
-
-	bool is_solved = cholesky_solve(information, size, influences, data->items, size);
-	for (guint i = 0; i < size; i++) {
-		double squares = 0;
-
-		for (size_t item = 0; item < data->items; item++)
-			squares += square(influences[item * size + i]);
-		errors[i] = is_solved ? sqrt(squares * ratio(items, items - data->terms - 1)) : NAN;
-	}
-}
-
 double *
-ordinal_fit(const OrdinalData *data, double *errors)
+ordinal_fit(const OrdinalData *data)
 {
 	guint cuts = data->levels - 1;
 	double *parameters = g_new0(double, cuts + data->terms);
@@ -208,7 +182,45 @@ ordinal_fit(const OrdinalData *data, double *errors)
 		parameters[k] = log((k + 1.0) / (cuts - k)); /* all levels equally likely */
 	for (int step = 0; step < MOST_STEPS && newton_step(data, parameters); step++)
 		continue;
-	if (errors != NULL)
-		find_errors(data, parameters, errors);
 	return parameters;
+}
+
+void
+ordinal_level_gradients(const OrdinalData *data, const double *parameters, size_t item,
+                        LevelGradient *by_level)
+{
+	guint cuts = data->levels - 1;
+	double score = ordinal_score(parameters + cuts, data->values + item * data->terms, data->terms);
+	double chances[MOST_LEVELS], ratings = total_of(data->counts[item]);
+
+	ordinal_chances(parameters, data->levels, score, chances);
+	for (guint level = 0; level < data->levels; level++) {
+		double lower = level > 0 ? parameters[level - 1] : -INFINITY;
+		double upper = level < cuts ? parameters[level] : INFINITY;
+		double below = logistic(lower - score), above = logistic(score - upper),
+		       gap = 1 / expm1(upper - lower);
+
+		by_level[level] =
+		    (LevelGradient){ -below - gap, above + gap, below - above, ratings * chances[level] };
+	}
+}
+
+void
+ordinal_sum_items(const OrdinalData *data, const double *parameters, const guint *items, guint count,
+                  double *gradient, double *information)
+{
+	guint cuts = data->levels - 1, size = cuts + data->terms;
+
+	memset(gradient, 0, size * sizeof *gradient);
+	memset(information, 0, (size_t)size * size * sizeof *information);
+	for (const guint *item = items; item < items + count; item++) {
+		const double *values = data->values + (size_t)*item * data->terms, *counts = data->counts[*item];
+		double score = ordinal_score(parameters + cuts, values, data->terms), expected[MOST_LEVELS] = { 0 };
+
+		ordinal_chances(parameters, data->levels, score, expected);
+		for (guint level = 0; level < data->levels; level++)
+			expected[level] *= total_of(counts);
+		add_derivatives(&(Likelihood){ 0, gradient, information }, data, parameters, score, values, counts,
+		                expected);
+	}
 }

@@ -39,7 +39,7 @@ add_table(Result *result, const cJSON *json, Scale scale)
 	memcpy(columns, FIRST_COLUMNS, sizeof FIRST_COLUMNS);
 	for (int level = 0; level < scale_levels(scale); level++)
 		columns[G_N_ELEMENTS(FIRST_COLUMNS) + level] =
-		    (Column)IN_CSV("", numbered("level", scale.lowest + level), numbered("chances.", level));
+		    (Column)IN_CSV("", scale_level_name(scale.lowest + level), numbered("chances.", level));
 	result_add_table(result, &definition);
 
 	g_autoptr(ReportTable) table = result_table_fill(&definition, json);

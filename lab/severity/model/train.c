@@ -1,9 +1,9 @@
 #include "lab/severity/model/train.h"
 
-#include "analysis/math/distributions.h"
 #include "base/text.h"
 #include "lab/result/column_macros.h"
 #include "lab/severity/model/held_out.h"
+#include "lab/severity/model/weight_intervals.h"
 
 #define MOST_ORIGINS 8
 #define MOST_POINTS 1500 /* in a chart */
@@ -16,6 +16,7 @@ static const ResultTable TABLES[] = {
 	{ "weights", "The model's weights",
 	  "Log odds of a higher rating, for one standard deviation more or for having the word; 95% intervals.",
 	  COLUMNS(TEXT("Term", "term", "term"), SUFFIXED("Weight", "weight", "weight", FORMAT_TWO),
+	          NUMBER("For predicting", "model_weight", "model_weight", FORMAT_TWO),
 	          NUMBER("Mean", "mean", "mean", FORMAT_TWO), NUMBER("SD", "sd", "sd", FORMAT_TWO),
 	          COUNT("Items without it", "missing", "missing")),
 	  "weights", NULL, ROWS_PRINTED },
@@ -58,28 +59,30 @@ stamp_of(const Training *training)
 }
 
 static void
-add_weights(Result *result, cJSON *json, const Training *training, const SeverityModel *model,
-            const double *errors)
+add_weights(Result *result, cJSON *json, const Training *training, const SeverityModel *model)
 {
 	ChartText text = { "The model's weights",
 		               "A weight above zero goes with higher ratings, other terms being equal.",
 		               "Log odds of a higher rating", NULL, stamp_of(training) };
 	guint count = model->terms->len, cuts = scale_levels(model->scale) - 1;
-	double quantile = t_quantile(1 - ALPHA / 2, (double)training->faulty_count - count - 1);
+	g_autofree Interval *intervals = weight_intervals(training, model);
 	g_autofree ForestRow *rows = g_new(ForestRow, count);
 	cJSON *list = cJSON_AddArrayToObject(json, "weights");
 
 	for (guint i = 0; i < count; i++) {
 		const Term *term = &g_array_index(model->terms, Term, i);
-		double weight = model->parameters[cuts + i], reach = quantile * errors[cuts + i];
 		g_autofree char *label = term_label(term);
 		cJSON *row = json_append_object(list);
 
-		rows[i] = (ForestRow){ cJSON_AddStringToObject(row, "term", label)->valuestring, weight,
-			                   weight - reach, weight + reach };
-		cJSON_AddNumberToObject(row, "weight", weight);
-		cJSON_AddNumberToObject(row, "weight_lower", rows[i].lower);
+		rows[i] = (ForestRow){ cJSON_AddStringToObject(row, "term", label)->valuestring, intervals[i].value,
+			                   intervals[i].lower, intervals[i].upper };
+		cJSON_AddNumberToObject(row, "weight", rows[i].estimate);
+		json_set(row, "weight_lower", intervals[i].reason == NULL ? cJSON_CreateNumber(rows[i].lower) : NULL);
 		cJSON_AddNumberToObject(row, "weight_upper", rows[i].upper);
+		if (intervals[i].reason != NULL)
+			json_set_text(row, "weight_lower_reason", intervals[i].reason);
+		if (training->application_count > 1)
+			cJSON_AddNumberToObject(row, "model_weight", severity_model_weights(model)[i]);
 		cJSON_AddNumberToObject(row, "mean", term->mean);
 		json_set(row, "sd", term->word == NULL ? cJSON_CreateNumber(term->unit) : NULL);
 		json_set(row, "missing", training->missing[i] > 0 ? cJSON_CreateNumber(training->missing[i]) : NULL);
@@ -163,18 +166,18 @@ add_evaluation(Result *result, cJSON *json, const Training *training, double rec
 Result *
 train_model(const Training *training, double recall, guint seed, SeverityModel **model)
 {
-	g_autofree double *errors = g_new(double, MOST_LEVELS + training->terms->len);
 	cJSON *json = cJSON_CreateObject();
 	Result *result = result_new("train", "A severity model", json);
 
-	*model = training_fit(training, NULL, recall, errors);
+	*model = training_fit(training, NULL, recall);
 	cJSON_AddBoolToObject(json, "simulated", training->ratings->simulated);
 	severity_model_add_scale(*model, json);
 	cJSON_AddNumberToObject(json, "faulty_items", training->faulty_count);
 	cJSON_AddNumberToObject(json, "raters", training->ratings->rater_count);
+	cJSON_AddNumberToObject(json, "applications", training->application_count);
 	cJSON_AddNumberToObject(json, "catch", recall);
 	cJSON_AddItemToObject(json, "left_out", cJSON_Duplicate(training->left_out, true));
-	add_weights(result, json, training, *model, errors);
+	add_weights(result, json, training, *model);
 	add_evaluation(result, json, training, recall, seed);
 	for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
 		result_add_table(result, &TABLES[i]);

@@ -2,6 +2,7 @@
 
 #include "analysis/input/ratings_table.h"
 #include "analysis/math/numbers.h"
+#include "base/families.h"
 #include "base/origin.h"
 #include "base/text.h"
 
@@ -59,9 +60,9 @@ load_values(ItemValues *values, const Ratings *ratings, const TrainingFiles *fil
 
 	/* The table of items takes precedence over the ratings' columns. */
 	const cJSON *given = values->items->len > 0 ? values->items->pdata[0] : NULL;
-	for (guint i = 0; i < ratings->attribute_count + 3; i++) {
-		const char *name = i < 3 ? (const char *[]){ "origin", "application", "family" }[i]
-		                         : ratings->attribute_names[i - 3];
+	for (guint i = 0; i < ratings->attribute_count + 2; i++) {
+		const char *name =
+		    i < 2 ? (const char *[]){ "origin", "application" }[i] : ratings->attribute_names[i - 2];
 
 		if (json_get(given, name) == NULL)
 			g_strv_builder_add(builder, name);
@@ -76,14 +77,11 @@ static GPtrArray *
 classify_items(Training *training, ItemValues *values)
 {
 	const Ratings *ratings = training->ratings;
-	g_autoptr(GHashTable) families = g_hash_table_new(g_str_hash, g_str_equal);
 	GPtrArray *faulty = g_ptr_array_new();
 
 	training->is_faulty = g_new0(bool, ratings->item_count + 1);
-	training->family_of = g_new0(guint, ratings->item_count + 1);
 	for (guint item = 0; item < ratings->item_count; item++) {
 		cJSON *columns = item_values_get(values, ratings->items[item].name);
-		const char *family = json_text(columns, "family");
 
 		if (ratings->items[item].origin == NULL && json_text(columns, "origin") != NULL) {
 			g_autofree char *origin = item_value_word(json_get(columns, "origin"));
@@ -93,13 +91,48 @@ classify_items(Training *training, ItemValues *values)
 		training->is_faulty[item] = g_strcmp0(ratings->items[item].origin, origin_name(ORIGIN_NONE)) != 0;
 		if (training->is_faulty[item])
 			g_ptr_array_add(faulty, columns);
-		if (family != NULL && !g_hash_table_contains(families, family))
-			g_hash_table_insert(families, (char *)family, GUINT_TO_POINTER(item));
-		training->family_of[item] =
-		    family != NULL ? GPOINTER_TO_UINT(g_hash_table_lookup(families, family)) : item;
 	}
 	training->faulty_count = faulty->len;
 	return faulty;
+}
+
+/* Items without an application make one more. */
+static void
+number_applications(Training *training, ItemValues *values)
+{
+	const Ratings *ratings = training->ratings;
+	g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	training->application_of = g_new0(guint, ratings->item_count);
+	for (guint item = 0; item < ratings->item_count; item++) {
+		if (!training->is_faulty[item])
+			continue;
+
+		const char *given = json_text(item_values_get(values, ratings->items[item].name), "application");
+		g_autofree char *name = text_fold(given != NULL ? given : "");
+
+		if (!g_hash_table_contains(numbers, name))
+			g_hash_table_insert(numbers, g_strdup(name), GUINT_TO_POINTER(training->application_count++));
+		training->application_of[item] = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
+	}
+}
+
+/* The table of items may name relatives that the ratings do not. */
+static void
+join_families(Ratings *ratings, ItemValues *values)
+{
+	g_autoptr(Families) families = families_new();
+
+	for (guint item = 0; item < ratings->item_count; item++) {
+		const cJSON *columns = item_values_get(values, ratings->items[item].name);
+
+		families_relate_to(families, item, ratings->items[ratings->items[item].family].name);
+		families_relate_to(families, item, json_text(columns, "relatives"));
+		families_relate(families, item, "family", json_text(columns, "family"));
+		families_relate(families, item, "scenario", json_text(columns, "scenario"));
+	}
+	for (guint item = 0; item < ratings->item_count; item++)
+		ratings->items[item].family = families_first(families, item);
 }
 
 static void
@@ -123,14 +156,11 @@ fill_readings(Training *training, ItemValues *values)
 }
 
 Training *
-training_load(const TrainingFiles *files, GError **error)
+training_new(Ratings *ratings, Scale scale, ItemValues *values, const TrainingFiles *files, GError **error)
 {
-	g_autoptr(Training) training = g_new0(Training, 1);
-	g_autoptr(ItemValues) values = item_values_new();
+	g_autoptr(Training) training = g_new(Training, 1);
 
-	training->ratings = load_ratings(files->ratings, &training->scale, error);
-	if (training->ratings == NULL || !load_values(values, training->ratings, files, error))
-		return NULL;
+	*training = (Training){ scale, ratings };
 
 	g_autoptr(GPtrArray) faulty = classify_items(training, values);
 	if (faulty->len < FEWEST_TRAINING_ITEMS) {
@@ -142,8 +172,22 @@ training_load(const TrainingFiles *files, GError **error)
 	training->terms = terms_choose(faulty, files->columns, training->left_out, error);
 	if (training->terms == NULL)
 		return NULL;
+	number_applications(training, values);
+	join_families(ratings, values);
 	fill_readings(training, values);
 	return g_steal_pointer(&training);
+}
+
+Training *
+training_load(const TrainingFiles *files, GError **error)
+{
+	Scale scale;
+	g_autoptr(Ratings) ratings = load_ratings(files->ratings, &scale, error);
+	g_autoptr(ItemValues) values = item_values_new();
+
+	if (ratings == NULL || !load_values(values, ratings, files, error))
+		return NULL;
+	return training_new(g_steal_pointer(&ratings), scale, values, files, error);
 }
 
 void
@@ -155,7 +199,7 @@ training_free(Training *training)
 	g_free(training->readings);
 	g_free(training->missing);
 	g_free(training->is_faulty);
-	g_free(training->family_of);
+	g_free(training->application_of);
 	g_free(training);
 }
 
@@ -171,7 +215,7 @@ counts_are_severe(Scale scale, const double counts[MOST_LEVELS])
 
 /* Rescales the terms on the training items alone, so that nothing of held-out items leaks into the model. */
 static GArray *
-terms_of_rated(const Training *training, const double (*counts)[MOST_LEVELS])
+terms_of_rated(const Training *training, const LevelCounts *counts)
 {
 	g_autofree double *readings = g_new0(double, training->ratings->item_count);
 	GArray *terms = terms_new();
@@ -192,8 +236,8 @@ terms_of_rated(const Training *training, const double (*counts)[MOST_LEVELS])
 	return terms;
 }
 
-static void
-scale_item(const Training *training, const GArray *terms, size_t item, double *values)
+void
+training_scale_item(const Training *training, const GArray *terms, size_t item, double *values)
 {
 	for (guint i = 0; i < terms->len; i++)
 		values[i] = term_scale(&g_array_index(terms, Term, i), training->readings[item * terms->len + i]);
@@ -217,27 +261,33 @@ find_severe_from(const OrdinalData *data, const SeverityModel *model, double rec
 	return scores[count - (guint)round_up(recall * count)] - 1e-9; /* the file rounds the weights */
 }
 
-SeverityModel *
-training_fit(const Training *training, const bool *is_used, double recall, double *errors)
+LevelCounts *
+training_counts(const Training *training, const bool *is_used)
 {
-	const Ratings *ratings = training->ratings;
-	g_autofree double(*counts)[MOST_LEVELS] = g_malloc0_n(ratings->item_count, sizeof *counts);
-	g_autofree double *values = g_new(double, (size_t)ratings->item_count * training->terms->len);
-	OrdinalData data = { ratings->item_count, training->terms->len, scale_levels(training->scale), values,
-		                 (const double(*)[MOST_LEVELS])counts };
-	SeverityModel *model = g_new(SeverityModel, 1);
+	LevelCounts *counts = g_new0(LevelCounts, training->ratings->item_count);
 
-	for (guint i = 0; i < ratings->count; i++) {
-		const Rating *row = &ratings->rows[i];
+	for (guint i = 0; i < training->ratings->count; i++) {
+		const Rating *row = &training->ratings->rows[i];
 
 		counts[row->item][(int)row->value] +=
 		    training->is_faulty[row->item] && (is_used == NULL || is_used[i]);
 	}
+	return counts;
+}
 
+SeverityModel *
+training_fit(const Training *training, const bool *is_used, double recall)
+{
+	const Ratings *ratings = training->ratings;
+	g_autofree LevelCounts *counts = training_counts(training, is_used);
+	g_autofree double *values = g_new(double, (size_t)ratings->item_count * training->terms->len);
+	OrdinalData data = { ratings->item_count, training->terms->len, scale_levels(training->scale), values,
+		                 counts };
+	SeverityModel *model = g_new(SeverityModel, 1);
 	GArray *terms = terms_of_rated(training, data.counts);
 	for (size_t item = 0; item < data.items; item++)
-		scale_item(training, terms, item, values + item * terms->len);
-	*model = (SeverityModel){ training->scale, terms, ordinal_fit(&data, errors), 0, ratings->simulated };
+		training_scale_item(training, terms, item, values + item * terms->len);
+	*model = (SeverityModel){ training->scale, terms, ordinal_fit(&data), 0, ratings->simulated };
 	model->severe_from = find_severe_from(&data, model, recall);
 	return model;
 }
@@ -247,6 +297,6 @@ training_predict(const Training *training, const SeverityModel *model, guint ite
 {
 	double values[MOST_TERMS];
 
-	scale_item(training, model->terms, item, values);
+	training_scale_item(training, model->terms, item, values);
 	return prediction_from(model, values);
 }

@@ -16,31 +16,41 @@ typedef struct {
 
 typedef struct {
 	Scale scale;
-	Ratings *ratings; /* as levels, which count from 0 */
+	Ratings *ratings; /* as levels, which count from 0; families take in the table of items */
 	GArray *terms;
 	cJSON *left_out;  /* as from terms_choose */
 	double *readings; /* by item, then by term */
 	guint *missing;   /* by term: the faulty items that have no value */
 	bool *is_faulty;  /* by item; nothing is learned from controls */
 	guint faulty_count;
-	guint *family_of; /* by item: the first of its family */
+	guint *application_of; /* by item */
+	guint application_count;
 } Training;
 
 /* Those of the analysis.json beside a table of ratings, if there is one. */
 bool training_apply_settings(AnalysisSettings *settings, const char *table, GError **error);
 
 Training *training_load(const TrainingFiles *files, GError **error);
+
+/* From what the files held. Takes over the ratings, which are levels. */
+Training *training_new(Ratings *ratings, Scale scale, ItemValues *values, const TrainingFiles *files,
+                       GError **error);
 void training_free(Training *training);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Training, training_free)
 
 /* A fault is severe if at least half of its ratings are. */
 bool counts_are_severe(Scale scale, const double counts[MOST_LEVELS]);
 
+/* By item, of the ratings that `is_used` marks, or all for NULL. A control's are 0. */
+LevelCounts *training_counts(const Training *training, const bool *is_used);
+
+/* An item's value for each of a model's terms. */
+void training_scale_item(const Training *training, const GArray *terms, size_t item, double *values);
+
 /*
  * Learns from the ratings that `is_used` marks, or all for NULL, and from no item that has none of them. The
- * model flags the share `recall` of the severe faults among them, and as few others as it can. `errors` is as
- * for ordinal_fit.
+ * model flags the share `recall` of the severe faults among them, and as few others as it can.
  */
-SeverityModel *training_fit(const Training *training, const bool *is_used, double recall, double *errors);
+SeverityModel *training_fit(const Training *training, const bool *is_used, double recall);
 
 Prediction training_predict(const Training *training, const SeverityModel *model, guint item);

@@ -1,5 +1,4 @@
 /* The methods behind the model, the reductions and the choices, against brute force and known answers. */
-#include "analysis/math/distributions.h"
 #include "analysis/simulation.h"
 #include "lab/severity/appearance/appearance.h"
 #include "lab/severity/appearance/fault_selection.h"
@@ -8,7 +7,6 @@
 
 #define TESTS 9
 #define TARGETS 14
-#define ITEMS 60
 #define FIVE 5 /* levels */
 
 static const double ONES[TARGETS] = { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1 };
@@ -101,34 +99,9 @@ test_fit_recovers_exact_shares(void)
 	}
 
 	g_autofree double *fitted =
-	    ordinal_fit(&(OrdinalData){ 5000, 2, FIVE, values, (const double(*)[MOST_LEVELS])counts }, NULL);
+	    ordinal_fit(&(OrdinalData){ 5000, 2, FIVE, values, (const double(*)[MOST_LEVELS])counts });
 	for (size_t i = 0; i < G_N_ELEMENTS(TRUTH); i++)
 		g_assert_cmpfloat_with_epsilon(fitted[i], TRUTH[i], 0.005); /* what the ridge takes */
-}
-
-/* Items differ for reasons that no column holds, which would fool errors that count each rating as new. */
-static void
-test_intervals_hold_their_level(void)
-{
-	const double THRESHOLDS_USED[] = { -2, -0.7, 0.7, 2 };
-	g_autoptr(GRand) random = g_rand_new_with_seed(3);
-	guint false_findings = 0;
-
-	for (int round = 0; round < 600; round++) {
-		double values[ITEMS], counts[ITEMS][MOST_LEVELS] = { 0 }, errors[FIVE];
-
-		for (guint item = 0; item < ITEMS; item++) {
-			values[item] = simulation_normal(random);
-			ordinal_chances(THRESHOLDS_USED, FIVE, 1.5 * simulation_normal(random), counts[item]);
-			for (int level = 0; level < FIVE; level++)
-				counts[item][level] = floor(20 * counts[item][level] + g_rand_double(random));
-		}
-
-		g_autofree double *fitted = ordinal_fit(
-		    &(OrdinalData){ ITEMS, 1, FIVE, values, (const double(*)[MOST_LEVELS])counts }, errors);
-		false_findings += fabs(fitted[FIVE - 1]) > t_quantile(0.975, ITEMS - 2) * errors[FIVE - 1];
-	}
-	g_assert_cmpfloat_with_epsilon(false_findings / 600.0, 0.05, 0.03);
 }
 
 static void
@@ -197,7 +170,6 @@ main(int argc, char **argv)
 	g_test_add_func("/severity/cheapest-subset", test_cheapest_subset);
 	g_test_add_func("/severity/hgs-takes-the-rarest-first", test_hgs_takes_the_rarest_first);
 	g_test_add_func("/severity/fit-recovers-exact-shares", test_fit_recovers_exact_shares);
-	g_test_add_func("/severity/intervals-hold-their-level", test_intervals_hold_their_level);
 	g_test_add_func("/severity/target-is-met", test_target_is_met);
 	g_test_add_func("/severity/one-error-page-is-chosen-once", test_one_error_page_is_chosen_once);
 	return g_test_run();

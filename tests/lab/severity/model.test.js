@@ -50,6 +50,42 @@ test("a column that only remembers items, or their families, does nothing for he
   assert.equal(result.simulated, false);
 });
 
+test("relatives of every kind stay together, whichever table names them", async () => {
+  const rows = times(60, (item) => times(6, (rater) => [`r${rater}`, `i${item}`, (item % 20) % 5, item < 40 ? `f${item % 20}` : ""])).flat();
+  for (const [first, second] of [["relatives", "scenario"], ["scenario", "family"], ["family", "relatives"]]) {
+    // The ratings join items 0 and 20, and the table of items joins 20 and 40.
+    const items = times(60, (item) => [`i${item}`, `k${item % 20}`, item < 20 ? "" : `g${item % 20}`]);
+    const result = await lab("train", file("ratings.csv", csv([`rater,item,rating,${first}`, ...rows])), `--items=${file("items.csv", csv([`item,kind,${second}`, ...items]))}`);
+
+    assert.ok(rowOf(result, "items").model.agreement < 0.3);
+    assert.equal(result.weights.length, 20);
+    assert.ok(result.weights.every((row) => row.weight_lower === null && /one or two items, or families/.test(row.weight_lower_reason)));
+  }
+});
+
+test("a weight that one item carries has no interval, and says why", async () => {
+  const items = file("items.csv", simulatedItems(24).replace(/^(i\d+,\w+),[\d.]+/gm, (_, start) => `${start},${start.startsWith("i3,") ? 0.69 : 0}`));
+  const { ratings, result } = await rehearse(items, "strong=0");
+
+  assert.deepEqual(result.weights.map((row) => [row.term, row.weight_lower === null]), [["idle", false], ["strong", true], ["weak", false]]);
+  assert.match(await flinch(["lab", "train", ratings, `--items=${items}`]), /rests mostly on one or two items/);
+});
+
+test("a difference between applications is no column's effect, but still serves to predict", async () => {
+  const rows = times(60, (item) => times(6, (rater) => {
+    const second = item % 2;
+    return [`r${rater}`, `i${item}`, 2 * second + ((item >> 1) + rater) % 3, `app${second}`, 10 * second + (item % 7), second];
+  })).flat();
+  const { weights, ...result } = await lab("train", file("ratings.csv", csv(["rater,item,rating,application,size,typed", ...rows])));
+  const [size, typed] = weights;
+
+  assert.equal(result.applications, 2);
+  near(size.weight, 0, 0.01);
+  assert.ok(size.weight_lower < 0 && size.weight_upper > 0 && size.model_weight > 0.1);
+  assert.deepEqual([typed.weight, typed.weight_lower], [typed.model_weight, null]);
+  assert.match(typed.weight_lower_reason, /only between applications/);
+});
+
 test("a held-out item's columns do not reach the model that predicts the others", async () => {
   // The control is held out of every model. The stray shares a family with the real faults, so it is held out with them.
   const family = (name, origin) => times(20, (item) => times(5, (rater) => [`r${rater}`, `${name}${item}`, item % 5, origin, name, item % 5])).flat();
