@@ -14,9 +14,9 @@ typedef struct {
 	const char *heading;
 	const char *name; /* in the CSV */
 	ColumnKind kind;
-	const char *path;          /* within a row */
-	const char *lower, *upper; /* paths of an interval's limits, which get columns of their own in the CSV */
+	const char *path; /* within a row */
 	NumberFormat format;
+	const char *lower, *upper; /* paths of an interval's limits, which get columns of their own in the CSV */
 	bool csv_only;
 } Column;
 

@@ -5,14 +5,10 @@
 
 #define ITEMS_PRINTED 200
 
-static const Column FIRST_COLUMNS[] = {
-	TEXT("Item", "item", "item"),
-	TEXT("Fault", "fault", "fault"),
-	TEXT("Origin", "origin", "origin"),
-	NUMBER("Severity", "severity", "severity", FORMAT_TWO),
-	COUNT("Likeliest level", "level", "level"),
-	TEXT("Flagged as severe", "severe", "severe"),
-};
+static const Column *const FIRST_COLUMNS =
+    COLUMNS(TEXT("Item", "item", "item"), TEXT("Fault", "fault", "fault"), TEXT("Origin", "origin", "origin"),
+            NUMBER("Severity", "severity", "severity", FORMAT_TWO),
+            COUNT("Likeliest level", "level", "level"), TEXT("Flagged as severe", "severe", "severe"));
 
 /* A result keeps no copy of its columns' names, so these last. */
 static const char *
@@ -27,19 +23,23 @@ numbered(const char *prefix, int number)
 static GBytes *
 add_table(Result *result, const cJSON *json, Scale scale)
 {
-	Column columns[G_N_ELEMENTS(FIRST_COLUMNS) + MOST_LEVELS + 1] = { 0 };
+	g_autoptr(GArray) columns = g_array_new(true, true, sizeof(Column));
+
+	for (const Column *column = FIRST_COLUMNS; column->name != NULL; column++)
+		g_array_append_vals(columns, column, 1);
+	for (int level = 0; level < scale_levels(scale); level++) {
+		Column column = IN_CSV("", scale_level_name(scale.lowest + level), numbered("chances.", level));
+
+		g_array_append_val(columns, column);
+	}
+
 	ResultTable definition = { "predictions",
 		                       "Predicted severities, the worst first",
 		                       "Severity is the mean rating that the model expects.",
-		                       columns,
+		                       (Column *)columns->data,
 		                       "items",
 		                       NULL,
 		                       ITEMS_PRINTED };
-
-	memcpy(columns, FIRST_COLUMNS, sizeof FIRST_COLUMNS);
-	for (int level = 0; level < scale_levels(scale); level++)
-		columns[G_N_ELEMENTS(FIRST_COLUMNS) + level] =
-		    (Column)IN_CSV("", scale_level_name(scale.lowest + level), numbered("chances.", level));
 	result_add_table(result, &definition);
 
 	g_autoptr(ReportTable) table = result_table_fill(&definition, json);
