@@ -1,6 +1,5 @@
 #include "analysis/ratings.h"
 
-#include "analysis/item_labels.h"
 #include "base/families.h"
 #include "base/origin.h"
 

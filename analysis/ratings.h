@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/rated_item.h"
 #include "analysis/raters/conduct.h"
 #include "base/error.h"
 
@@ -13,15 +14,6 @@ typedef struct {
 	guint item, rater; /* indexes */
 	double value;
 } Rating;
-
-/* Text that the data does not give is NULL, never empty. */
-typedef struct {
-	const char *name;
-	const char *origin; /* any group name; "none" is a fault-free control */
-	const char *application;
-	const char **attributes; /* by the index of Ratings.attribute_names */
-	guint family;            /* the index of the first of its relatives, which may be the item itself */
-} RatedItem;
 
 typedef struct {
 	guint skips;
@@ -64,7 +56,7 @@ guint ratings_builder_rater(RatingsBuilder *builder, const char *name);
 /*
  * Describes an item, once. Any text may be NULL or empty, and so may `attributes`, which otherwise has one
  * text for each name. The origins real, manual, mutant and none are recognised in any letter case. See
- * analysis/item_labels.h for what becomes of other spellings.
+ * analysis/rated_item.h for what becomes of other spellings.
  */
 void ratings_builder_describe(RatingsBuilder *builder, guint item, const char *origin,
                               const char *application, const char *const *attributes);

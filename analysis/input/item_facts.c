@@ -1,6 +1,6 @@
 #include "analysis/input/item_facts.h"
 
-#include "analysis/item_labels.h"
+#include "analysis/rated_item.h"
 #include "base/origin.h"
 #include "base/suggest.h"
 #include "base/text.h"

@@ -24,7 +24,7 @@ capture_main(int argc, char **argv, GError **error)
 	};
 	const CommandSyntax syntax = {
 		"SUBJECT",
-		"Shoots a session on the unmodified subject, and adds it to a fault set as a real fault.",
+		"Takes screenshots of a session on the unmodified subject, and adds them to a fault set as a real fault.",
 		"flinch lab capture shop/subject.json --sessions bug-412.har --out shop-faults",
 		options,
 		subject_options(),

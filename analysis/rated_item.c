@@ -1,4 +1,4 @@
-#include "analysis/item_labels.h"
+#include "analysis/rated_item.h"
 
 #include "base/text.h"
 
