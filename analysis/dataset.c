@@ -7,14 +7,14 @@ const char NO_LEVELS[] =
 
 #define QUINTILES 5
 
-static bool
-fits_scale(const Sample *sample, Scale scale)
+static const Rating *
+find_off_scale(const Sample *sample, Scale scale)
 {
 	for (guint i = 0; i < sample->count; i++) {
 		if (!scale_has(scale, sample->rows[i].value))
-			return false;
+			return &sample->rows[i];
 	}
-	return true;
+	return NULL;
 }
 
 /* `lowest` has the lowest rating of each of the scale's levels. */
@@ -69,19 +69,27 @@ static bool
 apply_scale(Dataset *data, GError **error)
 {
 	const AnalysisSettings *settings = data->settings;
+	const Rating *off_scale = find_off_scale(data->sample, settings->scale);
 	double lowest[MOST_LEVELS] = { 0 };
 
 	data->floor = -INFINITY;
 	data->ceiling = INFINITY;
 	if (settings->levels_named)
 		return assign_levels(data, settings->levels, error);
-	if (fits_scale(data->sample, settings->scale)) {
+	if (off_scale == NULL) {
 		data->floor = settings->scale.lowest;
 		data->ceiling = settings->merge_top_levels ? settings->scale.severe_from : settings->scale.highest;
 		for (int level = 0; level < scale_levels(settings->scale); level++)
 			lowest[level] = settings->scale.lowest + level;
 		return assign_levels(data, lowest, error);
 	}
+	if (settings->scale_chosen)
+		return error_set(
+		    error, ERROR_INVALID,
+		    "Rater \"%s\" gave item \"%s\" %g, but the scale has the whole numbers from %d to %d. "
+		    "The setting \"levels\" can sort other ratings into its levels.",
+		    data->ratings->raters[off_scale->rater], data->ratings->items[off_scale->item].name,
+		    off_scale->value, settings->scale.lowest, settings->scale.highest);
 	cut_without_levels(data);
 	return !settings->merge_top_levels ||
 	       error_set(error, ERROR_INVALID, "The severe levels cannot be merged. %s", NO_LEVELS);
@@ -103,15 +111,17 @@ find_margin(Dataset *data)
 {
 	const AnalysisSettings *settings = data->settings;
 	int steps = scale_levels(settings->scale) - 1;
-	double span =
-	    settings->levels_named ? settings->levels[steps] - settings->levels[0] : data->most - data->least;
 
-	data->scale_is_known =
-	    settings->levels_named || (data->level_count > 0 && data->most >= settings->scale.severe_from);
+	data->scale_is_known = settings->scale_chosen || settings->levels_named ||
+	                       (data->level_count > 0 && data->most >= settings->scale.severe_from);
+
+	double span = settings->levels_named ? settings->levels[steps] - settings->levels[0]
+	              : data->scale_is_known ? steps
+	                                     : data->most - data->least;
 	data->mean_margin = settings->mean_margin;
-	if (settings->mean_margin_chosen || (data->scale_is_known && !settings->levels_named) || !(span > 1e-100))
+	if (settings->mean_margin_chosen || !(span > 1e-100))
 		return;
-	double margin = USUAL_MEAN_MARGIN * span / steps, unit = pow(10, 2 - floor(log10(margin)));
+	double margin = usual_mean_margin(span), unit = pow(10, 2 - floor(log10(margin)));
 
 	data->mean_margin = unit >= 1 ? round(margin * unit) / unit : round(margin); /* three digits are enough */
 }

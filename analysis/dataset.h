@@ -44,7 +44,7 @@ typedef struct {
 	double floor, ceiling; /* of those that could be given; infinite if that is unknown */
 
 	double mean_margin;  /* the settings', or else the usual one on this scale */
-	bool scale_is_known; /* its levels are named, or the ratings fit the scale and some are severe */
+	bool scale_is_known; /* it is chosen or has named levels, or the ratings fit it and some are severe */
 
 	guint level_count;                  /* 0 if the ratings fit no levels */
 	guint severe_level;                 /* the lowest of the severe ones */

@@ -15,7 +15,7 @@
 static struct {
 	gboolean json, merge_top_levels, exclude_unfinished;
 	char *out, *title, *survey, *settings;
-	char *reference, *levels, *mean_margin, *share_margin, *target_icc;
+	char *reference, *scale, *levels, *mean_margin, *share_margin, *target_icc;
 	RatingsLayout layout;
 } options;
 
@@ -42,9 +42,12 @@ static const GOptionEntry OPTIONS[] = {
 	  "Settings, in place of the " SETTINGS_FILE " beside the table", "FILE" },
 	{ "reference", 0, 0, G_OPTION_ARG_STRING, &options.reference, "The group that stands for real faults",
 	  "NAME" },
-	{ "levels", 0, 0, G_OPTION_ARG_STRING, &options.levels, "The lowest rating of each of the five levels",
-	  "A,B,C,D,E" },
-	{ "merge-top-levels", 0, 0, G_OPTION_ARG_NONE, &options.merge_top_levels, "Count level 4 as level 3" },
+	{ "scale", 0, 0, G_OPTION_ARG_STRING, &options.scale,
+	  "The lowest, highest and first severe rating (default 0,4,3)", "A,B,C" },
+	{ "levels", 0, 0, G_OPTION_ARG_STRING, &options.levels, "The lowest rating of each of the scale's levels",
+	  "A,B,..." },
+	{ "merge-top-levels", 0, 0, G_OPTION_ARG_NONE, &options.merge_top_levels,
+	  "Count the severe levels as one" },
 	{ "exclude-unfinished", 0, 0, G_OPTION_ARG_NONE, &options.exclude_unfinished,
 	  "Leave out raters with 0 in the column \"finished\"" },
 	{ "mean-margin", 0, 0, G_OPTION_ARG_STRING, &options.mean_margin,
@@ -95,6 +98,21 @@ number_option(const char *text)
 }
 
 static bool
+add_scale_option(cJSON *changes, GError **error)
+{
+	g_auto(GStrv) numbers = g_strsplit(options.scale, ",", -1);
+	cJSON *scale = cJSON_AddObjectToObject(changes, "scale");
+
+	if (g_strv_length(numbers) != 3)
+		return error_set(error, ERROR_USAGE,
+		                 "--scale takes the lowest, the highest and the first severe rating, such as 1,7,6.");
+	cJSON_AddItemToObject(scale, "lowest", number_option(numbers[0]));
+	cJSON_AddItemToObject(scale, "highest", number_option(numbers[1]));
+	cJSON_AddItemToObject(scale, "severe_from", number_option(numbers[2]));
+	return true;
+}
+
+static bool
 apply_options(AnalysisSettings *settings, GError **error)
 {
 	g_autoptr(cJSON) changes = cJSON_CreateObject();
@@ -118,7 +136,8 @@ apply_options(AnalysisSettings *settings, GError **error)
 		for (char **level = levels; *level != NULL; level++)
 			cJSON_AddItemToArray(array, number_option(*level));
 	}
-	return analysis_settings_apply(settings, changes, error);
+	return (options.scale == NULL || add_scale_option(changes, error)) &&
+	       analysis_settings_apply(settings, changes, error);
 }
 
 /* No input is overwritten, and this run's options do not become the settings of the table's folder. */
@@ -201,7 +220,10 @@ analyze_main(int argc, char **argv, GError **error)
 
 	const char *table = argv[1];
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autofree char *folder = g_path_get_dirname(table);
+
 	find_files_of_export(table);
+	analysis_settings_take_scale(settings, folder);
 	return (options.settings == NULL || analysis_settings_load(settings, options.settings, error)) &&
 	       apply_options(settings, error) && analyze(table, settings, error);
 }

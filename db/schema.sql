@@ -17,7 +17,7 @@ CREATE DOMAIN ordinal AS integer CHECK (VALUE > 0);
 
 CREATE DOMAIN amount AS integer CHECK (VALUE >= 0);
 
-CREATE DOMAIN severity AS smallint CHECK (VALUE >= 0 AND VALUE <= 4);
+CREATE DOMAIN severity AS smallint CHECK (VALUE >= 0 AND VALUE <= 11);
 
 CREATE DOMAIN coarse_width AS integer CHECK ((VALUE % 100) = 0);
 
@@ -60,10 +60,14 @@ END $$;
 
 CREATE FUNCTION freeze_settings()
 RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    usual CONSTANT jsonb = '{"scale": {"lowest": 0, "highest": 4, "severe_from": 3}}';
 BEGIN
-    IF raters_started(OLD.id) > 0 AND EXISTS (
+    IF EXISTS (
         SELECT FROM frozen_setting, string_to_array(path, '.') keys
-        WHERE OLD.settings #> keys IS DISTINCT FROM NEW.settings #> keys
+        WHERE (usual || OLD.settings) #> keys IS DISTINCT FROM (usual || NEW.settings) #> keys
+            AND (raters_started(OLD.id) > 0
+                OR path IN ('scale.lowest', 'scale.highest') AND OLD.id IN (SELECT study FROM survey_response))
     ) THEN
         RAISE check_violation USING MESSAGE = 'the design and the scale are frozen';
     END IF;
@@ -84,6 +88,28 @@ RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF NEW.is_simulated <> (SELECT simulation IS NOT NULL FROM study WHERE id = NEW.study_id) THEN
         RAISE check_violation USING MESSAGE = 'simulated raters and real ones cannot share a study';
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE FUNCTION check_ratings()
+RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM added WHERE (
+            SELECT rating NOT BETWEEN lowest_rating AND highest_rating
+            FROM study WHERE id = (SELECT study_id FROM item WHERE id = item_id))
+    ) THEN
+        RAISE check_violation USING MESSAGE = 'a rating must be on its study''s scale';
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION check_amounts()
+RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF cardinality(NEW.amounts) <> (SELECT highest_rating - lowest_rating + 1 FROM study WHERE id = NEW.study) THEN
+        RAISE check_violation USING MESSAGE = 'a response has an amount for each level of its study''s scale';
     END IF;
     RETURN NEW;
 END $$;
@@ -117,6 +143,9 @@ CREATE TABLE study (
     created_at timestamp with time zone NOT NULL DEFAULT now(),
     -- The method.txt of each fault set, with an empty line after each paragraph.
     set_methods text NOT NULL DEFAULT ''::text,
+    -- The ends of the scale, so that an answer need not read the settings.
+    lowest_rating smallint GENERATED ALWAYS AS (COALESCE(((settings #>> '{scale,lowest}'::text[])::smallint)::integer, 0)) STORED,
+    highest_rating smallint GENERATED ALWAYS AS (COALESCE(((settings #>> '{scale,highest}'::text[])::smallint)::integer, 4)) STORED,
     CHECK (name ~ '^[a-z0-9][a-z0-9_-]{0,62}$'::text),
     CHECK (state = ANY (ARRAY['draft'::text, 'open'::text, 'paused'::text, 'closed'::text])),
     CONSTRAINT simulation_never_opens CHECK (simulation IS NULL OR state = 'closed'::text),
@@ -276,6 +305,8 @@ CREATE TABLE answer (
 );
 CREATE TRIGGER first_answer_wins BEFORE UPDATE ON answer FOR EACH ROW
     EXECUTE FUNCTION refuse_change('an answer cannot be changed');
+CREATE TRIGGER on_the_scale AFTER INSERT ON answer REFERENCING NEW TABLE AS added FOR EACH STATEMENT
+    EXECUTE FUNCTION check_ratings();
 
 -- How many ratings each item has from raters who are not excluded, so that a start need not count them.
 -- To change it, lock the rater first, and then these rows in the order of their items.
@@ -405,11 +436,6 @@ CREATE TABLE survey_response (
     -- Of the answers, without the e-mail address.
     digest text COLLATE "C" NOT NULL,
     unit text NOT NULL,
-    level0 quantity NOT NULL,
-    level1 quantity NOT NULL,
-    level2 quantity NOT NULL,
-    level3 quantity NOT NULL,
-    level4 quantity NOT NULL,
     development_months quantity,
     testing_months quantity,
     deployment_months quantity,
@@ -419,14 +445,18 @@ CREATE TABLE survey_response (
     submitted_at timestamp with time zone NOT NULL DEFAULT now(),
     exclusion reason,
     is_excluded boolean GENERATED ALWAYS AS (exclusion IS NOT NULL) STORED,
+    -- The faults at each level of the scale, from the lowest.
+    amounts double precision[] NOT NULL,
     CHECK (unit = ANY (ARRAY['count'::text, 'percent'::text])),
-    CHECK ((level0::double precision + level1::double precision + level2::double precision + level3::double precision + level4::double precision) > 0::double precision),
     PRIMARY KEY (id),
     UNIQUE (code),
     UNIQUE (study, number),
-    FOREIGN KEY (study) REFERENCES study(id) ON DELETE CASCADE
+    FOREIGN KEY (study) REFERENCES study(id) ON DELETE CASCADE,
+    CHECK (((0::double precision <= ALL (amounts)) AND ('Infinity'::double precision > ALL (amounts)) AND (0::double precision < ANY (amounts))) IS TRUE)
 );
 CREATE INDEX survey_response_digest ON survey_response (study, digest);
+CREATE TRIGGER on_the_scale BEFORE INSERT OR UPDATE OF amounts ON survey_response FOR EACH ROW
+    EXECUTE FUNCTION check_amounts();
 
 -- A developer's e-mail address. It is kept apart from the answers, so that no export can hold it.
 CREATE TABLE survey_contact (
@@ -644,7 +674,7 @@ RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT r.answered < cardinality(r.items) - 1 AND r.active_at < now() - make_interval(mins => idle_minutes)
 $$;
 
--- The finished raters who rated every fault above 0. A skipped fault counts as missed.
+-- The finished raters who rated every fault above the lowest level. A skipped fault counts as missed.
 -- False alarms do not disqualify: a researcher can exclude someone who calls every page faulty.
 CREATE FUNCTION accurate_raters(study integer)
 RETURNS TABLE(code text, faults bigint, controls bigint, false_alarms bigint) LANGUAGE sql STABLE AS $$
@@ -652,14 +682,15 @@ RETURNS TABLE(code text, faults bigint, controls bigint, false_alarms bigint) LA
     FROM rater, LATERAL (
         SELECT count(*) FILTER (WHERE NOT is_control) AS faults,
             count(*) FILTER (WHERE is_control) AS controls,
-            count(*) FILTER (WHERE is_control AND rating > 0) AS false_alarms,
-            count(*) FILTER (WHERE NOT is_control AND rating > 0) AS marked
+            count(*) FILTER (WHERE is_control AND is_noticed) AS false_alarms,
+            count(*) FILTER (WHERE NOT is_control AND is_noticed) AS marked
         FROM (
-            SELECT rating, item_id IN (SELECT id FROM item WHERE study_id = study AND origin = 'none') AS is_control
+            SELECT rating > (SELECT lowest_rating FROM study WHERE id = $1) AS is_noticed,
+                item_id IN (SELECT id FROM item WHERE study_id = $1 AND origin = 'none') AS is_control
             FROM counted_answer WHERE rater_id = rater.id OFFSET 0
         ) answers
     ) counts
-    WHERE study_id = study AND has_started(rater) AND code IS NOT NULL AND exclusion IS NULL
+    WHERE study_id = $1 AND has_started(rater) AND code IS NOT NULL AND exclusion IS NULL
         AND reward IS DISTINCT FROM 'declined' AND marked = faults AND faults > 0
 $$;
 
@@ -695,7 +726,10 @@ CREATE VIEW study_overview (id, name, state, simulated, items, started, finished
 
 -- The paths into study.settings that cannot change once a rater has started.
 CREATE VIEW frozen_setting (path) AS
- SELECT unnest(ARRAY['design'::text, 'trials'::text, 'questions'::text, 'wording.question'::text, 'wording.level0'::text, 'wording.level1'::text, 'wording.level2'::text, 'wording.level3'::text, 'wording.level4'::text]) AS path;
+ SELECT unnest(ARRAY['design'::text, 'trials'::text, 'questions'::text, 'scale.lowest'::text, 'scale.highest'::text, 'scale.severe_from'::text, 'wording.question'::text]) AS path
+UNION ALL
+ SELECT 'wording.level'::text || rating.rating AS path
+   FROM generate_series(0, 11) rating(rating);
 
 -- An item's files, under the names of their columns in items.csv.
 CREATE VIEW item_file (item_id, study_id, role, file_id) AS

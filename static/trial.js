@@ -3,11 +3,14 @@ import { sendAnswer } from "./send-answer.js";
 import { fetchElement, find } from "./dom.js";
 import { allowEnlarging, prefetch, whenShown } from "./screenshots.js";
 
+const SECOND_DIGIT_MS = 1000;
+
 class Trial {
   /** When both screenshots were shown. @type {number | null} */
   shownAt = null;
   enlarged = false;
   sent = false;
+  lastKey = { digit: "", at: -Infinity };
 
   /** @param {HTMLElement} main */
   constructor(main) {
@@ -96,18 +99,31 @@ class Trial {
     }
   }
 
+  /**
+   * Two digits in quick succession are one rating, if the scale has it. Where it has no 0, that key is 10.
+   * @param {string} digit
+   * @param {number} at
+   */
+  onDigit(digit, at) {
+    const before = at - this.lastKey.at < SECOND_DIGIT_MS ? this.lastKey.digit : "";
+    const ratings = [before + digit, digit, ...(digit === "0" ? ["10"] : [])];
+    const level = ratings.map((rating) => this.scale.querySelector(`[value="${rating}"]`)).find(Boolean);
+    if (!(level instanceof HTMLInputElement)) return;
+    this.lastKey = { digit: level.value, at };
+    level.click();
+    this.focusForm();
+  }
+
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const isCovered = this.main.querySelector("dialog[open]") !== null || this.form.offsetWidth === 0;
     if (isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
     // By position too, for keyboards whose digits need Shift.
     const digit = /^\d$/.exec(event.key)?.[0] ?? /^Digit(\d)$/.exec(event.code)?.[1];
-    const level = digit && this.scale.querySelector(`[value="${digit}"]`);
     const hasOwnEnter = event.target instanceof HTMLButtonElement || event.target instanceof HTMLAnchorElement;
 
-    if (level instanceof HTMLInputElement) {
-      level.click();
-      this.focusForm();
+    if (digit) {
+      if (!event.repeat) this.onDigit(digit, event.timeStamp);
     } else if (event.key === "Enter" && !hasOwnEnter) {
       event.preventDefault();
       if (!event.repeat) this.answer(false);

@@ -5,6 +5,7 @@
 #include "study/activity_log.h"
 #include "study/amendment.h"
 #include "study/assignment/blocks.h"
+#include "study/items/item.h"
 #include "study/lifecycle.h"
 #include "study/limit.h"
 #include "study/rewards/reward.h"
@@ -18,7 +19,7 @@ typedef struct {
 	GString *changed; /* the keys, for the activity log */
 } ChangeLog;
 
-cJSON *
+static cJSON *
 configuration_new(const Settings *settings, const char *consent, const char *instructions)
 {
 	cJSON *configuration = settings_to_json(settings);
@@ -89,6 +90,8 @@ study_check_changes(const Study *study, const cJSON *changes, Problems *problems
 static char *
 value_text(const cJSON *value)
 {
+	if (value == NULL) /* a level that the scale lacked */
+		return g_strdup("");
 	return cJSON_IsString(value) ? g_strdup(value->valuestring) : cJSON_PrintUnformatted(value);
 }
 
@@ -165,6 +168,31 @@ check_contact_and_ethics_kept(const Study *study, const Settings *settings, GErr
 	                 "A study that has opened keeps a contact and an ethics approval. You can reword them.");
 }
 
+static bool
+check_labels_kept(const Study *study, const Settings *settings, GError **error)
+{
+	return !study_is_open(study) || study_has_labels(settings) ||
+	       error_set(
+	           error, ERROR_CONFLICT,
+	           "An open study needs words for both ends of its scale. Pause it while you change the scale.");
+}
+
+/* Developers can respond before any rater starts. */
+static bool
+move_to_scale(Db *db, const Study *study, Scale scale, GError **error)
+{
+	if (scale_same_range(scale, study->settings->scale))
+		return true;
+
+	g_autoptr(Rows) responses =
+	    db_query(db, error, "SELECT FROM survey_response WHERE study = $1 LIMIT 1", db_int(study->id));
+	if (responses != NULL && rows_count(responses) > 0)
+		return error_set(
+		    error, ERROR_CONFLICT,
+		    "The scale is frozen, because developers have responded. To change it, copy the study.");
+	return responses != NULL && items_move_keys(db, study, scale, error);
+}
+
 /* Only pilots can have seen a draft's text, so the first real version is 1. */
 static bool
 store_consent(Db *db, const Study *study, const char *consent, GError **error)
@@ -211,7 +239,9 @@ study_configure(Db *db, int study_id, const cJSON *changes, GError **error)
 	g_autoptr(cJSON) after = configuration_new(proposal.settings, proposal.consent, proposal.instructions);
 	g_autoptr(GString) changed = g_string_new(NULL);
 
-	if (!record_changes(&(ChangeLog){ db, study, is_frozen, changed }, NULL, before, after, error))
+	if (!record_changes(&(ChangeLog){ db, study, is_frozen, changed }, NULL, before, after, error) ||
+	    !check_labels_kept(study, proposal.settings, error) ||
+	    !move_to_scale(db, study, proposal.settings->scale, error))
 		return false;
 	return changed->len == 0 || (store_consent(db, study, proposal.consent, error) &&
 	                             store_settings(db, study, proposal.settings, proposal.instructions, error) &&

@@ -5,7 +5,6 @@
 
 /* All that can be changed: what study.json holds, and the texts "consent" and "instructions" beside it. */
 cJSON *study_configuration(const Study *study);
-cJSON *configuration_new(const Settings *settings, const char *consent, const char *instructions);
 
 /* Finds the values that study_configure() would refuse in any study, so that a form can mark their fields. */
 void study_check_changes(const Study *study, const cJSON *changes, Problems *problems);

@@ -3,6 +3,7 @@
 #include "study/activity_log.h"
 #include "study/assignment/blocks.h"
 #include "study/limit.h"
+#include "study/scale_wording.h"
 
 bool
 study_commit_change(Db *db, int study_id, StateChange *change, GError **error)
@@ -37,6 +38,12 @@ study_open(Db *db, int study_id, GError **error)
 	if (study->pool->count == 0)
 		return error_set(error, ERROR_CONFLICT,
 		                 "The study \"%s\" has no items to rate. Add a fault set first.", study->name);
+	if (!study_has_labels(study->settings))
+		return error_set(
+		    error, ERROR_CONFLICT,
+		    "Before the study opens, give words to both ends of its scale (\"%s\" and \"%s\" in the wording).",
+		    scale_level_name(study->settings->scale.lowest),
+		    scale_level_name(study->settings->scale.highest));
 	return limit_check_ahead(db, study, error) && set_state(db, study, "open", "opened", error) &&
 	       blocks_form_if_needed(db, study_id, error);
 }
@@ -61,6 +68,12 @@ bool
 study_has_ethics(const Settings *settings)
 {
 	return is_given(settings, "ethics");
+}
+
+bool
+study_has_labels(const Settings *settings)
+{
+	return scale_wording_is_complete(settings->wording, settings->scale);
 }
 
 bool

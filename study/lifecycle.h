@@ -16,6 +16,9 @@ StateChange study_publish;
 bool study_has_contact(const Settings *settings);
 bool study_has_ethics(const Settings *settings);
 
+/* Whether both ends of the scale have words. No study is open without. */
+bool study_has_labels(const Settings *settings);
+
 /* Deletes its ratings and its log too, and the files that no other study shares. */
 StateChange study_delete;
 

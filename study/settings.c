@@ -1,7 +1,9 @@
 #include "study/settings.h"
 
+#include "base/json_path.h"
 #include "base/settings/setting_types.h"
 #include "study/questions.h"
+#include "study/scale_wording.h"
 #include "study/wording_table.h"
 
 #define FILE_NAME "study.json"
@@ -24,21 +26,6 @@ read_questions(const SettingsReader *reader, const Setting *setting, const cJSON
 
 static const SettingType QUESTIONS = { FIELD_TEXT, setting_default_string, read_questions,
 	                                   setting_write_string, setting_free_string };
-
-static void
-check_levels(const SettingsReader *reader, const Setting *setting)
-{
-	const AnalysisSettings *analysis = ((const Settings *)reader->values)->analysis;
-	bool fits_scale = true;
-
-	for (int level = 0; analysis->levels_named && level < scale_levels(analysis->scale); level++)
-		fits_scale &= analysis->levels[level] == level;
-	if (!fits_scale)
-		problems_add(
-		    reader->problems, reader->file, 0,
-		    "%s\"levels\" must be [0, 1, 2, 3, 4] or left out, because a study's ratings run from 0 to 4.",
-		    setting->prefix);
-}
 
 static const SettingChoice DESIGNS[] = {
 	[DESIGN_BALANCED] = { "balanced", "Balanced" },
@@ -71,22 +58,40 @@ static const SettingGroup DESIGN = {
 	"settings", 1, "Design",
 	"Who sees which items. The design and the number of pairs freeze when the first rater starts."
 };
-static const SettingGroup CLOSING = { "settings", 2, "Closing by itself",
+static const SettingGroup CLOSING = { "settings", 3, "Closing by itself",
 	                                  "Those under way may still finish." };
-static const SettingGroup PAGES = { "settings", 3, "Participants' pages" };
-static const SettingGroup SURVEY = { "settings", 4, "Developer survey" };
+static const SettingGroup PAGES = { "settings", 4, "Participants' pages" };
+static const SettingGroup SURVEY = { "settings", 5, "Developer survey" };
 static const SettingGroup REWARDS = {
-	"settings", 5, "Rewards",
+	"settings", 6, "Rewards",
 	"All are optional. With both a payment and a prize, each participant chooses one."
 };
 static const SettingGroup PANEL = {
-	"settings", 6, "Panel",
+	"settings", 7, "Panel",
 	"With a panel, each participant needs an id, takes part once, and can resume on any device. "
 	"The overview shows the link to give the panel."
 };
 static const SettingGroup SCREENING = {
-	"settings", 7, "Screening", "To add practice trials or attention checks, open an item and change its use."
+	"settings", 8, "Screening", "To add practice trials or attention checks, open an item and change its use."
 };
+
+static const SettingGroup SCALE = {
+	"settings", 2, "Scale",
+	"2 to 11 levels, of which the lowest means that no fault was noticed. Their words are under Texts. The scale "
+	"freezes when the first rater starts."
+};
+
+/* These rows only describe the form's fields. */
+static const Setting SCALE_ROWS[] = {
+	{ "lowest", &SETTING_WHOLE, .freezes = true, .group = &SCALE, .label = "Lowest rating",
+	  .hint = "Usually 0 or 1." },
+	{ "highest", &SETTING_WHOLE, .freezes = true, .group = &SCALE, .label = "Highest rating",
+	  .hint = "At most 11." },
+	{ "severe_from", &SETTING_WHOLE, .freezes = true, .group = &SCALE, .label = "First severe rating",
+	  .hint = "The report counts it and all above it as severe." },
+	{ NULL },
+};
+static const SettingsTable SCALE_FIELDS = { SCALE_ROWS };
 
 #define MEMBER(name, type) SETTING_MEMBER(Settings, name, type)
 #define ONE_LINE .pattern = "^.{0,200}\\z", .requirement = "one line of up to 200 characters"
@@ -139,8 +144,9 @@ static const Setting ROWS[] = {
 	  .hint = "It completes “a draw for …”, as in: a 100 USD book token. Empty for no draw." },
 	{ MEMBER(accuracy_prize, SETTING_LINE), ONE_LINE, .group = &REWARDS,
 	  .label = "Prize for noticing every fault",
-	  .hint = "A further draw, among those who rate every faulty item in their list above 0. Empty for "
-	          "none." },
+	  .hint =
+	      "A further draw, among those who rate every faulty item in their list above the lowest level. Empty for "
+	      "none." },
 	{ MEMBER(panel, SETTING_CHOICE), .choices = PANELS, .group = &PANEL, .label = "Panel" },
 	{ MEMBER(panel_parameter, SETTING_WORD), .pattern = "^[a-zA-Z0-9_.-]{0,60}\\z",
 	  .requirement = "a parameter's name, such as \"workerId\", or empty", .group = &PANEL,
@@ -153,8 +159,8 @@ static const Setting ROWS[] = {
 	  .group = &PANEL, .label = "Return address",
 	  .hint = "Paste the panel's completion link. {id} stands for the participant's id, and {code} for "
 	          "their completion code. It is left out of exports." },
-	{ MEMBER(analysis, SETTING_SECTION), .section = &ANALYSIS_SETTINGS_TABLE,
-	  .prefix = "in \"analysis\": ", .after_read = check_levels },
+	{ MEMBER(scale, SETTING_SCALE), .section = &SCALE_FIELDS },
+	{ MEMBER(analysis, SETTING_SECTION), .section = &ANALYSIS_SETTINGS_TABLE, .prefix = "in \"analysis\": " },
 	{ MEMBER(wording, SETTING_SECTION), .section = &WORDING_TABLE },
 	{ NULL },
 };
@@ -175,12 +181,31 @@ const SettingsTable STUDY_SETTINGS_TABLE = {
 	.refuses_repeats = true,
 };
 
+/* The analysis has its own copy of the scale and the labels, which study.json does not repeat. */
+static void
+tell_analysis(Settings *settings)
+{
+	AnalysisSettings *analysis = settings->analysis;
+
+	analysis->scale = settings->scale;
+	analysis->scale_chosen = true;
+	g_strfreev(analysis->labels);
+	analysis->labels = scale_wording_labels(settings->wording, settings->scale);
+}
+
+static void
+read_as_given(Settings *settings, const cJSON *object, Problems *problems)
+{
+	settings_table_read(&(SettingsReader){ &STUDY_SETTINGS_TABLE, settings, FILE_NAME, "", problems },
+	                    object);
+}
+
 Settings *
 settings_new(void)
 {
 	Settings *settings = settings_table_new_values(&STUDY_SETTINGS_TABLE);
 
-	settings->scale = USUAL_SCALE;
+	tell_analysis(settings);
 	return settings;
 }
 
@@ -193,7 +218,12 @@ settings_free(Settings *settings)
 cJSON *
 settings_to_json(const Settings *settings)
 {
-	return settings_table_write(&STUDY_SETTINGS_TABLE, settings);
+	cJSON *object = settings_table_write(&STUDY_SETTINGS_TABLE, settings);
+
+	cJSON_DeleteItemFromObject(json_get(object, "analysis"), "scale");
+	cJSON_DeleteItemFromObject(json_get(object, "analysis"), "labels");
+	scale_wording_trim(json_get(object, "wording"), settings->scale);
+	return object;
 }
 
 Settings *
@@ -203,7 +233,8 @@ settings_copy(const Settings *settings)
 	g_autoptr(cJSON) object = settings_to_json(settings);
 	g_autoptr(Problems) none = problems_new();
 
-	settings_apply(copy, object, none);
+	read_as_given(copy, object, none);
+	tell_analysis(copy);
 	return copy;
 }
 
@@ -252,14 +283,65 @@ count_values(const cJSON *json)
 	return count;
 }
 
+static void
+move_analysis_to_scale(AnalysisSettings *analysis, Scale before, Scale scale, const cJSON *named)
+{
+	if (json_get(named, "mean_margin") == NULL &&
+	    analysis->mean_margin == usual_mean_margin(before.highest - before.lowest))
+		analysis->mean_margin = usual_mean_margin(scale.highest - scale.lowest);
+	if (json_get(named, "levels") == NULL)
+		analysis->levels_named = 0;
+}
+
+static void
+check_analysis(const AnalysisSettings *analysis, Scale scale, const cJSON *named, Problems *problems)
+{
+	bool has_same_levels = analysis->levels_named == 0 || analysis->levels_named == scale_levels(scale);
+
+	for (int level = 0; level < analysis->levels_named; level++)
+		has_same_levels &= analysis->levels[level] == scale.lowest + level;
+	if (!has_same_levels)
+		problems_add(
+		    problems, FILE_NAME, 0,
+		    "in \"analysis\": \"levels\" must be left out, because this study's ratings run from %d to %d.",
+		    scale.lowest, scale.highest);
+	if (json_at(named, "scale") != NULL && memcmp(&analysis->scale, &scale, sizeof scale) != 0)
+		problems_add(problems, FILE_NAME, 0, "\"scale\" belongs beside \"analysis\", not inside it.");
+}
+
 void
 settings_apply(Settings *settings, const cJSON *object, Problems *problems)
 {
-	if (cJSON_IsObject(object) && count_values(object) > MOST_VALUES)
+	if (cJSON_IsObject(object) && count_values(object) > MOST_VALUES) {
 		problems_add(problems, FILE_NAME, 0, "there are more values than the limit of %d.", MOST_VALUES);
-	else
-		settings_table_read(&(SettingsReader){ &STUDY_SETTINGS_TABLE, settings, FILE_NAME, "", problems },
-		                    object);
+		return;
+	}
+
+	g_autoptr(cJSON) wording = cJSON_Duplicate(settings->wording, true);
+	ScaleWording before = { settings->scale, wording };
+	guint problems_before = problems->count;
+
+	read_as_given(settings, object, problems);
+	if (problems->count == problems_before) {
+		ScaleWording after = { settings->scale, settings->wording };
+
+		scale_wording_follow(after, before, json_get(object, "wording"));
+		scale_wording_check(after.scale, json_get(object, "wording"), FILE_NAME, problems);
+		if (!scale_same_range(before.scale, after.scale))
+			move_analysis_to_scale(settings->analysis, before.scale, after.scale,
+			                       json_get(object, "analysis"));
+		check_analysis(settings->analysis, after.scale, json_get(object, "analysis"), problems);
+	}
+	tell_analysis(settings);
+}
+
+void
+settings_load(Settings *settings, const char *text, Problems *problems)
+{
+	g_autoptr(cJSON) object = cJSON_Parse(text);
+
+	read_as_given(settings, object, problems);
+	tell_analysis(settings);
 }
 
 void

@@ -63,9 +63,13 @@ Settings *settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
-/* Sets what the object names and keeps the rest. Problems are reported under the name study.json. */
+/* Sets what the object names and keeps the rest. Defaults that depend on the scale follow it. Problems are
+ * reported under the name study.json. */
 void settings_apply(Settings *settings, const cJSON *object, Problems *problems);
 void settings_parse(Settings *settings, const char *text, Problems *problems);
+
+/* Reads what settings_print() wrote, in this or an earlier version, exactly as it stands. */
+void settings_load(Settings *settings, const char *text, Problems *problems);
 
 /* Everything, defaults included, as a study.json. */
 cJSON *settings_to_json(const Settings *settings);

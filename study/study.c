@@ -132,7 +132,7 @@ load(Db *db, int id, GError **error)
 	study->name = g_strdup(rows_text(rows, 0, "name"));
 	study->state = g_strdup(rows_text(rows, 0, "state"));
 	study->settings = settings_new();
-	settings_parse(study->settings, rows_text(rows, 0, "settings"), problems);
+	settings_load(study->settings, rows_text(rows, 0, "settings"), problems);
 	study->consent_version = rows_int(rows, 0, "version");
 	study->consent = g_strdup(rows_text(rows, 0, "markdown"));
 	study->instructions = g_strdup(rows_text(rows, 0, "instructions"));

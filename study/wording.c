@@ -1,7 +1,9 @@
 #include "study/wording.h"
 
+#include "base/json_path.h"
 #include "base/render/escape.h"
 #include "base/render/markdown.h"
+#include "base/text.h"
 #include "study/wording_table.h"
 
 #define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
@@ -25,8 +27,9 @@ is_markdown(const char *key)
 void
 wording_check_consent(const char *consent, const char *place, Problems *problems)
 {
-	if (g_regex_match_simple("\\{(trials|minutes|width|idle_minutes|payment|prize|accuracy_prize)\\}",
-	                         consent, 0, 0))
+	if (g_regex_match_simple(
+	        "\\{(trials|minutes|lowest|highest|levels|width|idle_minutes|payment|prize|accuracy_prize)\\}",
+	        consent, 0, 0))
 		problems_add_requirement(problems, place, "this",
 		                         "free of {trials} and other placeholders, so that all who agree to one "
 		                         "version agree to the same words. Write the number itself");
@@ -42,6 +45,9 @@ wording_render(const char *key, const char *source, const Settings *settings, in
 	if (!g_str_equal(key, "consent")) {
 		wording_fill(text, "{trials}", trials);
 		wording_fill(text, "{minutes}", MAX(2, (trials * SECONDS_PER_TRIAL + 59) / 60));
+		wording_fill(text, "{lowest}", settings->scale.lowest);
+		wording_fill(text, "{highest}", settings->scale.highest);
+		wording_fill(text, "{levels}", scale_levels(settings->scale));
 		wording_fill(text, "{width}", settings->minimum_width);
 		wording_fill(text, "{idle_minutes}", settings->idle_minutes);
 		g_string_replace(text, "{payment}", payment, 0);
@@ -58,16 +64,21 @@ wording_render(const char *key, const char *source, const Settings *settings, in
 	return cJSON_CreateRaw(html->str);
 }
 
+/* A level that has no words for developers gets those for raters. */
 static void
 add_scale(cJSON *wording, Scale scale)
 {
 	cJSON *levels = cJSON_AddArrayToObject(wording, "scale");
 
 	for (int rating = scale.lowest; rating <= scale.highest; rating++) {
+		const cJSON *label = json_get(wording, scale_level_name(rating));
+		g_autofree char *survey_key = g_strconcat("survey_", label->string, NULL);
 		cJSON *level = json_append_object(levels);
 
 		cJSON_AddNumberToObject(level, "rating", rating);
-		cJSON_AddRawToObject(level, "label", json_get(wording, scale_level_name(rating))->valuestring);
+		cJSON_AddRawToObject(level, "label", label->valuestring);
+		if (text_is_blank(json_get(wording, survey_key)->valuestring))
+			json_set(wording, survey_key, cJSON_CreateRaw(label->valuestring));
 	}
 }
 

@@ -43,7 +43,10 @@ static const SettingGroup WELCOME = {
 	"for the time that they take, except in the consent text."
 };
 static const SettingGroup INSTRUCTIONS = { "texts", 3, "Instructions and closing" };
-static const SettingGroup SCALE = { "texts", 4, "The scale", "It freezes when the first rater starts." };
+static const SettingGroup SCALE = {
+	"texts", 4, "The scale",
+	"Its numbers are under Settings. The lowest and the highest level need words. It freezes when the first rater starts."
+};
 static const SettingGroup MORE_WELCOME = { "texts", 5, "The rest of the welcome page", .is_folded = true };
 static const SettingGroup MORE_INSTRUCTIONS = { "texts", 6, "The rest of the instructions, and the example",
 	                                            .is_folded = true };
@@ -55,6 +58,18 @@ static const SettingGroup REWARDS = { "texts", 11, "Rewards", .is_folded = true 
 static const SettingGroup PANELS = { "texts", 12, "Panels", .is_folded = true };
 static const SettingGroup WITHDRAWAL = { "texts", 13, "Withdrawal", .is_folded = true };
 static const SettingGroup NO_START = { "texts", 14, "When nobody can start", .is_folded = true };
+
+#define LEVEL(rating, text)                                                                                  \
+	{                                                                                                        \
+		"level" #rating, &LINE, .group = &SCALE, .label = "Level " #rating, .freezes = true,                 \
+		                        .is_optional = true, .initial_text = (text)                                  \
+	}
+#define SURVEY_LEVEL(rating, text)                                                                           \
+	{                                                                                                        \
+		"survey_level" #rating, &LINE, .group = &SURVEY, .label = "Survey: level " #rating,                  \
+		                               .hint = "Empty for the raters' words.", .is_optional = true,          \
+		                               .initial_text = (text)                                                \
+	}
 
 /* In the order of study.json, which exports keep. */
 static const Setting WORDING[] = {
@@ -75,16 +90,18 @@ static const Setting WORDING[] = {
 	{ "close", &LINE, .group = &TRIAL, .label = "Button to close", .initial_text = "Close" },
 	{ "question", &LINE, .group = &SCALE, .label = "Question", .freezes = true,
 	  .initial_text = "How would you react to the next page?" },
-	{ "level0", &LINE, .group = &SCALE, .label = "Level 0", .freezes = true,
-	  .initial_text = "I noticed no fault" },
-	{ "level1", &LINE, .group = &SCALE, .label = "Level 1", .freezes = true,
-	  .initial_text = "I would come back" },
-	{ "level2", &LINE, .group = &SCALE, .label = "Level 2", .freezes = true,
-	  .initial_text = "I would probably come back" },
-	{ "level3", &LINE, .group = &SCALE, .label = "Level 3", .freezes = true,
-	  .initial_text = "I would not come back" },
-	{ "level4", &LINE, .group = &SCALE, .label = "Level 4", .freezes = true,
-	  .initial_text = "I would complain" },
+	LEVEL(0, "I noticed no fault"),
+	LEVEL(1, "I would come back"),
+	LEVEL(2, "I would probably come back"),
+	LEVEL(3, "I would not come back"),
+	LEVEL(4, "I would complain"),
+	LEVEL(5, ""),
+	LEVEL(6, ""),
+	LEVEL(7, ""),
+	LEVEL(8, ""),
+	LEVEL(9, ""),
+	LEVEL(10, ""),
+	LEVEL(11, ""),
 	{ "confirm", &LINE, .group = &TRIAL, .label = "Button to confirm", .initial_text = "Confirm" },
 	{ "skip", &LINE, .group = &TRIAL, .label = "Button to skip", .initial_text = "Skip" },
 	{ "keys", &LINE, .group = &TRIAL, .label = "Hint on the keys",
@@ -193,12 +210,7 @@ static const Setting WORDING[] = {
 	{ "survey_title", &LINE, .group = &SURVEY, .label = "Survey: title",
 	  .initial_text = "How severe are the faults in your web project?" },
 	{ "survey_about", &MARKDOWN, .group = &SURVEY, .label = "Survey: what the survey is about, and consent",
-	  .initial_text =
-	      "We are studying how much faults on web pages matter to the people who meet them. If you "
-	      "develop a web application, please tell us how its faults divide over five levels of "
-	      "severity. Estimates are welcome.\n\n"
-	      "Taking part is voluntary, and we do not ask for your name or your company's. By sending the "
-	      "form, you agree that your answers may be used and shared for research." },
+	  .initial_text = SURVEY_ABOUT("five") },
 	{ "survey_guidance_heading", &LINE, .group = &SURVEY, .label = "Survey: heading of the guidance",
 	  .initial_text = "Which faults to count" },
 	{ "survey_guidance", &MARKDOWN, .group = &SURVEY, .label = "Survey: guidance",
@@ -216,16 +228,18 @@ static const Setting WORDING[] = {
 	  .initial_text = "Numbers of faults" },
 	{ "survey_percent", &LINE, .group = &SURVEY, .label = "Survey: choice of percentages",
 	  .initial_text = "Percentages" },
-	{ "survey_level0", &LINE, .group = &SURVEY, .label = "Survey: level 0",
-	  .initial_text = "Users would not notice the fault" },
-	{ "survey_level1", &LINE, .group = &SURVEY, .label = "Survey: level 1",
-	  .initial_text = "Users would come back" },
-	{ "survey_level2", &LINE, .group = &SURVEY, .label = "Survey: level 2",
-	  .initial_text = "Users would probably come back" },
-	{ "survey_level3", &LINE, .group = &SURVEY, .label = "Survey: level 3",
-	  .initial_text = "Users would not come back" },
-	{ "survey_level4", &LINE, .group = &SURVEY, .label = "Survey: level 4",
-	  .initial_text = "Users would complain" },
+	SURVEY_LEVEL(0, "Users would not notice the fault"),
+	SURVEY_LEVEL(1, "Users would come back"),
+	SURVEY_LEVEL(2, "Users would probably come back"),
+	SURVEY_LEVEL(3, "Users would not come back"),
+	SURVEY_LEVEL(4, "Users would complain"),
+	SURVEY_LEVEL(5, ""),
+	SURVEY_LEVEL(6, ""),
+	SURVEY_LEVEL(7, ""),
+	SURVEY_LEVEL(8, ""),
+	SURVEY_LEVEL(9, ""),
+	SURVEY_LEVEL(10, ""),
+	SURVEY_LEVEL(11, ""),
 	{ "survey_total", &LINE, .group = &SURVEY, .label = "Survey: label of the total",
 	  .initial_text = "Total" },
 	{ "survey_project", &LINE, .group = &SURVEY, .label = "Survey: heading of the project",

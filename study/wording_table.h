@@ -5,7 +5,15 @@
 
 #define LONGEST_TEXT 20000 /* bytes */
 
-/* The "wording" of study.json. Its values are a cJSON object of strings. */
+#define SURVEY_ABOUT(levels)                                                                                 \
+	"We are studying how much faults on web pages matter to the people who meet them. If you "               \
+	"develop a web application, please tell us how its faults divide over " levels " levels of "             \
+	"severity. Estimates are welcome.\n\n"                                                                   \
+	"Taking part is voluntary, and we do not ask for your name or your company's. By sending the "           \
+	"form, you agree that your answers may be used and shared for research."
+
+/* The "wording" of study.json, with the defaults of the usual scale. Its values are a cJSON object of
+ * strings. */
 extern const SettingsTable WORDING_TABLE;
 
 /* "consent" and "instructions". They are stored outside study.json, so these rows only describe their fields.

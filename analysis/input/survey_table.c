@@ -60,6 +60,12 @@ survey_read(const char *name, GBytes *content, Scale scale, GError **error)
 		columns[level] = table_require(table, names[level], problems);
 		has_levels &= columns[level] != NO_COLUMN;
 	}
+	for (int rating = 0; rating <= GREATEST_RATING; rating++) {
+		if (!scale_has(scale, rating) && table_column(table, scale_level_name(rating)) != NO_COLUMN)
+			problems_add(problems, name, 0,
+			             "the column \"%s\" is not on the scale, which runs from %d to %d.",
+			             scale_level_name(rating), scale.lowest, scale.highest);
+	}
 	if (has_levels)
 		read_responses(table, columns, survey, problems);
 	return problems_check(problems, error) ? g_steal_pointer(&survey) : NULL;

@@ -374,6 +374,22 @@ add_cautions(cJSON *view, const char *key, const Cautions *cautions)
 	}
 }
 
+/* { rating, label, is_last } for each level. The label is "" where there is none. */
+static void
+add_levels(cJSON *part, const AnalysisSettings *settings)
+{
+	cJSON *levels = cJSON_AddArrayToObject(part, "levels");
+
+	set_flag(part, "is_labelled", settings->labels != NULL);
+	for (int level = 0; level < scale_levels(settings->scale); level++) {
+		cJSON *row = json_append_object(levels);
+
+		set_number(row, "rating", settings->scale.lowest + level);
+		json_set_text(row, "label", settings->labels != NULL ? settings->labels[level] : "");
+		set_flag(row, "is_last", level == scale_levels(settings->scale) - 1);
+	}
+}
+
 static void
 add_data(cJSON *view, const Results *results)
 {
@@ -387,6 +403,7 @@ add_data(cJSON *view, const Results *results)
 	set_number(scale, "maximum", data->most);
 	set_number(scale, "top", data->ceiling);
 	set_number(scale, "severe_from", data->level_count > 0 ? score_severe(data).from : NAN);
+	add_levels(scale, data->settings);
 	set_number(view, "unfinished_raters", data->ratings->unfinished_count);
 	set_flag(view, "has_named_levels", data->settings->levels_named);
 	set_flag(view, "simulated", results->is_simulated);

@@ -70,13 +70,15 @@ check_scale(Arena *arena, const Dataset *data)
 
 	if (data->level_count == 0)
 		return arena_printf(
-		    arena, "%s Shares of severe ratings are left out, and the margin for means is %g of your units.",
+		    arena,
+		    "%s Shares of severe ratings are left out, and the margin for means is %g of your units. The setting \"scale\" gives another scale.",
 		    NO_LEVELS, data->mean_margin);
-	if (data->settings->levels_named || !(data->least > data->floor || data->most < data->ceiling))
+	if (data->settings->scale_chosen || data->settings->levels_named ||
+	    !(data->least > data->floor || data->most < data->ceiling))
 		return NULL;
 	return arena_printf(
 	    arena,
-	    "The ratings are read as the levels %d-%d, but they run only from %g to %g. If your scale is another, name its levels with the setting \"levels\".",
+	    "The ratings are read as the levels %d-%d, but they run only from %g to %g. If your scale is another, give it with the setting \"scale\".",
 	    scale.lowest, scale.highest, data->least, data->most);
 }
 

@@ -105,13 +105,14 @@ fault_set_free(FaultSet *set)
 }
 
 void
-fault_set_fit_keys(FaultSet *set, Scale scale, Problems *problems)
+fault_set_check_keys(const FaultSet *set, Scale scale, Problems *problems)
 {
 	for (guint i = 0; i < set->items->len; i++) {
-		SetItem *item = set->items->pdata[i];
+		const SetItem *item = set->items->pdata[i];
+		AnswerKey key = item->screening;
 		g_autoptr(GError) error = NULL;
 
-		if (!answer_key_fit(&item->screening, item->origin, scale, &error))
+		if (!answer_key_fit(&key, item->origin, scale, &error))
 			problems_add(problems, SET_ITEMS_FILE, item->row, "%c%s", g_ascii_tolower(*error->message),
 			             error->message + 1);
 	}

@@ -15,8 +15,8 @@ FaultSet *fault_set_open(const char *path, const char *name, Problems *problems,
 void fault_set_free(FaultSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FaultSet, fault_set_free)
 
-/* Completes the items' answer keys for the scale. Those that do not fit it go to `problems`. */
-void fault_set_fit_keys(FaultSet *set, Scale scale, Problems *problems);
+/* Adds a problem for each answer key that does not fit the scale. */
+void fault_set_check_keys(const FaultSet *set, Scale scale, Problems *problems);
 
 typedef bool SetFileVisitor(const SetFile *file, GBytes *content, void *data, GError **error);
 

@@ -1,6 +1,6 @@
 #include "base/settings/setting_types.h"
 
-#include <math.h>
+#include "base/scale.h"
 
 #define VALUE(Type) G_STRUCT_MEMBER(Type, values, setting->offset)
 #define READ_VALUE(Type) G_STRUCT_MEMBER(Type, reader->values, setting->offset)
@@ -152,6 +152,40 @@ const SettingType SETTING_WORD = { FIELD_WORD, setting_default_string, setting_r
 	                               setting_write_string, setting_free_string };
 const SettingType SETTING_LINE = { FIELD_LINE, setting_default_string, setting_read_string,
 	                               setting_write_string, setting_free_string };
+
+static void
+default_scale(const Setting *setting, void *values)
+{
+	VALUE(Scale) = USUAL_SCALE;
+}
+
+static void
+read_scale(const SettingsReader *reader, const Setting *setting, const cJSON *value)
+{
+	const cJSON *lowest = json_get(value, "lowest"), *highest = json_get(value, "highest"),
+	            *severe_from = json_get(value, "severe_from");
+	g_autoptr(GError) error = NULL;
+
+	if (lowest == NULL || highest == NULL || severe_from == NULL || cJSON_GetArraySize(value) != 3)
+		setting_refuse(reader, value,
+		               "three numbers, as in {\"lowest\": 1, \"highest\": 7, \"severe_from\": 6}");
+	else if (!scale_make(cJSON_GetNumberValue(lowest), cJSON_GetNumberValue(highest),
+	                     cJSON_GetNumberValue(severe_from), &READ_VALUE(Scale), &error))
+		problems_add(reader->problems, reader->file, 0, "%s%s", reader->prefix, error->message);
+}
+
+static cJSON *
+write_scale(const Setting *setting, const void *values)
+{
+	cJSON *object = cJSON_CreateObject();
+
+	cJSON_AddNumberToObject(object, "lowest", VALUE(Scale).lowest);
+	cJSON_AddNumberToObject(object, "highest", VALUE(Scale).highest);
+	cJSON_AddNumberToObject(object, "severe_from", VALUE(Scale).severe_from);
+	return object;
+}
+
+const SettingType SETTING_SCALE = { .set_default = default_scale, .read = read_scale, .write = write_scale };
 
 static void
 default_section(const Setting *setting, void *values)

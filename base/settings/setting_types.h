@@ -11,6 +11,7 @@ extern const SettingType SETTING_FLAG;     /* bool, false by default: choices, f
 extern const SettingType SETTING_CHOICE;   /* int, an index into `choices`; the first is the default */
 /* char *: initial_text, requirement and, optionally, pattern. They differ only in the form. */
 extern const SettingType SETTING_WORD, SETTING_LINE;
+extern const SettingType SETTING_SCALE;   /* Scale, the usual one by default. It is given whole. */
 extern const SettingType SETTING_SECTION; /* a pointer to the values of the table `section`: prefix */
 
 /* The functions of SETTING_LINE, for making other types that are stored as char *. */

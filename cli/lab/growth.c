@@ -14,7 +14,7 @@
 static struct {
 	FailureSource source;
 	double holdout, span;
-} options = { { .severe_from = SEVERE_FROM, .end = NAN }, .holdout = 1.0 / 3, .span = NAN };
+} options = { { .severe_from = NAN, .end = NAN }, .holdout = 1.0 / 3, .span = NAN };
 
 static const GOptionEntry OPTIONS[] = {
 	{ "end", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.end,
@@ -26,7 +26,7 @@ static const GOptionEntry OPTIONS[] = {
 	{ "severities", 0, 0, G_OPTION_ARG_FILENAME, &options.source.severities_path,
 	  "A table with the columns fault and severity, or an export's items.csv", "FILE" },
 	{ "severe-from", 0, 0, G_OPTION_ARG_DOUBLE, &options.source.severe_from,
-	  "The lowest severity that is severe (2.5, so levels 3 and 4)", "NUMBER" },
+	  "The lowest severity that is severe (default: by the export's scale, or 2.5)", "NUMBER" },
 	{ 0 },
 };
 
@@ -55,6 +55,9 @@ growth_main(int argc, char **argv, GError **error)
 		return error_set(error, ERROR_USAGE, "--holdout is a share from 0 to %g, such as 0.25.",
 		                 MOST_HOLDOUT);
 	options.source.path = argv[1];
+	if (isnan(options.source.severe_from))
+		options.source.severe_from = fault_severities_severe_from(
+		    options.source.severities_path != NULL ? options.source.severities_path : argv[1]);
 
 	g_autoptr(Result) result = growth_result(&options.source, options.holdout, options.span, error);
 	return result != NULL && output_result(result, error);

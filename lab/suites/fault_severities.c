@@ -1,5 +1,6 @@
 #include "lab/suites/fault_severities.h"
 
+#include "analysis/settings.h"
 #include "base/origin.h"
 #include "base/table/table.h"
 
@@ -46,4 +47,14 @@ fault_severities_load(const char *path, bool *simulated, GError **error)
 			g_hash_table_insert(severities, g_strdup(name), g_memdup2(&value, sizeof value));
 	}
 	return problems_check(problems, error) ? g_steal_pointer(&severities) : NULL;
+}
+
+double
+fault_severities_severe_from(const char *path)
+{
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	analysis_settings_take_scale(settings, folder);
+	return settings->scale.severe_from - 0.5;
 }

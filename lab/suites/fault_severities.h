@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-#define SEVERE_FROM 2.5 /* a mean rating that rounds to level 3 or 4 */
 #define MOST_SEVERITY 1e15
 
 /*
@@ -12,3 +11,7 @@
  * controls are left out. Sets `simulated` if the table says so.
  */
 GHashTable *fault_severities_load(const char *path, bool *simulated, GError **error);
+
+/* The lowest mean that rounds to a severe rating: on the scale of the export that the table lies in, or the
+ * usual one. */
+double fault_severities_severe_from(const char *path);

@@ -12,6 +12,7 @@ add_readiness(cJSON *context, const Study *study)
 {
 	bool has_contact = study_has_contact(study->settings);
 	bool has_ethics = study_has_ethics(study->settings);
+	bool has_labels = study_has_labels(study->settings);
 	guint practice = study_screening_count(study, SCREENING_PRACTICE);
 	guint checks = study_screening_count(study, SCREENING_CHECK);
 
@@ -21,7 +22,9 @@ add_readiness(cJSON *context, const Study *study)
 	cJSON_AddNumberToObject(context, "retired", study->item_count - study->pool->count - practice - checks);
 	cJSON_AddBoolToObject(context, "has_contact", has_contact);
 	cJSON_AddBoolToObject(context, "has_ethics", has_ethics);
-	cJSON_AddBoolToObject(context, "is_ready", has_contact && has_ethics && study->pool->count > 0);
+	cJSON_AddBoolToObject(context, "has_labels", has_labels);
+	cJSON_AddBoolToObject(context, "is_ready",
+	                      has_contact && has_ethics && has_labels && study->pool->count > 0);
 }
 
 static cJSON *

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
 	const Request *request;
+	const GArray *fields;
 	cJSON *configuration;
 	bool is_frozen;
 	GChecksum *stamp;
@@ -36,15 +37,18 @@ clear_field(void *field)
 	g_free(((Field *)field)->path);
 }
 
+/* `values` lacks the levels that are not on the scale. */
 static void
-collect_fields(GArray *fields, const SettingsTable *table, const char *prefix, const char *page)
+collect_fields(GArray *fields, const SettingsTable *table, const cJSON *values, const char *prefix,
+               const char *page)
 {
 	for (const Setting *row = table->rows; row->key != NULL; row++) {
 		if (row->section != NULL) {
 			g_autofree char *inner = g_strconcat(prefix, row->key, ".", NULL);
 
-			collect_fields(fields, row->section, inner, page);
-		} else if (row->group != NULL && g_str_equal(row->group->page, page)) {
+			collect_fields(fields, row->section, json_get(values, row->key), inner, page);
+		} else if (row->group != NULL && g_str_equal(row->group->page, page) &&
+		           json_get(values, row->key) != NULL) {
 			Field field = { row, g_strconcat(prefix, row->key, NULL) };
 
 			g_array_append_val(fields, field);
@@ -63,13 +67,13 @@ compare_positions(const void *left, const void *right)
 
 /* The page's fields, from top to bottom. */
 static GArray *
-list_fields(const char *page)
+list_fields(const cJSON *configuration, const char *page)
 {
 	GArray *fields = g_array_new(false, false, sizeof(Field));
 
 	g_array_set_clear_func(fields, clear_field);
-	collect_fields(fields, &STUDY_SETTINGS_TABLE, "", page);
-	collect_fields(fields, &DOCUMENTS_TABLE, "", page);
+	collect_fields(fields, &STUDY_SETTINGS_TABLE, configuration, "", page);
+	collect_fields(fields, &DOCUMENTS_TABLE, configuration, "", page);
 	g_array_sort(fields, compare_positions); /* a stable sort */
 	return fields;
 }
@@ -112,14 +116,12 @@ parse_value(const Setting *setting, const char *typed)
 	return cJSON_CreateString(typed);
 }
 
-/* NULL if the value is valid. The message names the field by its label, not by its key. */
+/* NULL if the change is valid. The message names the field by its label, not by its key. */
 static char *
-find_problem(const Study *study, const Field *field, const cJSON *value)
+find_problem(const Study *study, const Field *field, const cJSON *change)
 {
-	g_autoptr(cJSON) change = cJSON_CreateObject();
 	g_autoptr(Problems) problems = problems_new();
 
-	cJSON_AddItemToObject(parent_of(change, field->path), field->setting->key, cJSON_Duplicate(value, true));
 	study_check_changes(study, change, problems);
 	if (problems->count == 0)
 		return NULL;
@@ -130,14 +132,52 @@ find_problem(const Study *study, const Field *field, const cJSON *value)
 	           : g_strdup(problem->message);
 }
 
-/* Returns the value's problem, or NULL. */
 static char *
-add_change(const Reader *reader, const Field *field, const char *typed)
+stored_text(const Reader *reader, const Field *field)
 {
-	cJSON *value = parse_value(field->setting, typed);
+	return format_value(json_get(parent_of(reader->configuration, field->path), field->setting->key));
+}
 
-	cJSON_AddItemToObject(parent_of(reader->form->changes, field->path), field->setting->key, value);
-	return find_problem(reader->request->study, field, value);
+static char *
+typed_text(const Reader *reader, const Field *field)
+{
+	const Request *request = reader->request;
+	const char *given = request->method == METHOD_POST ? request_field(request, field->path) : NULL;
+
+	return given != NULL ? text_tidy_lines(given) : stored_text(reader, field);
+}
+
+static void
+set_typed(cJSON *changes, const Reader *reader, const Field *field)
+{
+	g_autofree char *typed = typed_text(reader, field);
+
+	json_set(parent_of(changes, field->path), field->setting->key, parse_value(field->setting, typed));
+}
+
+static bool
+is_of_scale(const Field *field)
+{
+	return g_str_has_prefix(field->path, "scale.");
+}
+
+/* Returns the value's problem, or NULL. The scale's fields change together, with the first that differs. */
+static char *
+add_change(const Reader *reader, const Field *field)
+{
+	g_autoptr(cJSON) change = cJSON_CreateObject();
+
+	if (is_of_scale(field) && json_get(reader->form->changes, "scale") != NULL)
+		return NULL;
+	for (guint i = 0; i < reader->fields->len; i++) {
+		const Field *other = &g_array_index(reader->fields, Field, i);
+
+		if (other == field || (is_of_scale(field) && is_of_scale(other))) {
+			set_typed(change, reader, other);
+			set_typed(reader->form->changes, reader, other);
+		}
+	}
+	return find_problem(reader->request->study, field, change);
 }
 
 static void
@@ -202,12 +242,10 @@ add_field(const Reader *reader, const Field *field, cJSON *group)
 {
 	const Request *request = reader->request;
 	const Setting *setting = field->setting;
-	const char *given = request->method == METHOD_POST ? request_field(request, field->path) : NULL;
 	bool is_frozen = reader->is_frozen && setting->freezes;
-	g_autofree char *stored =
-	    format_value(json_get(parent_of(reader->configuration, field->path), setting->key));
-	g_autofree char *typed = given != NULL ? text_tidy_lines(given) : g_strdup(stored);
-	g_autofree char *problem = g_str_equal(typed, stored) ? NULL : add_change(reader, field, typed);
+	g_autofree char *stored = stored_text(reader, field);
+	g_autofree char *typed = typed_text(reader, field);
+	g_autofree char *problem = g_str_equal(typed, stored) ? NULL : add_change(reader, field);
 	cJSON *view = json_append_object(json_get(group, "fields"));
 
 	g_checksum_update(reader->stamp, (const guchar *)stored, strlen(stored) + 1);
@@ -245,11 +283,11 @@ form_read(const Request *request, const char *page, GError **error)
 	if (!study_ask_frozen(request->db, request->study, &is_frozen, error))
 		return NULL;
 
-	g_autoptr(GArray) fields = list_fields(page);
 	g_autoptr(cJSON) configuration = study_configuration(request->study);
+	g_autoptr(GArray) fields = list_fields(configuration, page);
 	g_autoptr(GChecksum) stamp = g_checksum_new(G_CHECKSUM_SHA256);
 	Form *form = g_new(Form, 1);
-	Reader reader = { request, configuration, is_frozen, stamp, form };
+	Reader reader = { request, fields, configuration, is_frozen, stamp, form };
 	cJSON *group = NULL;
 
 	*form = (Form){ cJSON_CreateArray(), cJSON_CreateArray(), cJSON_CreateObject() };

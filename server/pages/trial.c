@@ -9,6 +9,7 @@
 #include "study/wording.h"
 
 #define WIDEST_VIEWPORT 100000
+#define MOST_WIDE_LEVELS 5 /* that have room for their words beside their numbers */
 
 static void
 add_size(cJSON *context, const char *name, Size size)
@@ -40,6 +41,8 @@ add_trial(cJSON *context, const Rater *rater)
 	cJSON_AddItemToObject(context, "following",
 	                      position < rater->trials ? cJSON_CreateNumber(position + 1) : cJSON_CreateNull());
 	cJSON_AddStringToObject(context, "scenario", rater->item->scenario);
+	cJSON_AddBoolToObject(context, "is_long_scale",
+	                      scale_levels(rater->study->settings->scale) > MOST_WIDE_LEVELS);
 	add_size(context, "current", rater->item->current);
 	add_size(context, "next", rater->item->next);
 }

@@ -2,9 +2,9 @@
 
 #include "base/embedded.h"
 #include "base/fault_set/fault_set.h"
+#include "base/json_path.h"
 #include "db/array.h"
 #include "study/activity_log.h"
-#include "study/configure.h"
 #include "study/items/set_methods.h"
 #include "study/wording.h"
 
@@ -195,68 +195,90 @@ append_name(GString *names, const char *name)
 	g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
 }
 
-/* Puts back into `merged` each value that the draft has changed from its default. */
-static void
-keep_own_values(cJSON *merged, const cJSON *draft, const cJSON *defaults, GString *kept)
+/* Collects each value that the draft has changed from its default, and that the set would replace. */
+static cJSON *
+find_own_values(const cJSON *draft, const cJSON *defaults, const cJSON *from_set, GString *kept)
 {
-	for (const cJSON *own = draft->child; own != NULL; own = own->next) {
-		cJSON *from_set = json_get(merged, own->string);
-		const cJSON *default_value = json_get(defaults, own->string);
+	cJSON *values = cJSON_CreateObject();
 
-		if (cJSON_IsObject(own)) {
-			keep_own_values(from_set, own, default_value, kept);
-		} else if (!cJSON_Compare(own, default_value, true) && !cJSON_Compare(own, from_set, true)) {
-			cJSON_ReplaceItemInObjectCaseSensitive(merged, own->string, cJSON_Duplicate(own, true));
+	for (const cJSON *own = draft->child; own != NULL; own = own->next) {
+		const cJSON *default_value = json_get(defaults, own->string),
+		            *offered = json_get(from_set, own->string);
+
+		if (cJSON_IsObject(own) && !g_str_equal(own->string, "scale")) {
+			json_set(values, own->string, find_own_values(own, default_value, offered, kept));
+		} else if (!cJSON_Compare(own, default_value, true) && !cJSON_Compare(own, offered, true)) {
+			json_set(values, own->string, cJSON_Duplicate(own, true));
 			append_name(kept, own->string);
 		}
 	}
+	return values;
 }
 
-/* The study's configuration, with the set's settings and texts in place of its own. */
-static cJSON *
-overlay_set_configuration(const Study *study, const FaultSet *set, Problems *problems)
+/* The set's settings count only where the draft still has the default. */
+static Settings *
+merge_settings(const Study *study, const FaultSet *set, GString *kept, Problems *problems)
 {
-	if (!is_first_set(study))
-		return study_configuration(study);
+	Settings *settings = settings_copy(study->settings);
 
-	g_autoptr(Settings) settings = settings_copy(study->settings);
+	if (!is_first_set(study) || set->study_json == NULL)
+		return settings;
+	settings_parse(settings, set->study_json, problems);
 
-	if (set->study_json != NULL)
-		settings_parse(settings, set->study_json, problems);
-	if (set->consent != NULL)
+	g_autoptr(Settings) usual = settings_new();
+	g_autoptr(cJSON) defaults = settings_to_json(usual);
+	g_autoptr(cJSON) draft = settings_to_json(study->settings);
+	g_autoptr(cJSON) from_set = settings_to_json(settings);
+	g_autoptr(cJSON) own = find_own_values(draft, defaults, from_set, kept);
+
+	settings_apply(settings, own, problems);
+	return settings;
+}
+
+/* The same for the consent text or the instructions. */
+static const char *
+merge_text(const Study *study, const char *name, const char *own, const char *offered, GString *kept)
+{
+	g_autofree char *path = g_strdup_printf("templates/defaults/%s.md", name);
+
+	if (!is_first_set(study) || offered == NULL || g_str_equal(own, offered))
+		return own;
+	if (g_str_equal(own, embedded_text(path)))
+		return offered;
+	append_name(kept, name);
+	return own;
+}
+
+/* Returns the settings that the study has with the set, and adds what is wrong with them or for them. */
+static Settings *
+check_configuration(const Study *study, const FaultSet *set, GString *kept, Problems *problems)
+{
+	guint problems_before = problems->count;
+	Settings *settings = merge_settings(study, set, kept, problems);
+
+	if (problems->count == problems_before) /* or else the scale may not be the one that was meant */
+		fault_set_check_keys(set, settings->scale, problems);
+	if (is_first_set(study) && set->consent != NULL)
 		wording_check_consent(set->consent, "consent.md", problems);
-	return configuration_new(settings, set->consent != NULL ? set->consent : study->consent,
-	                         set->instructions != NULL ? set->instructions : study->instructions);
-}
-
-/* The set's settings and texts count only where the draft still has the default. */
-static cJSON *
-merge_configuration(const Study *study, const FaultSet *set, GString *kept, Problems *problems)
-{
-	g_autoptr(Settings) settings = settings_new();
-	g_autoptr(cJSON) defaults = configuration_new(settings, embedded_text("templates/defaults/consent.md"),
-	                                              embedded_text("templates/defaults/instructions.md"));
-	g_autoptr(cJSON) draft = study_configuration(study);
-	cJSON *merged = overlay_set_configuration(study, set, problems);
-
-	keep_own_values(merged, draft, defaults, kept);
-	return merged;
+	return settings;
 }
 
 /* A draft has no real raters, so its consent text can change without a new version. */
 static bool
-update_study(Db *db, const Study *study, const cJSON *configuration, GError **error)
+update_study(Db *db, const Study *study, const FaultSet *set, const Settings *settings, GString *kept,
+             GError **error)
 {
-	g_autofree char *json = cJSON_PrintUnformatted(configuration);
+	g_autofree char *json = settings_print(settings);
+	const char *consent = merge_text(study, "consent", study->consent, set->consent, kept);
+	const char *instructions =
+	    merge_text(study, "instructions", study->instructions, set->instructions, kept);
 
 	return db_run(
 	    db, error,
-	    "WITH consent_text AS ("
-	    "   UPDATE consent SET markdown = $2::jsonb ->> 'consent' WHERE study_id = $1 AND version = $3"
-	    " ) UPDATE study SET settings = $2::jsonb - 'consent' - 'instructions',"
-	    "   instructions = $2::jsonb ->> 'instructions'"
-	    " WHERE id = $1",
-	    db_int(study->id), db_text(json), db_int(study->consent_version));
+	    "WITH consent_text AS (UPDATE consent SET markdown = $3 WHERE study_id = $1 AND version = $4)"
+	    " UPDATE study SET settings = $2, instructions = $5 WHERE id = $1",
+	    db_int(study->id), db_text(json), db_text(consent), db_int(study->consent_version),
+	    db_text(instructions));
 }
 
 static char *
@@ -285,14 +307,17 @@ add_items(const Import *import, int study_id, const FaultSet *set, Problems *pro
 		return NULL;
 
 	g_autoptr(GString) kept = g_string_new(NULL);
-	g_autoptr(cJSON) configuration = merge_configuration(study, set, kept, problems);
+	g_autoptr(Settings) settings = check_configuration(study, set, kept, problems);
 	if (!problems_check(problems, error) || !match_application_spellings(import->db, study, set, error))
 		return NULL;
 	for (guint i = 0; i < set->items->len; i++) {
-		if (!insert_item(import, study_id, set->items->pdata[i], set->attribute_names, error))
+		SetItem *item = set->items->pdata[i];
+
+		if (!answer_key_fit(&item->screening, item->origin, settings->scale, error) ||
+		    !insert_item(import, study_id, item, set->attribute_names, error))
 			return NULL;
 	}
-	if (!update_study(import->db, study, configuration, error) ||
+	if (!update_study(import->db, study, set, settings, kept, error) ||
 	    (set->method != NULL && !set_methods_add(import->db, study, set->method, error)))
 		return NULL;
 	return describe(study, set, kept->str);
@@ -305,10 +330,9 @@ study_add_set(Db *db, const Study *study, const char *path, const char *name, Pr
 	g_autoptr(FaultSet) set = check_draft(study, error) ? fault_set_open(path, name, problems, error) : NULL;
 	if (set == NULL || !check_against_study(db, study, set, problems, error))
 		return 0;
-	cJSON_Delete(
-	    overlay_set_configuration(study, set, problems)); /* its problems show before any file is stored */
 
-	fault_set_fit_keys(set, study->settings->scale, problems);
+	g_autoptr(GString) kept = g_string_new(NULL);
+	settings_free(check_configuration(study, set, kept, problems)); /* before any file is stored */
 
 	g_autofree int *file_ids = g_new0(int, set->files->len);
 	Import import = { db, problems, file_ids };

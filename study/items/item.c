@@ -107,6 +107,45 @@ item_set_screening(Db *db, int study_id, const char *name, const TypedScreening 
 	       blocks_form_again(db, study_id, error);
 }
 
+static AnswerKey
+default_key(Origin origin, Scale scale)
+{
+	AnswerKey key = { .lowest_right = RIGHT_BY_DEFAULT, .highest_right = RIGHT_BY_DEFAULT };
+
+	answer_key_fit(&key, origin, scale, NULL);
+	return key;
+}
+
+bool
+items_move_keys(Db *db, const Study *study, Scale scale, GError **error)
+{
+	g_autoptr(Rows) rows = db_query(
+	    db, error,
+	    "SELECT id, name, origin FROM item WHERE study_id = $1 AND screening IS NOT NULL ORDER BY id",
+	    db_int(study->id));
+
+	for (int row = 0; rows != NULL && row < rows_count(rows); row++) {
+		const Item *item = study_item(study, rows_int(rows, row, "id"));
+		Origin origin = ORIGIN_NONE;
+
+		origin_parse(rows_text(rows, row, "origin"), &origin);
+
+		AnswerKey old = default_key(origin, study->settings->scale), new = default_key(origin, scale);
+		if (item->screening.lowest_right != old.lowest_right ||
+		    item->screening.highest_right != old.highest_right)
+			return error_set(
+			    error, ERROR_CONFLICT,
+			    "The item \"%s\" counts %d to %d as right, which means something else on another scale. "
+			    "Empty its right ratings, change the scale, and then set them again.",
+			    rows_text(rows, row, "name"), item->screening.lowest_right, item->screening.highest_right);
+		if (!db_run(db, error,
+		            "UPDATE item SET lowest_right = $2::int, highest_right = $3::int WHERE id = $1",
+		            db_int(item->id), db_int(new.lowest_right), db_int(new.highest_right)))
+			return false;
+	}
+	return rows != NULL;
+}
+
 static bool
 set_retired(Db *db, int study_id, const char *name, bool retire, GError **error)
 {

@@ -20,3 +20,9 @@ typedef struct {
 } TypedScreening;
 
 bool item_set_screening(Db *db, int study_id, const char *name, const TypedScreening *typed, GError **error);
+
+/*
+ * For a study whose scale is about to change. Default answer keys follow it. Any other would come to mean
+ * something else, so it is refused.
+ */
+bool items_move_keys(Db *db, const Study *study, Scale scale, GError **error);

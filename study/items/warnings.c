@@ -41,6 +41,20 @@ check_recruiting(const Settings *settings, cJSON *warnings)
 		     "completion link into the settings.");
 }
 
+/* A study.json that was edited from the template still names the margin of the usual scale. */
+static void
+check_margin(const Settings *settings, cJSON *warnings)
+{
+	Scale scale = settings->scale;
+	double usual = usual_mean_margin(scale.highest - scale.lowest);
+
+	if (settings->analysis->mean_margin == USUAL_MEAN_MARGIN && usual != USUAL_MEAN_MARGIN)
+		warn(
+		    warnings, "margin",
+		    "The margin for mean severity is %g, which suits five levels. As much of a scale from %d to %d is %g.",
+		    USUAL_MEAN_MARGIN, scale.lowest, scale.highest, usual);
+}
+
 /* Where the whole study has one application or block, or one origin, nothing can be mistaken for another. */
 static bool
 check_spread(Db *db, const Study *study, cJSON *warnings, GError **error)
@@ -162,6 +176,7 @@ study_warnings(Db *db, const Study *study, GError **error)
 
 	check_controls(study->pool, warnings);
 	check_recruiting(study->settings, warnings);
+	check_margin(study->settings, warnings);
 	if (!check_spread(db, study, warnings, error) || !check_pairs(db, study, warnings, error) ||
 	    !check_traits(db, study, warnings, error))
 		return NULL;

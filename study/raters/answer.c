@@ -46,7 +46,8 @@ store(Db *db, const Answer *answers, guint count, GError **error)
 	    "     finished_at = CASE WHEN position = cardinality(items) THEN now() END,"
 	    "     code = CASE WHEN position = cardinality(items) THEN new_code END"
 	    "   FROM given WHERE token_hash = hash AND position - answered = 1 AND position <= cardinality(items)"
-	    "     AND (rating IS NULL OR rating BETWEEN $8::int AND $9::int)"
+	    "     AND (rating IS NULL"
+	    "       OR (SELECT rating BETWEEN lowest_rating AND highest_rating FROM study WHERE study.id = study_id))"
 	    "   RETURNING *"
 	    " ), stored AS ("
 	    "   INSERT INTO answer (rater_id, position, item_id, rating, response_ms, enlarged, viewport_width)"
@@ -63,8 +64,7 @@ store(Db *db, const Answer *answers, guint count, GError **error)
 	    "   place, (SELECT max(ratings) FROM tallied) AS highest_tally"
 	    " FROM advanced",
 	    db_text(hashes->str), db_text(positions->str), db_text(ratings->str), db_text(times->str),
-	    db_text(enlarged->str), db_text(widths->str), db_text(codes->str), db_int(USUAL_SCALE.lowest),
-	    db_int(USUAL_SCALE.highest));
+	    db_text(enlarged->str), db_text(widths->str), db_text(codes->str));
 }
 
 static void

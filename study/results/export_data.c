@@ -76,6 +76,34 @@ csv_with_background(Db *db, const Study *study, Rows *taken, GError **error)
 	return csv_finish(csv);
 }
 
+/* Takes over a row for each survey response, by number, and puts its name and a column for each level first.
+ */
+static GBytes *
+csv_with_amounts(Db *db, const Study *study, Rows *taken, GError **error)
+{
+	g_autoptr(Rows) rows = taken;
+	g_autoptr(Rows) responses = rows != NULL ? study_survey_amounts(db, study, error) : NULL;
+	if (responses == NULL)
+		return NULL;
+
+	GString *csv = g_string_new(NULL);
+
+	csv_add_text(csv, "respondent");
+	for (int rating = study->settings->scale.lowest; rating <= study->settings->scale.highest; rating++)
+		csv_add_text(csv, scale_level_name(rating));
+	rows_add_csv_names(rows, csv);
+	csv_end_row(csv);
+	for (int row = 0; row < rows_count(rows); row++) {
+		g_auto(GStrv) amounts = g_strsplit(rows_text(responses, row, "amounts"), " ", -1);
+
+		csv_add_text(csv, rows_text(responses, row, "respondent"));
+		csv_add_texts(csv, (const char *const *)amounts);
+		rows_add_csv_cells(rows, row, csv);
+		csv_end_row(csv);
+	}
+	return csv_finish(csv);
+}
+
 /* Takes over the rows. */
 static GBytes *
 csv_as_it_is(G_GNUC_UNUSED Db *db, G_GNUC_UNUSED const Study *study, Rows *taken,
@@ -164,8 +192,7 @@ select_survey(Db *db, const Study *study, GError **error)
 {
 	return db_query(
 	    db, error,
-	    "SELECT respondent_name(number) AS respondent, level0, level1, level2, level3, level4, unit,"
-	    "  development_months, testing_months, deployment_months, size, size_unit, description,"
+	    "SELECT unit, development_months, testing_months, deployment_months, size, size_unit, description,"
 	    "  iso_8601(submitted_at) AS submitted_at, is_excluded::int AS excluded,"
 	    "  exclusion AS exclusion_reason, 0 AS simulated"
 	    " FROM survey_response WHERE study = $1 ORDER BY number",
@@ -179,7 +206,7 @@ static const struct {
 } TABLES[] = {
 	{ "ratings.csv", select_ratings, csv_with_items },    { "items.csv", select_items, csv_with_items },
 	{ "raters.csv", select_raters, csv_with_background }, { "screening.csv", select_screening, csv_as_it_is },
-	{ "survey.csv", select_survey, csv_as_it_is },
+	{ "survey.csv", select_survey, csv_with_amounts },
 };
 
 /* Takes over the text. NULL notes that the file is absent. */

@@ -128,24 +128,31 @@ study_ratings(Db *db, const Study *study, GError **error)
 	return ratings_builder_finish(builder, error);
 }
 
+Rows *
+study_survey_amounts(Db *db, const Study *study, GError **error)
+{
+	return db_query(
+	    db, error,
+	    "SELECT respondent_name(number) AS respondent, array_to_string(amounts, ' ') AS amounts, is_excluded"
+	    " FROM survey_response WHERE study = $1 ORDER BY number",
+	    db_int(study->id));
+}
+
 Survey *
 study_survey(Db *db, const Study *study, GError **error)
 {
 	Scale scale = study->settings->analysis->scale;
 	g_autoptr(Survey) survey = survey_new(scale);
-	g_autoptr(Rows) rows = db_query(db, error,
-	                                "SELECT level0, level1, level2, level3, level4, is_excluded"
-	                                " FROM survey_response WHERE study = $1 ORDER BY number",
-	                                db_int(study->id));
+	g_autoptr(Rows) rows = study_survey_amounts(db, study, error);
 	if (rows == NULL)
 		return NULL;
 
 	for (int row = 0; row < rows_count(rows); row++) {
+		g_auto(GStrv) texts = g_strsplit(rows_text(rows, row, "amounts"), " ", -1);
 		double amounts[MOST_LEVELS] = { 0 };
 
 		for (int level = 0; level < scale_levels(scale); level++)
-			amounts[level] =
-			    g_ascii_strtod(rows_text(rows, row, scale_level_name(scale.lowest + level)), NULL);
+			amounts[level] = g_ascii_strtod(texts[level], NULL);
 		if (rows_bool(rows, row, "is_excluded"))
 			survey->excluded++;
 		else if (!survey_add(survey, amounts, error))

@@ -11,3 +11,6 @@ Survey *study_survey(Db *db, const Study *study, GError **error);
 
 /* The flags of the raters who count, as rater_flags_by_name() gives them. */
 cJSON *study_flags(Db *db, const Study *study, GError **error);
+
+/* Each survey response by number: respondent, is_excluded, and the levels' amounts with spaces between. */
+Rows *study_survey_amounts(Db *db, const Study *study, GError **error);

@@ -2,12 +2,13 @@
 
 #include "base/token.h"
 #include "study/exclusion.h"
+#include "study/lifecycle.h"
 
 bool
 survey_is_open(const Study *study)
 {
 	if (study->settings->survey == SURVEY_ALWAYS)
-		return !study_is_draft(study) && study->simulation == NULL;
+		return !study_is_draft(study) && study->simulation == NULL && study_has_labels(study->settings);
 	return study->settings->survey == SURVEY_WITH_STUDY && study_is_open(study);
 }
 
@@ -40,10 +41,10 @@ insert_response(Db *db, const Submission *submission, GError **error)
 	return db_query(
 	    db, error,
 	    "INSERT INTO survey_response (study, number, code, form_hash, digest,"
-	    "   unit, level0, level1, level2, level3, level4,"
+	    "   unit, amounts,"
 	    "   development_months, testing_months, deployment_months, size, size_unit, description)"
 	    " SELECT $1, last_number + 1, $2, $3, $4,"
-	    "   unit, level0, level1, level2, level3, level4,"
+	    "   unit, amounts,"
 	    "   development_months, testing_months, deployment_months, size, size_unit, description"
 	    " FROM json_populate_record(NULL::survey_response, $5), ("
 	    "   SELECT count(*) + coalesce((SELECT developers FROM withdrawal WHERE study_id = $1), 0) AS last_number"
@@ -95,6 +96,11 @@ survey_submit(Db *db, int study_id, const SurveyForm *form, const char *token, G
 	if (study == NULL)
 		return NULL;
 
+	if (!scale_same_range(form->scale, study->settings->scale)) {
+		error_set(error, ERROR_CONFLICT, "The scale of \"%s\" has just changed.", study->name);
+		return NULL;
+	}
+
 	Submission submission = { study_id, answers, digest, form_hash,
 		                      study->settings->survey_email == SURVEY_EMAIL_ASK ? form->email : NULL };
 	g_autofree char *code = store(db, study, &submission, error);
@@ -118,11 +124,11 @@ survey_list(Db *db, const Study *study, int first, int count, GError **error)
 	               "SELECT number, respondent_name(number) AS name, unit, total, exclusion,"
 	               "   development_months, testing_months, deployment_months, size, size_unit, description,"
 	               "   (SELECT json_agg(json_build_object('amount', amount, 'share', amount / total))"
-	               "     FROM unnest(ARRAY[level0, level1, level2, level3, level4]) amount) AS levels,"
+	               "     FROM unnest(amounts) amount) AS levels,"
 	               "   CASE WHEN form_hash IS NOT NULL THEN respondent_name(earlier) END AS follows,"
 	               "   utc_minute(submitted_at) AS submitted_at"
 	               " FROM ("
-	               "   SELECT *, level0 + level1 + level2 + level3 + level4 AS total,"
+	               "   SELECT *, (SELECT sum(amount) FROM unnest(amounts) amount) AS total,"
 	               "     lag(number) OVER (PARTITION BY form_hash ORDER BY number) AS earlier"
 	               "   FROM survey_response WHERE study = $1"
 	               " ) responses"

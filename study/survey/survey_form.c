@@ -85,10 +85,12 @@ read_levels(SurveyForm *form, GHashTable *fields)
 	if (form->problems->child != NULL)
 		return;
 	cJSON_AddStringToObject(form->answers, "unit", form->is_percent ? "percent" : "count");
+
+	cJSON *amounts = cJSON_AddArrayToObject(form->answers, "amounts");
 	for (int level = 0; level < count; level++) {
 		double amount = form->is_percent ? levels[level].as_decimal : levels[level].value;
 
-		cJSON_AddNumberToObject(form->answers, scale_level_name(form->scale.lowest + level), amount);
+		cJSON_AddItemToArray(amounts, cJSON_CreateNumber(amount));
 		total += amount;
 	}
 	form->total = round(total * 1e6) / 1e6; /* so that binary rounding takes no total past a bound */

@@ -370,7 +370,8 @@ test_bad_settings(void)
 		{ "{\"target_icc\": 90}", "between 0 and 1, such as 0.9, not 90" },
 		{ "{\"mean_margin\": \"0.2\"}", "a number above 0, not \"0.2\"" },
 		{ "{\"reference\": \"None\"}", "an origin with faults" },
-		{ "{\"levels\": [1, 2, 2, 4, 5]}", "five rising numbers" },
+		{ "{\"levels\": [1, 2, 2, 4, 5]}", "must be rising numbers" },
+		{ "{\"levels\": [1, 2, 3]}", "has 3 values, but the scale from 0 to 4 has 5 levels" },
 		{ "{\"levels\": [2, 3, 4, 5, 6]}", "Rater \"a\" gave item \"x\" 1.5" },
 		{ "{\"merge_top_levels\": true}", "cannot be merged" },
 	};

@@ -23,10 +23,15 @@ function assertKept(then, now, what) {
 const RENAMED_TABLES = { journal: "activity_log" };
 const RENAMED_COLUMNS = { "journal.deed": "action", "study.blocks_dealt": "blocks_formed", "rater.in_crowd": "shares_address" };
 
+/** A survey response's five columns became one list. */
+function withAmounts({ level0, level1, level2, level3, level4, ...row }) {
+  return level0 === undefined ? row : { ...row, amounts: [level0, level1, level2, level3, level4] };
+}
+
 function assertTablesKept(then, now) {
   for (const [table, rows] of Object.entries(then)) {
     const renamed = (row) => Object.fromEntries(Object.entries(row).map(([column, value]) => [RENAMED_COLUMNS[`${table}.${column}`] ?? column, value]));
-    assertKept(rows.map(renamed), now[RENAMED_TABLES[table] ?? table], table);
+    assertKept(rows.map(renamed).map(withAmounts), now[RENAMED_TABLES[table] ?? table], table);
   }
 }
 

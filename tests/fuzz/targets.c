@@ -162,7 +162,7 @@ feed_settings(GBytes *input)
 
 	g_autofree char *stored = settings_print(settings);
 	g_autoptr(Settings) loaded = settings_new();
-	settings_parse(loaded, stored, problems);
+	settings_load(loaded, stored, problems);
 
 	g_autofree char *again = settings_print(loaded);
 	g_assert_true(g_utf8_validate(stored, -1, NULL));

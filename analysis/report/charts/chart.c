@@ -188,7 +188,7 @@ chart_legend(Chart *chart, double left, const char *const *labels, const Pen *pe
 	double x = left;
 
 	for (guint i = 0; i < count; i++) {
-		g_autofree char *label = chart_shorten(labels[i], CHART_WIDTH / 3.0);
+		g_autofree char *label = chart_shorten(labels[i], CHART_WIDTH * 0.75);
 		double key = pens[i].width > 0 ? 26 : 12;
 		double width = key + 5 + chart_text_width(label) * 0.95;
 

@@ -50,25 +50,38 @@ add_bar(ChartRows *bars, const Dataset *data, const char *label, const double *s
 	g_autofree char *digits = number_format(count, FORMAT_COUNT);
 	Bar bar = { label, keep(bars, g_strdup_printf("%s %s%s", digits, unit, count == 1 ? "" : "s")) };
 
-	memcpy(bar.shares, shares, MIN(data->level_count, MOST_BAR_PARTS) * sizeof *shares);
+	memcpy(bar.shares, shares, data->level_count * sizeof *shares);
 	g_array_append_val(bars->rows, bar);
+}
+
+/* Such as "2 Minor". The last part holds all the levels that are merged into it. */
+static char *
+name_part(const Dataset *data, guint part)
+{
+	const AnalysisSettings *settings = data->settings;
+	guint last = part + 1 < data->level_count ? part : (guint)scale_levels(settings->scale) - 1;
+	g_autoptr(GString) words = g_string_new(NULL);
+	int rating = settings->scale.lowest + part;
+
+	for (guint level = part; settings->labels != NULL && level <= last; level++) {
+		if (*settings->labels[level] != '\0')
+			g_string_append_printf(words, "%s%s", words->len > 0 ? " / " : " ", settings->labels[level]);
+	}
+	if (last > part)
+		return g_strdup_printf("%s%d–%d%s", settings->labels == NULL ? "Levels " : "", rating,
+		                       settings->scale.highest, words->str);
+	return g_strdup_printf("%s%d%s", settings->labels == NULL ? "Level " : "", rating, words->str);
 }
 
 static GString *
 draw_bars(const Dataset *data, ChartText *text, ChartRows *bars)
 {
-	const char *meanings[] = { "0 no fault",  "1 would come back", "2 probably would",
-		                       "3 would not", "4 would complain",  NULL };
-	const char *numbers[] = { "Level 0", "Level 1", "Level 2", "Level 3", "Level 4", NULL };
-	bool is_our_scale = dataset_is_of_faults(data) && !data->settings->levels_named;
-	const char **parts = is_our_scale ? meanings : numbers;
+	const char *parts[MOST_BAR_PARTS + 1] = { NULL };
 
 	if (bars->rows->len == 0)
 		return NULL;
-	if (data->settings->merge_top_levels) {
-		parts[3] = is_our_scale ? "3 and 4 would not, or would complain" : "Levels 3 and 4";
-		parts[4] = NULL;
-	}
+	for (guint part = 0; part < data->level_count; part++)
+		parts[part] = keep(bars, name_part(data, part));
 	text->x_label = x_label_of(bars, "Share at each level");
 	return plot_stacked_bars(text, parts, (Bar *)bars->rows->data, MIN(bars->rows->len, MOST_ROWS));
 }

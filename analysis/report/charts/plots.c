@@ -26,27 +26,52 @@ widen_for(double left, const char *label)
 }
 
 /* They darken steadily, so that their order survives colour blindness and grey print. */
-static const Pen PART_PENS[MOST_BAR_PARTS] = {
-	{ "#e4e8ed" }, { "#fbd08c" }, { "#ee9a4d" }, { "#b9472a" }, { "#5f1626" }
-};
-static const char *const PART_INKS[MOST_BAR_PARTS] = { CHART_INK, CHART_INK, CHART_INK, "#fff", "#fff" };
+static const char *const FEW_COLOURS[] = { "#e4e8ed", "#fbd08c", "#ee9a4d", "#b9472a", "#5f1626" };
+static const char *const MANY_COLOURS[MOST_BAR_PARTS] = { "#e4e8ed", "#f1dc62", "#f9b84e", "#f5904a",
+	                                                      "#ee7468", "#c93f5c", "#a02f85", "#6f35a3",
+	                                                      "#353a91", "#123a4d", "#0d0d14" };
+
+typedef struct {
+	Pen pens[MOST_BAR_PARTS];
+	const char *inks[MOST_BAR_PARTS]; /* for the text on each */
+	guint count;
+} Palette;
+
+static Palette
+palette_of(guint parts)
+{
+	bool is_few = parts <= G_N_ELEMENTS(FEW_COLOURS);
+	guint last = is_few ? G_N_ELEMENTS(FEW_COLOURS) - 1 : MOST_BAR_PARTS - 1, first_dark = is_few ? 3 : 5;
+	Palette palette = { .count = parts };
+
+	for (guint part = 0; part < parts; part++) {
+		guint shade = lround((double)part * last / MAX(parts - 1, 1));
+
+		palette.pens[part].colour = (is_few ? FEW_COLOURS : MANY_COLOURS)[shade];
+		palette.inks[part] = shade < first_dark ? CHART_INK : "#fff";
+	}
+	return palette;
+}
 
 static void
-draw_bar(Chart *chart, const Axis *x, double top, const Bar *bar, guint parts)
+draw_bar(Chart *chart, const Axis *x, double top, const Bar *bar, const Palette *palette)
 {
 	double left = x->from;
 
 	draw_row_label(chart, x->from, top + BAR_HEIGHT / 2.0, bar->label, false);
 	chart_text(chart, x->to + 8, top + BAR_HEIGHT / 2.0, ALIGN_START, CHART_MUTED, bar->note);
-	for (guint part = 0; part < parts; part++) {
+	for (guint part = 0; part < palette->count; part++) {
 		double width = chart_position(x, bar->shares[part]) - x->from;
 		g_autofree char *share = g_strdup_printf("%.0f%%", bar->shares[part] * 100);
 
 		if (!(width > 0))
 			continue;
-		chart_box(chart, left, top, width, BAR_HEIGHT, PART_PENS[part].colour);
+		chart_box(chart, left, top, width, BAR_HEIGHT, palette->pens[part].colour);
+		if (left > x->from)
+			chart_line(chart, left, top, left, top + BAR_HEIGHT, (Pen){ "#fff", NULL, 1 });
 		if (width > chart_text_width(share) + 5)
-			chart_text(chart, left + width / 2, top + BAR_HEIGHT / 2.0, ALIGN_MIDDLE, PART_INKS[part], share);
+			chart_text(chart, left + width / 2, top + BAR_HEIGHT / 2.0, ALIGN_MIDDLE, palette->inks[part],
+			           share);
 		left += width;
 	}
 }
@@ -55,7 +80,7 @@ GString *
 plot_stacked_bars(const ChartText *text, const char *const *parts, const Bar *bars, guint count)
 {
 	Chart chart = chart_begin(text);
-	guint part_count = g_strv_length((GStrv)parts);
+	Palette palette = palette_of(g_strv_length((GStrv)parts));
 	double left = 20;
 	double right = 20;
 
@@ -63,13 +88,13 @@ plot_stacked_bars(const ChartText *text, const char *const *parts, const Bar *ba
 		left = widen_for(left, bars[i].label);
 		right = widen_for(right, bars[i].note);
 	}
-	chart_legend(&chart, 6, parts, PART_PENS, part_count);
+	chart_legend(&chart, 6, parts, palette.pens, palette.count);
 
 	Axis x = chart_axis(0, 1, left, CHART_WIDTH - right, FORMAT_PERCENT);
 	double top = chart.height;
 	chart_draw_x_axis(&chart, &x, top, top + count * (BAR_HEIGHT + BAR_GAP), text->x_label);
 	for (guint i = 0; i < count; i++)
-		draw_bar(&chart, &x, top + i * (BAR_HEIGHT + BAR_GAP) + BAR_GAP / 2.0, &bars[i], part_count);
+		draw_bar(&chart, &x, top + i * (BAR_HEIGHT + BAR_GAP) + BAR_GAP / 2.0, &bars[i], &palette);
 	return chart_finish(&chart);
 }
 

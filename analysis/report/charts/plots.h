@@ -4,8 +4,9 @@
 
 #include "analysis/report/charts/chart.h"
 #include "analysis/report/precision.h"
+#include "base/scale.h"
 
-#define MOST_BAR_PARTS 5
+#define MOST_BAR_PARTS MOST_LEVELS
 
 typedef struct {
 	const char *label;

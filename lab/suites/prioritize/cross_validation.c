@@ -1,7 +1,6 @@
 #include "lab/suites/prioritize/cross_validation.h"
 
 #include "analysis/math/distributions.h"
-#include "lab/suites/fault_severities.h"
 #include "lab/suites/prioritize/fault_localization.h"
 
 #define RANDOM_ORDERS 50 /* in each fold */
@@ -102,7 +101,7 @@ score_reduction(CrossValidation *validation, guint fold, Method method, const Or
 	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
 		if (validation->fold_of[fault] == fold && places[fault] < order->count) {
 			score->severity += weight * suite->severities[fault] / validation->total_severity;
-			score->severe += weight * (suite->severities[fault] >= SEVERE_FROM);
+			score->severe += weight * (suite->severities[fault] >= suite->severe_from);
 		}
 	}
 }

@@ -2,7 +2,6 @@
 
 #include "analysis/math/numbers.h"
 #include "lab/result/column_macros.h"
-#include "lab/suites/fault_severities.h"
 #include "lab/suites/prioritize/fault_localization.h"
 
 #define REDUCE_MILLISECONDS 5000
@@ -187,7 +186,7 @@ add_cross_validation(Result *result, cJSON *json, const RatedSuite *suite, const
 
 	cross_validate_methods(suite, plan, scores);
 	for (guint fault = 0; fault < suite->exposes->targets; fault++) {
-		severe += suite->severities[fault] >= SEVERE_FROM;
+		severe += suite->severities[fault] >= suite->severe_from;
 		lone += suite->exposes->by_target[fault].count == 1;
 	}
 	for (guint step = 0; step <= CURVE_STEPS; step++)

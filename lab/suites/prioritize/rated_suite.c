@@ -151,6 +151,7 @@ add_exposures(const Sources *sources, RatedSuite *suite, GHashTable *tests, GHas
 			set_add(sets + (size_t)number_of(faults, fault) * set_words(test_count), test);
 	}
 	suite->exposes = relation_new(test_count, fault_count, sets);
+	suite->severe_from = fault_severities_severe_from(sources->files->severities);
 	suite->severities = g_new(double, fault_count + 1);
 	for (guint i = 0; i < fault_count; i++)
 		total += suite->severities[i] =

@@ -25,6 +25,7 @@ typedef struct {
 
 	GStrv faults; /* those that some test exposes, and that have a severity */
 	double *severities;
+	double severe_from;
 	Relation *exposes;
 	guint faults_without_severity;
 	bool has_costs, simulated;

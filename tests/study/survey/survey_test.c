@@ -5,7 +5,7 @@
 
 #define assert_responses(study_id, expected)                                                                 \
 	assert_rows(expected,                                                                                    \
-	            "SELECT number, level4, email FROM survey_response"                                          \
+	            "SELECT number, amounts[5], email FROM survey_response"                                      \
 	            " LEFT JOIN survey_contact ON response = id WHERE study = %d ORDER BY 1",                    \
 	            study_id)
 
