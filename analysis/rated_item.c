@@ -28,6 +28,16 @@ unify_spellings(const char **const *labels, guint count)
 		*labels[i] = g_hash_table_lookup(spellings, folded->pdata[i]);
 }
 
+void
+labels_unify(const char **texts, guint count)
+{
+	g_autofree const char ***labels = g_new0(const char **, count + 1);
+
+	for (guint i = 0; i < count; i++)
+		labels[i] = &texts[i];
+	unify_spellings(labels, count);
+}
+
 static void
 drop_missing_numbers(const char **const *labels, guint count)
 {

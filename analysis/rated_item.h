@@ -15,5 +15,8 @@ typedef struct {
 /* Of two spellings, either of which may be NULL. Not the first to come, since order must not matter. */
 const char *item_label_preferred(const char *a, const char *b);
 
+/* Gives texts that differ only in letter case one spelling. Any may be NULL. */
+void labels_unify(const char **texts, guint count);
+
 /* Makes "Wiki" and "wiki" one group, and takes the NA in an attribute of numbers for no value. */
 void item_labels_tidy(RatedItem *items, guint count, guint attribute_count);

@@ -24,6 +24,7 @@ struct RatingsBuilder {
 	Families *families;
 	GArray *standings; /* RaterStanding, by rater */
 	GArray *logs;      /* ConductLog, by rater */
+	GArray *groups;    /* const char *, by rater */
 	GArray *entries;
 	guint first_row_past_limit;
 	bool too_many, simulated;
@@ -100,6 +101,8 @@ ratings_free(Ratings *ratings)
 	g_free(ratings->rows);
 	g_free(ratings->items);
 	g_free(ratings->raters);
+	g_free(ratings->rater_groups);
+	g_clear_pointer(&ratings->programs, ratings_free);
 	g_free(ratings->conduct);
 	g_free(ratings->attribute_names);
 	g_clear_pointer(&ratings->text, g_string_chunk_free);
@@ -126,6 +129,7 @@ ratings_builder_new(const char *const *attribute_names)
 		.families = families_new(),
 		.standings = g_array_new(false, true, sizeof(RaterStanding)),
 		.logs = g_array_new(false, true, sizeof(ConductLog)),
+		.groups = g_array_new(false, true, sizeof(const char *)),
 		.entries = g_array_new(false, false, sizeof(Entry)),
 	};
 	g_array_set_clear_func(builder->items, item_clear);
@@ -146,6 +150,7 @@ ratings_builder_free(RatingsBuilder *builder)
 	families_free(builder->families);
 	g_array_unref(builder->standings);
 	g_array_unref(builder->logs);
+	g_array_unref(builder->groups);
 	g_array_unref(builder->entries);
 	g_free(builder);
 }
@@ -172,6 +177,7 @@ ratings_builder_rater(RatingsBuilder *builder, const char *name)
 	if (rater == builder->standings->len) {
 		g_array_set_size(builder->standings, rater + 1);
 		g_array_set_size(builder->logs, rater + 1);
+		g_array_set_size(builder->groups, rater + 1);
 	}
 	return rater;
 }
@@ -233,6 +239,12 @@ void
 ratings_builder_set_standing(RatingsBuilder *builder, guint rater, RaterStanding standing)
 {
 	g_array_index(builder->standings, RaterStanding, rater) = standing;
+}
+
+void
+ratings_builder_set_group(RatingsBuilder *builder, guint rater, const char *group)
+{
+	g_array_index(builder->groups, const char *, rater) = keep_text(builder, group);
 }
 
 void
@@ -394,6 +406,17 @@ place_conduct(RatingsBuilder *builder, const guint *rater_places, Ratings *ratin
 	}
 }
 
+static void
+place_groups(const RatingsBuilder *builder, const guint *rater_places, Ratings *ratings)
+{
+	ratings->rater_groups = g_new0(const char *, ratings->rater_count + 1);
+	for (guint rater = 0; rater < builder->groups->len; rater++) {
+		if (rater_places[rater] != UNUSED_NAME)
+			ratings->rater_groups[rater_places[rater]] = g_array_index(builder->groups, const char *, rater);
+	}
+	labels_unify(ratings->rater_groups, ratings->rater_count);
+}
+
 Ratings *
 ratings_builder_finish(RatingsBuilder *builder, GError **error)
 {
@@ -420,6 +443,7 @@ ratings_builder_finish(RatingsBuilder *builder, GError **error)
 	place_items(builder, item_places, ratings);
 	place_families(builder, item_places, ratings);
 	place_conduct(builder, rater_places, ratings);
+	place_groups(builder, rater_places, ratings);
 	if (!place_rows(builder, item_places, rater_places, ratings, error))
 		return NULL;
 	ratings->text = g_steal_pointer(&builder->text);

@@ -9,6 +9,7 @@
 /* Larger tables are refused. */
 #define RATINGS_MAX 5000000
 #define RATING_MAX_MAGNITUDE 1e12
+#define MOST_RATER_GROUPS 50 /* and as many programs */
 
 typedef struct {
 	guint item, rater; /* indexes */
@@ -24,11 +25,12 @@ typedef struct {
 } LeftOut;
 
 /* Every item and rater here has a rating. Both are sorted by name. */
-typedef struct {
+typedef struct Ratings {
 	guint count, item_count, rater_count, attribute_count;
 	Rating *rows; /* by item, then by rater */
 	RatedItem *items;
 	const char **raters;
+	const char **rater_groups;    /* by rater; see ratings_group_of() */
 	const char **attribute_names; /* sorted */
 	Conduct *conduct;             /* of `raters`, and then by name of those who count but only skipped */
 	guint conduct_count;
@@ -36,7 +38,18 @@ typedef struct {
 	guint unfinished_count; /* of the raters here, those known not to have finished */
 	bool simulated;
 	GStringChunk *text; /* owns the strings */
+
+	/* Owned, or NULL. Its raters are runs, and its groups programs. Only results/rater_groups.c reads it. */
+	struct Ratings *programs;
+	bool is_of_programs;
 } Ratings;
+
+/* NULL if the rater has none. */
+static inline const char *
+ratings_group_of(const Ratings *ratings, guint rater)
+{
+	return ratings->rater_groups != NULL ? ratings->rater_groups[rater] : NULL;
+}
 
 void ratings_free(Ratings *ratings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ratings, ratings_free)
@@ -85,6 +98,9 @@ typedef enum {
 } RaterStanding;
 
 void ratings_builder_set_standing(RatingsBuilder *builder, guint rater, RaterStanding standing);
+
+/* A name that is NULL or empty is no group. Letter case does not tell groups apart. */
+void ratings_builder_set_group(RatingsBuilder *builder, guint rater, const char *group);
 
 void ratings_builder_mark_simulated(RatingsBuilder *builder);
 

@@ -1,4 +1,5 @@
 /* flinch analyze: the statistics of any table of ratings. It needs no database. */
+#include "analysis/input/program_table.h"
 #include "analysis/input/ratings_table.h"
 #include "analysis/input/survey_table.h"
 #include "analysis/report/report.h"
@@ -14,7 +15,7 @@
 
 static struct {
 	gboolean json, merge_top_levels, exclude_unfinished;
-	char *out, *title, *survey, *settings;
+	char *out, *title, *survey, *settings, *programs, *program;
 	char *reference, *scale, *levels, *mean_margin, *share_margin, *target_icc;
 	RatingsLayout layout;
 } options;
@@ -25,6 +26,10 @@ static const GOptionEntry OPTIONS[] = {
 	  "Write the report, charts and tables into this folder", "DIR" },
 	{ "title", 0, 0, G_OPTION_ARG_STRING, &options.title, "The report's title", "TEXT" },
 	{ "survey", 0, 0, G_OPTION_ARG_FILENAME, &options.survey, "Compare with a developer survey", "FILE" },
+	{ "programs", 0, 0, G_OPTION_ARG_FILENAME, &options.programs,
+	  "Compare the people with these ratings by programs", "FILE" },
+	{ "program", 0, 0, G_OPTION_ARG_STRING, &options.program,
+	  "The program's name, unless that table has the column", "NAME" },
 	{ "wide", 0, 0, G_OPTION_ARG_NONE, &options.layout.wide,
 	  "The table has a row for each item and a column for each rater" },
 	{ "rater", 0, 0, G_OPTION_ARG_STRING, &options.layout.rater, "The raters' column", "COLUMN" },
@@ -36,6 +41,8 @@ static const GOptionEntry OPTIONS[] = {
 	  "The column to adjust that comparison for", "COLUMN" },
 	{ "family", 0, 0, G_OPTION_ARG_STRING, &options.layout.family,
 	  "The column in which related items share a value", "COLUMN" },
+	{ "rater-group", 0, 0, G_OPTION_ARG_STRING, &options.layout.rater_group,
+	  "The column of the raters' groups", "COLUMN" },
 	{ "attribute", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.layout.attributes,
 	  "In a wide table, a column of numbers that is no rater", "COLUMN" },
 	{ "settings", 0, 0, G_OPTION_ARG_FILENAME, &options.settings,
@@ -84,6 +91,8 @@ find_files_of_export(const char *table)
 
 	if (options.survey == NULL && settings != NULL)
 		options.survey = file_beside(table, "survey.csv");
+	if (options.programs == NULL && settings != NULL)
+		options.programs = file_beside(table, PROGRAM_RATINGS_FILE);
 	if (options.settings == NULL)
 		options.settings = g_steal_pointer(&settings);
 }
@@ -149,7 +158,8 @@ write_files(const Report *report, const char *table, GError **error)
 	bool is_beside_table = file_is_same(table_folder, options.out);
 
 	if (!outputs_protect_input(outputs, options.out, table, error) ||
-	    !outputs_protect_input(outputs, options.out, options.survey, error))
+	    !outputs_protect_input(outputs, options.out, options.survey, error) ||
+	    !outputs_protect_input(outputs, options.out, options.programs, error))
 		return false;
 	for (guint i = outputs->files->len; i-- > 0;) {
 		const OutputFile *file = outputs->files->pdata[i];
@@ -188,6 +198,29 @@ load_survey(Survey **survey, Scale scale, GError **error)
 	return content != NULL && (*survey = survey_read(options.survey, content, scale, error)) != NULL;
 }
 
+/* Programs must keep to the scale if the people do. */
+static bool
+load_programs(Ratings *ratings, const AnalysisSettings *settings, GError **error)
+{
+	if (options.programs == NULL)
+		return options.program == NULL ||
+		       error_set(error, ERROR_USAGE, "Name the program's table with --programs.");
+	g_autoptr(GBytes) content = text_load(options.programs, TABLE_MOST_BYTES, error);
+	g_autoptr(Problems) problems = problems_new();
+	ProgramRules rules = { options.program, settings->levels_named ? NULL : &settings->scale };
+
+	for (guint i = 0; i < ratings->count; i++) {
+		if (!scale_has(settings->scale, ratings->rows[i].value))
+			rules.scale = NULL;
+	}
+	g_autoptr(ProgramTable) table =
+	    content != NULL ? program_table_read(options.programs, content, &rules, problems, error) : NULL;
+
+	if (table != NULL)
+		ratings->programs = program_table_ratings(table);
+	return table != NULL;
+}
+
 static bool
 analyze(const char *table, const AnalysisSettings *settings, GError **error)
 {
@@ -198,7 +231,8 @@ analyze(const char *table, const AnalysisSettings *settings, GError **error)
 	options.layout.exclude_unfinished = settings->exclude_unfinished;
 	g_autoptr(Ratings) ratings =
 	    content != NULL ? ratings_read(table, content, &options.layout, &unused, error) : NULL;
-	if (ratings == NULL || !load_survey(&survey, settings->scale, error))
+	if (ratings == NULL || !load_programs(ratings, settings, error) ||
+	    !load_survey(&survey, settings->scale, error))
 		return false;
 
 	g_autoptr(Results) results = results_new(ratings, survey, settings, error);

@@ -16,6 +16,7 @@ static const Subcommand COMMANDS[] = {
 	{ "close", "Let no more participants into a study", STUDY },
 	{ "list", "Show the studies and how far they are", STUDY },
 	{ "export", "Write a study's ratings and statistics to a folder", STUDY },
+	{ "programs", "Add a program's ratings to a study, to compare it with the people", STUDY },
 	{ "simulate", "Rehearse a study with simulated raters, in a copy of it", STUDY },
 	{ "analyze", "Compute the statistics of a table of ratings", analyze_main },
 	{ "backup", "Save all studies and accounts to one file", STUDY },

@@ -538,6 +538,24 @@ CREATE TABLE withdrawal (
     FOREIGN KEY (study_id) REFERENCES study(id) ON DELETE CASCADE
 );
 
+-- One run of a program that rated a study's items. Its ratings are not by people, so no answer or tally has them.
+CREATE TABLE program_run (
+    study_id integer NOT NULL,
+    program text NOT NULL,
+    -- The program's name without letter case.
+    folded text NOT NULL,
+    run text NOT NULL,
+    -- The id of the item of each rating. One that a draft has since lost is passed over.
+    items item_list NOT NULL,
+    ratings smallint[] NOT NULL,
+    added_at timestamp with time zone NOT NULL DEFAULT now(),
+    CHECK (program <> ''::text),
+    CHECK (run <> ''::text),
+    CHECK (cardinality(items::integer[]) = cardinality(ratings)),
+    PRIMARY KEY (study_id, folded, run),
+    FOREIGN KEY (study_id) REFERENCES study(id) ON DELETE CASCADE
+);
+
 -- ======== Functions for queries ========
 
 -- The highest number that a rater of the study has had, withdrawn raters included.

@@ -90,6 +90,12 @@ static const Route ROUTES[] = {
 	{ METHOD_POST, STUDY "/simulate", ACCESS_OWNER, QUEUE_EXPORTS, simulate_post },
 	{ METHOD_GET, STUDY "/log", ACCESS_VIEWER, QUEUE_CONSOLE, log_get },
 
+	/* Ratings by programs */
+	{ METHOD_GET, STUDY "/programs", ACCESS_VIEWER, QUEUE_CONSOLE, programs_get },
+	{ METHOD_PUT, STUDY "/programs", ACCESS_OWNER, QUEUE_IMPORTS, programs_put },
+	{ METHOD_PUT, STUDY "/programs/:program", ACCESS_OWNER, QUEUE_IMPORTS, programs_put },
+	{ METHOD_POST, STUDY "/programs/remove", ACCESS_OWNER, QUEUE_CONSOLE, program_remove_post },
+
 	/* Paying its participants. Only owners see addresses and ids. */
 	{ METHOD_GET, STUDY "/rewards", ACCESS_OWNER, QUEUE_CONSOLE, rewards_get },
 	{ METHOD_GET, STUDY "/rewards/payments.csv", ACCESS_OWNER, QUEUE_CONSOLE, payments_get },
@@ -115,6 +121,11 @@ static const Route ROUTES[] = {
 	{ METHOD_POST, API_STUDY "/open", ACCESS_OWNER, QUEUE_CONSOLE, api_open_post },
 	{ METHOD_POST, API_STUDY "/pause", ACCESS_OWNER, QUEUE_CONSOLE, api_pause_post },
 	{ METHOD_POST, API_STUDY "/close", ACCESS_OWNER, QUEUE_CONSOLE, api_close_post },
+	{ METHOD_GET, API_STUDY "/programs", ACCESS_VIEWER, QUEUE_CONSOLE, api_programs_get },
+	{ METHOD_PUT, API_STUDY "/programs", ACCESS_OWNER, QUEUE_IMPORTS, programs_put },
+	{ METHOD_PUT, API_STUDY "/programs/:program", ACCESS_OWNER, QUEUE_IMPORTS, programs_put },
+	{ METHOD_POST, API_STUDY "/programs/:program/remove", ACCESS_OWNER, QUEUE_CONSOLE,
+	  api_program_remove_post },
 	{ METHOD_GET, API_STUDY "/export.zip", ACCESS_VIEWER, QUEUE_EXPORTS, export_zip_get },
 	{ METHOD_GET, API_STUDY "/export/*file", ACCESS_VIEWER, QUEUE_EXPORTS, export_file_get },
 };

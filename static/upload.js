@@ -1,10 +1,11 @@
-// Sends a zip as the raw body of a PUT, which the server can take in bounded memory.
+// Sends a file as the raw body of a PUT, which the server can take in bounded memory.
 import { find } from "./dom.js";
 
 /** @typedef {{message: string, problems?: {file: string, row: number | null, message: string}[]}} Refusal */
 
 const box = find(document, "#upload", HTMLElement);
-const chooser = find(box, "input", HTMLInputElement);
+const chooser = find(box, "input[type=file]", HTMLInputElement);
+const nameField = box.querySelector("#upload-name"); // where there is one, its value ends the address
 const zone = find(box, ".dropzone", HTMLElement);
 const bar = find(box, "progress", HTMLProgressElement);
 const status = find(box, "#upload-status", HTMLElement);
@@ -31,9 +32,10 @@ function showRefusal({ message, problems: list = [] }) {
 function upload(file) {
   const request = new XMLHttpRequest(); // fetch does not report the progress of an upload
   const lost = {
-    message: "The upload broke off. Reload this page to see whether the set arrived; it is added whole or not at all.",
+    message: "The upload broke off. Reload this page to see whether it arrived; it is added whole or not at all.",
   };
-  request.open("PUT", String(box.dataset.address));
+  const name = nameField instanceof HTMLInputElement ? nameField.value.trim() : "";
+  request.open("PUT", `${box.dataset.address}${name && "/"}${encodeURIComponent(name)}`);
   request.setRequestHeader("X-CSRF-Token", String(box.dataset.csrf));
   request.responseType = "json";
   request.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = loaded / (total || 1)));

@@ -8,6 +8,7 @@
 #include "study/items/item.h"
 #include "study/lifecycle.h"
 #include "study/limit.h"
+#include "study/programs/programs.h"
 #include "study/rewards/reward.h"
 #include "study/wording.h"
 
@@ -231,8 +232,10 @@ study_configure(Db *db, int study_id, const cJSON *changes, GError **error)
 	g_autoptr(Problems) problems = problems_new();
 	g_auto(Proposal) proposal = propose(study, changes, problems);
 
+	settings_check_group_question(proposal.settings, problems);
 	if (!problems_check(problems, error) || !check_contact_and_ethics_kept(study, proposal.settings, error) ||
-	    !reward_check_promises(db, study, proposal.settings, error))
+	    !reward_check_promises(db, study, proposal.settings, error) ||
+	    !programs_check_scale(db, study, proposal.settings->scale, error))
 		return false;
 
 	g_autoptr(cJSON) before = study_configuration(study);

@@ -1,5 +1,6 @@
 #include "study/settings.h"
 
+#include "analysis/ratings.h"
 #include "base/json_path.h"
 #include "base/settings/setting_types.h"
 #include "study/questions.h"
@@ -132,6 +133,11 @@ static const Setting ROWS[] = {
 	  .hint = "A line for each, with a short name first: “age: How old are you?”. Put any choices below "
 	          "it, each on a line that starts with “- ”; without them it takes a short text. They freeze "
 	          "when the first rater starts." },
+	{ MEMBER(group_question, SETTING_WORD), .pattern = "^[a-zA-Z0-9_]{0,40}\\z",
+	  .requirement = "the short name of a background question, or empty", .group = &SCREENING,
+	  .label = "Question that gives each rater’s group",
+	  .hint =
+	      "The short name of a background question with choices. The report then compares the groups. Empty for none." },
 	{ MEMBER(payment, SETTING_MONEY), .most = 1000000, .group = &REWARDS, .label = "Payment",
 	  .hint = "For each participant who finishes. 0 for none. You make the payments; Flinch keeps the "
 	          "count." },
@@ -307,6 +313,22 @@ check_analysis(const AnalysisSettings *analysis, Scale scale, const cJSON *named
 		    scale.lowest, scale.highest);
 	if (json_at(named, "scale") != NULL && memcmp(&analysis->scale, &scale, sizeof scale) != 0)
 		problems_add(problems, FILE_NAME, 0, "\"scale\" belongs beside \"analysis\", not inside it.");
+}
+
+void
+settings_check_group_question(const Settings *settings, Problems *problems)
+{
+	if (*settings->group_question == '\0')
+		return;
+	g_autoptr(cJSON) questions = questions_parse(settings->questions, NULL);
+	g_autofree char *name = g_ascii_strdown(settings->group_question, -1);
+	int choices = cJSON_GetArraySize(json_get(json_find(questions, "name", name), "choices"));
+
+	if (choices < 2 || choices > MOST_RATER_GROUPS)
+		problems_add(
+		    problems, FILE_NAME, 0,
+		    "\"group_question\" must be the short name of a background question that has 2 to %d choices, or empty.",
+		    MOST_RATER_GROUPS);
 }
 
 void

@@ -42,7 +42,8 @@ typedef struct {
 	int survey_email;  /* a SurveyEmail */
 	char *language;
 	char *questions;
-	int payment; /* in cents, as is the budget; 0 for none */
+	char *group_question; /* the name of the one whose replies are the raters' groups, or "" */
+	int payment;          /* in cents, as is the budget; 0 for none */
 	int budget;
 	char *currency;
 	char *prize; /* these two name a draw's prize; "" for no such draw */
@@ -70,6 +71,9 @@ void settings_parse(Settings *settings, const char *text, Problems *problems);
 
 /* Reads what settings_print() wrote, in this or an earlier version, exactly as it stands. */
 void settings_load(Settings *settings, const char *text, Problems *problems);
+
+/* Apart from those, because it joins two settings, and a form checks each field by itself. */
+void settings_check_group_question(const Settings *settings, Problems *problems);
 
 /* Everything, defaults included, as a study.json. */
 cJSON *settings_to_json(const Settings *settings);

@@ -6,14 +6,17 @@
 #define PRIOR_ITEMS 4    /* the items vary as the study's do */
 #define PRIOR_FAMILIES 2 /* relatives are exactly alike */
 
-#define RARE_ITEM 0.2 /* how far it lies from the rest, as a share of the ratings' range */
+#define RARE_ITEM 0.2    /* how far it lies from the rest, as a share of the ratings' range */
+#define PAIRED_ITEMS 0.5 /* the variance of two groups' differences on items, over that of raters */
 
 const char NONE_NOTICED[] = "No rating is above the lowest level.";
+static const char NO_VARIATION[] = "The ratings do not vary here, so their error cannot be estimated.";
 
 /* The regression of one score. The arrays go by the index of Weights.items. */
 typedef struct {
 	const Weights *weights;
 	Score score;
+	const double *baselines; /* by item: other raters' means, which are taken off the scores; or NULL */
 	double value;
 	double *fitted, *residuals;
 	double side_means[2], side_squares[2]; /* of the scores and of the weights, in a and in b */
@@ -27,17 +30,25 @@ fit_clear(Fit *fit)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 
-static Fit
-fit_new(const Weights *weights, Score score)
+static double
+baseline_of(const Fit *fit, guint item)
 {
-	Fit fit = { weights, score, 0, g_new0(double, weights->count), g_new0(double, weights->count) };
+	return fit->baselines != NULL ? fit->baselines[item] : 0;
+}
+
+static Fit
+fit_new(const Weights *weights, Score score, const double *baselines)
+{
+	Fit fit = {
+		weights, score, baselines, 0, g_new0(double, weights->count), g_new0(double, weights->count)
+	};
 	g_autofree double *stratum_means = g_new0(double, weights->stratum_count);
 	double *scores = fit.residuals;
 
 	for (guint i = 0; i < weights->count; i++) {
 		const WeightedItem *item = &weights->items[i];
 
-		scores[i] = dataset_item_score(weights->data, item->item, score);
+		scores[i] = dataset_item_score(weights->data, item->item, score) - baseline_of(&fit, item->item);
 		fit.value += item->weight * (scores[i] - scores[0]); /* so that equal scores leave no rounding */
 		stratum_means[item->stratum] += scores[i] / weights->stratum_sizes[item->stratum];
 		fit.side_means[item->is_b] += fabs(item->weight) * scores[i];
@@ -103,9 +114,12 @@ unseen_share_variance(const Dataset *data, double items, double seen)
 
 /* A few items may be alike by luck, and may lack the rare item that lies far from the rest. */
 static double
-unseen_rating_variance(const Dataset *data, double items, double variance)
+unseen_rating_variance(const Fit *fit, double items, double variance)
 {
-	return fmax(0, data->item_variance - variance) * PRIOR_ITEMS / (items + PRIOR_ITEMS) +
+	const Dataset *data = fit->weights->data;
+	double usual = fit->baselines == NULL ? data->item_variance : 0; /* differences vary less than items */
+
+	return fmax(0, usual - variance) * PRIOR_ITEMS / (items + PRIOR_ITEMS) +
 	       square(RARE_ITEM * (data->most - data->least)) / items;
 }
 
@@ -119,7 +133,7 @@ unseen_variance(const Fit *fit, bool is_b, double variance)
 	if (fit->score.kind == AS_SHARE)
 		return unseen_share_variance(weights->data, items, fit->side_means[is_b]);
 	return fit->score.kind == AS_RATING && !weights->is_of_controls
-	           ? unseen_rating_variance(weights->data, items, variance)
+	           ? unseen_rating_variance(fit, items, variance)
 	           : 0;
 }
 
@@ -155,10 +169,13 @@ variance_by_raters(const Fit *fit)
 	g_autofree double *of_rater = g_new0(double, sample->rater_count);
 	double by_raters = 0, by_rows = 0;
 
+	if (weights->is_rater_fixed)
+		return 0;
 	for (guint i = 0; i < weights->count; i++) {
 		guint item = weights->items[i].item;
 		double size = sample_item_size(sample, item), row_weight = weights->items[i].weight / size;
-		double fitted = fit->fitted[i], item_residual = row_weight * fit->residuals[i], within = 0;
+		double fitted = fit->fitted[i] + baseline_of(fit, item);
+		double item_residual = row_weight * fit->residuals[i], within = 0;
 
 		for (const Rating *row = sample->rows + sample->starts[item];
 		     row < sample->rows + sample->starts[item + 1]; row++) {
@@ -191,7 +208,7 @@ estimate_of(const Weights *weights, Score score)
 	if (score.reason != NULL || weights->count == 0)
 		return estimate_undefined(weights->count == 0 ? weights->reason : score.reason);
 	const Dataset *data = weights->data;
-	g_auto(Fit) fit = fit_new(weights, score);
+	g_auto(Fit) fit = fit_new(weights, score, NULL);
 	bool is_share = score.kind == AS_SHARE;
 	double floor = is_share ? 0 : data->floor, ceiling = is_share ? 1 : data->ceiling;
 	double rounding = 1e-12 * (is_share ? 1 : fmax(fabs(data->least), fabs(data->most)));
@@ -209,11 +226,41 @@ estimate_of(const Weights *weights, Score score)
 
 	if (sqrt(by_items + by_raters) <= rounding) {
 		estimate.se = 0;
-		estimate.reason = "The ratings do not vary here, so their error cannot be estimated.";
+		estimate.reason = NO_VARIATION;
 		return estimate;
 	}
 	estimate.se = sqrt(by_items + by_raters);
 	estimate.df = degrees_of_freedom(weights, by_items, by_raters);
+	return estimate;
+}
+
+/* Of a sum of three variances, of which the last two are those of a's and b's raters. */
+static double
+paired_df(const Weights *a, const Weights *b, double by_items, double by_a, double by_b)
+{
+	return ratio(square(by_items + by_a + by_b),
+	             square(by_items) / a->family_df + square(by_a) / a->rater_df + square(by_b) / b->rater_df);
+}
+
+Estimate
+estimate_paired(const Weights *a, const Weights *b)
+{
+	if (a->count == 0)
+		return estimate_undefined(a->reason);
+	g_auto(Fit) of_a = fit_new(a, SCORE_RATING, b->data->means);
+	g_auto(Fit) of_b = fit_new(b, SCORE_RATING, a->data->means);
+	double reach = (a->data->ceiling - a->data->floor) * (1 + a->is_difference);
+	Estimate estimate = { of_a.value, NAN, NAN, -reach, reach, a->reason != NULL ? a->reason : b->reason };
+
+	if (estimate.reason != NULL)
+		return estimate;
+	double by_items = fmax(variance_by_items(&of_a), variance_by_items(&of_b));
+	double by_a = variance_by_raters(&of_a), by_b = variance_by_raters(&of_b);
+
+	estimate.se = sqrt(by_items + by_a + by_b);
+	estimate.df = fmin(paired_df(a, b, by_items, by_a, by_b),
+	                   paired_df(a, b, PAIRED_ITEMS * a->squares, a->rater_squares, b->rater_squares));
+	estimate.reason = estimate.se > 0 ? NULL : NO_VARIATION;
 	return estimate;
 }
 
@@ -222,7 +269,7 @@ estimate_sides(const Weights *weights, Score score)
 {
 	if (score.reason != NULL || weights->count == 0)
 		return (Sides){ NAN, NAN };
-	g_auto(Fit) fit = fit_new(weights, score);
+	g_auto(Fit) fit = fit_new(weights, score, NULL);
 
 	return (Sides){ fit.side_means[0], fit.side_means[1] };
 }

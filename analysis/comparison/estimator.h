@@ -10,6 +10,12 @@
 /* Time O(the groups' ratings + all raters). */
 Estimate estimate_of(const Weights *weights, Score score);
 
+/*
+ * estimate_of() the ratings in `a`, minus that in `b`: the same weights for the same items, in two datasets
+ * without a rater in common. What both see in an item cancels, and each one's raters add to the error.
+ */
+Estimate estimate_paired(const Weights *a, const Weights *b);
+
 /* The two groups' own scores, in the same mix of strata. Their difference is estimate_of()'s. */
 typedef struct {
 	double a, b;

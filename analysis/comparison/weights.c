@@ -194,13 +194,15 @@ family_df(const Weights *weights)
 	return square(weights->squares) / trace_of_square;
 }
 
-/* False if one rater gave all ratings of a group. */
+/* False if one person gave all ratings of a group. A program's runs are not presumed to differ as people do.
+ */
 static bool
 weigh_raters(Weights *weights)
 {
 	const Sample *sample = weights->data->sample;
 	g_autofree double(*of_rater)[2] = g_malloc0_n(sample->rater_count, sizeof *of_rater);
 	double sum = 0, sum_of_squares = 0;
+	bool is_program = weights->data->ratings->is_of_programs;
 
 	for (const WeightedItem *item = weights->items; item < weights->items + weights->count; item++) {
 		double row_weight = fabs(item->weight) / sample_item_size(sample, item->item);
@@ -209,13 +211,15 @@ weigh_raters(Weights *weights)
 			of_rater[sample->rows[row].rater][item->is_b] += row_weight;
 	}
 	weights->rater_leverages = g_new(double, sample->rater_count);
+	weights->rater_df = 1;
 	for (guint rater = 0; rater < sample->rater_count; rater++) {
 		double a = of_rater[rater][0], b = of_rater[rater][1];
 		double leverage = weights->rater_leverages[rater] = MAX(a, b);
 
 		if (leverage > 1 - 1e-9)
-			return false;
-		weights->rater_squares += square(a - b) + RATER_LEANING * (square(a) + square(b));
+			return weights->is_rater_fixed = is_program;
+		if (!is_program)
+			weights->rater_squares += square(a - b) + RATER_LEANING * (square(a) + square(b));
 		weights->rater_count += leverage > 0;
 		sum += square(a) + square(b);
 		sum_of_squares += square(square(a) + square(b)) / (1 - leverage);

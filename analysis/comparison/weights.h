@@ -30,6 +30,7 @@ typedef struct {
 	double rater_squares;    /* what the raters add to `squares`, if they vary as much as items do */
 	double rater_df;
 	guint rater_count;
+	bool is_rater_fixed; /* a program's only run stands for itself, and is no sample of raters */
 
 	const char *reason; /* why the design gives no error */
 } Weights;

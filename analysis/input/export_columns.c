@@ -11,9 +11,10 @@ const char *const EXPORT_COLUMNS[] = {
 static bool
 is_fixed(const char *column)
 {
-	static const char *const OF_ITEMS_CSV[] = { "scenario", "ratings", "skips", "mean", "retired", NULL };
+	static const char *const OTHERS[] = { "scenario", "ratings",          "skips", "mean",
+		                                  "retired",  RATER_GROUP_COLUMN, NULL };
 
-	return table_name_is_among(column, EXPORT_COLUMNS) || table_name_is_among(column, OF_ITEMS_CSV);
+	return table_name_is_among(column, EXPORT_COLUMNS) || table_name_is_among(column, OTHERS);
 }
 
 GStrv

@@ -6,6 +6,9 @@
 /* In their order, ending in NULL. */
 extern const char *const EXPORT_COLUMNS[];
 
+/* Only in the export of a study that has groups of raters. */
+#define RATER_GROUP_COLUMN "rater_group"
+
 /*
  * A column for each attribute, of which no two may be spellings of one name. It is the attribute's name or,
  * if a reader would take that for a fixed column, the name with "item_" in front as often as it takes to be

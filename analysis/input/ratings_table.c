@@ -16,7 +16,7 @@ typedef struct {
 	const Table *table;
 	Problems *problems;
 	bool wide;
-	int rater, item, rating, origin, application, excluded, finished, simulated;
+	int rater, item, rating, rater_group, origin, application, excluded, finished, simulated;
 	int families[G_N_ELEMENTS(FAMILY_COLUMNS)];
 	GArray *attributes; /* int: columns */
 	GArray *raters;     /* the same, in a wide table */
@@ -162,6 +162,11 @@ find_columns(Reader *reader)
 	}
 	reader->origin = optional_column(reader, layout->origin, "origin");
 	reader->application = optional_column(reader, layout->application, "application");
+	reader->rater_group =
+	    reader->wide ? NO_COLUMN : optional_column(reader, layout->rater_group, RATER_GROUP_COLUMN);
+	if (reader->wide && layout->rater_group != NULL)
+		problems_add(reader->problems, table->name, table->header_number,
+		             "groups of raters need a row for each rating, and here each rater has a column.");
 	find_family_columns(reader);
 	reader->excluded = table_column(table, "excluded");
 	reader->finished = reader->wide ? NO_COLUMN : table_column(table, "finished");
@@ -174,7 +179,8 @@ find_columns(Reader *reader)
 		table_require(table, *name, reader->problems);
 	for (int column = 0; column < (int)table->columns; column++) {
 		if (column != reader->rater && column != reader->item && column != reader->rating &&
-		    column != reader->origin && column != reader->application && !is_family_column(reader, column))
+		    column != reader->rater_group && column != reader->origin && column != reader->application &&
+		    !is_family_column(reader, column))
 			sort_other_column(reader, column);
 	}
 	if (reader->wide && reader->raters->len == 0)
@@ -222,12 +228,34 @@ read_standing(const Reader *reader, guint row)
 	return table_says_no(table, row, reader->finished) ? RATER_COUNTS_UNFINISHED : RATER_COUNTS;
 }
 
+/* `known` is the group that the rater's earlier rows gave, if any. */
+static const char *
+read_group(const Reader *reader, guint row, const char *rater, const char *known)
+{
+	const char *group = table_label(reader->table, row, reader->rater_group);
+
+	if (*group == '\0' || g_strcmp0(group, known) == 0)
+		return known;
+	g_autofree char *folded = g_utf8_casefold(group, -1),
+	                *folded_known = g_utf8_casefold(name_or(known, group), -1);
+
+	if (g_str_equal(folded, folded_known))
+		return item_label_preferred(known, group);
+	table_problem(
+	    reader->table, row, reader->problems,
+	    "the rater \"%s\" is in the group \"%s\" here, and in \"%s\" above. Give each rater one group, "
+	    "and raters of different groups different names.",
+	    rater, group, known);
+	return known;
+}
+
 static void
 read_long(const Reader *reader, const guint *items, bool simulated, RatingsBuilder *builder)
 {
 	const Table *table = reader->table;
 	ConductColumns conduct = conduct_columns_find(table, simulated);
 	g_autofree RaterStanding *standings = g_new0(RaterStanding, table->rows);
+	g_autofree const char **groups = g_new0(const char *, table->rows);
 	guint raters_seen = 0;
 
 	for (guint row = 0; row < table->rows; row++) {
@@ -243,9 +271,12 @@ read_long(const Reader *reader, const guint *items, bool simulated, RatingsBuild
 			standings[rater] = highest;
 		raters_seen = MAX(raters_seen, rater + 1);
 		ratings_builder_set_standing(builder, rater, standings[rater]);
+		groups[rater] = read_group(reader, row, name, groups[rater]);
 		read_rating(reader, builder, row, reader->rating, rater, items[row]);
 		conduct_columns_read(&conduct, table, row, ratings_builder_log(builder, rater), reader->problems);
 	}
+	for (guint rater = 0; rater < raters_seen; rater++)
+		ratings_builder_set_group(builder, rater, groups[rater]);
 }
 
 static void
@@ -308,6 +339,7 @@ read_rows(const Reader *reader, GStrvBuilder *unused)
 
 	table_check_names(table, reader->item, reader->problems);
 	table_check_names(table, reader->rater, reader->problems);
+	table_check_names(table, reader->rater_group, reader->problems);
 	for (guint row = 0; row < table->rows; row++) {
 		items[row] =
 		    item_facts_add(facts, row, read_name(reader, row, reader->item, "item"), reader->problems);

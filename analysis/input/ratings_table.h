@@ -5,7 +5,7 @@
 
 /* All zero means the usual names, and a shape told from them. */
 typedef struct {
-	char *rater, *item, *rating, *origin, *application, *family; /* the columns' names */
+	char *rater, *item, *rating, *origin, *application, *family, *rater_group; /* the columns' names */
 	gboolean wide;
 	GStrv attributes;        /* in a wide table, the columns of numbers that are no raters */
 	bool exclude_unfinished; /* by the column "finished", which must then be there */

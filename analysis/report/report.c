@@ -142,7 +142,8 @@ add_figure(const Writer *writer, const Figure *figure)
 static GString *
 write_all(const Writer *writer)
 {
-	const TableDefinition *const lists[] = { AGREEMENT_TABLES, COMPARISON_TABLES, GROUP_TABLES, ITEM_TABLES };
+	const TableDefinition *const lists[] = { AGREEMENT_TABLES, COMPARISON_TABLES, GROUP_TABLES, ITEM_TABLES,
+		                                     RATER_GROUP_TABLES };
 	const Report *report = writer->report;
 	g_auto(GStrv) methods = prose_paragraphs(writer->view, "report/methods.txt");
 	g_autofree char *joined = g_strjoinv("\n\n", methods), *methods_file = g_strconcat(joined, "\n", NULL);

@@ -2,65 +2,14 @@
 
 #include "analysis/report/findings.h"
 #include "analysis/report/prose.h"
+#include "analysis/report/rater_group_view.h"
 #include "analysis/report/rating_precision.h"
+#include "analysis/report/view_values.h"
 #include "analysis/summary/names.h"
 #include "analysis/summary/summary.h"
 #include "base/origin.h"
 
 #define MOST_NAMED 12
-
-static void
-set_number(cJSON *object, const char *key, double number)
-{
-	json_set(object, key, isfinite(number) ? cJSON_CreateNumber(number) : NULL);
-}
-
-static void
-set_flag(cJSON *object, const char *key, bool flag)
-{
-	json_set(object, key, cJSON_CreateBool(flag));
-}
-
-/* Null, and NULL, unless it exists. */
-static cJSON *
-add_part(cJSON *parent, const char *key, bool exists)
-{
-	cJSON *part = exists ? cJSON_CreateObject() : NULL;
-
-	json_set(parent, key, part);
-	return part;
-}
-
-static void
-set_formatted(cJSON *object, const char *key, double number, Precision precision)
-{
-	g_autofree char *text = isfinite(number) ? precision_format(precision, number, NAN, NAN) : NULL;
-
-	json_set_text(object, key, text);
-}
-
-static cJSON *
-add_interval(cJSON *parent, const char *key, Interval interval, Precision precision)
-{
-	cJSON *figure = add_part(parent, key, true);
-
-	set_formatted(figure, "value", interval.value, precision);
-	set_formatted(figure, "lower", interval.lower, precision);
-	set_formatted(figure, "upper", interval.upper, precision);
-	set_flag(figure, "is_negative", interval.value < 0);
-	json_set_text(figure, "reason", isnan(interval.lower) ? interval.reason : NULL);
-	return figure;
-}
-
-static cJSON *
-add_test(cJSON *parent, const char *key, Estimate estimate, Precision precision)
-{
-	cJSON *figure = add_interval(parent, key, estimate_interval(estimate), precision);
-
-	set_formatted(figure, "p", estimate_p_holm(estimate), AS(FORMAT_P_IS));
-	set_flag(figure, "is_corrected", estimate.holm > 1);
-	return figure;
-}
 
 static void
 add_gap_test(cJSON *parent, const char *key, const Dataset *data, const GapTest *test)
@@ -442,6 +391,7 @@ report_view_new(const Report *report)
 	add_pictures(pictures, "worst", report, results->items.worst);
 	add_pictures(pictures, "disputed", report, results->items.disputed);
 	add_flags(view, results);
+	rater_group_view_add(view, results);
 	prose_set(view, "size_in_words", view, "report/size.txt");
 	prose_set(view, "flags_in_words", view, "report/flagged.txt");
 	findings_add(view, results->all.ratings > 0);

@@ -102,12 +102,18 @@ compare_survey_and_attributes(const Worker *worker)
 	worker->results->attributes = attributes_of(worker->arena, worker->results->data);
 }
 
+static void
+compare_rater_groups(const Worker *worker)
+{
+	worker->results->rater_groups = rater_groups_of(worker->arena, worker->results->data);
+}
+
 static void *
 work(void *argument)
 {
 	static void (*const PARTS[])(const Worker *) = {
 		fit_all_items,    judge_raters,    fit_without_controls,          compare_within_applications,
-		describe_origins, compare_origins, compare_survey_and_attributes,
+		describe_origins, compare_origins, compare_survey_and_attributes, compare_rater_groups,
 	};
 	const Worker *worker = argument;
 
@@ -153,7 +159,7 @@ results_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings
 {
 	g_autoptr(Dataset) checked = dataset_new(ratings, settings, error);
 
-	if (checked == NULL || !analysis_check_size(checked, error))
+	if (checked == NULL || !analysis_check_size(checked, error) || !rater_groups_check(checked, error))
 		return NULL;
 	Dataset *data = g_steal_pointer(&checked);
 	Results *results = g_new(Results, 1);

@@ -7,6 +7,7 @@
 #include "analysis/results/items.h"
 #include "analysis/results/items_needed.h"
 #include "analysis/results/origin_tests.h"
+#include "analysis/results/rater_groups.h"
 #include "analysis/results/raters.h"
 #include "analysis/results/raters_needed.h"
 #include "analysis/results/survey_match.h"
@@ -45,6 +46,7 @@ typedef struct {
 	Attributes attributes;
 	ItemScores items;
 	RaterScores raters;
+	RaterGroups rater_groups;
 
 	FlaggedRaters flagged;
 	Unflagged *unflagged;

@@ -39,3 +39,15 @@ const char *const GROUP_ROLE_NAMES[] = {
 	[ROLE_REFERENCE] = "reference", [ROLE_SEEDED] = "seeded",   [ROLE_OTHER] = "other",
 	[ROLE_POOLED] = "pooled",       [ROLE_CONTROL] = "control", [ROLE_OVERALL] = "overall",
 };
+
+const char *const RATER_GROUP_KIND_NAMES[] = {
+	[RATERS_GROUP] = "group",
+	[RATERS_EVERYONE] = "everyone",
+	[RATERS_PROGRAM] = "program",
+};
+
+const char *const ASPECT_NAMES[] = {
+	[ASPECT_HARSHNESS] = "harshness",
+	[ASPECT_AGREEMENT] = "agreement",
+	[ASPECT_SEEDED] = "origins",
+};

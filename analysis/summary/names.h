@@ -7,3 +7,5 @@ extern const char *const CLAIM_NAMES[]; /* NULL for CLAIM_UNTESTABLE */
 extern const char *const TRUST_NAMES[];
 extern const char *const SIZE_NAMES[];
 extern const char *const GROUP_ROLE_NAMES[];
+extern const char *const RATER_GROUP_KIND_NAMES[];
+extern const char *const ASPECT_NAMES[];

@@ -18,3 +18,6 @@ void summary_put_attributes(cJSON *summary, const Attributes *attributes);
 void summary_put_items(cJSON *summary, const Results *results);
 void summary_put_raters(cJSON *summary, const Results *results);
 void summary_put_flags(cJSON *summary, const Results *results);
+
+/* rater_group_keys.c: question 8 */
+void summary_put_rater_groups(cJSON *summary, const RaterGroups *groups);

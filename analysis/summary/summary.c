@@ -60,5 +60,6 @@ summary_of(const Results *results)
 	summary_put_items(summary, results);
 	summary_put_raters(summary, results);
 	summary_put_flags(summary, results);
+	summary_put_rater_groups(summary, &results->rater_groups);
 	return summary;
 }

@@ -5,12 +5,19 @@
 #include <sodium.h>
 
 static const Subcommand COMMANDS[] = {
-	{ "serve", .main = serve_main },       { "user", .main = user_main },
-	{ "import", .main = import_main },     { "open", .main = open_main },
-	{ "pause", .main = pause_main },       { "close", .main = close_main },
-	{ "list", .main = list_main },         { "export", .main = export_main },
-	{ "simulate", .main = simulate_main }, { "backup", .main = backup_main },
-	{ "restore", .main = restore_main },   { NULL },
+	{ "serve", .main = serve_main },
+	{ "user", .main = user_main },
+	{ "import", .main = import_main },
+	{ "open", .main = open_main },
+	{ "pause", .main = pause_main },
+	{ "close", .main = close_main },
+	{ "list", .main = list_main },
+	{ "export", .main = export_main },
+	{ "simulate", .main = simulate_main },
+	{ "backup", .main = backup_main },
+	{ "restore", .main = restore_main },
+	{ "programs", .main = programs_main },
+	{ NULL },
 };
 
 int

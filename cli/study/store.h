@@ -26,4 +26,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* The commands of flinch-study. */
 CommandMain user_main, serve_main, import_main, open_main, pause_main, close_main, list_main, export_main,
-    backup_main, restore_main, simulate_main;
+    backup_main, restore_main, simulate_main, programs_main;

@@ -10,5 +10,8 @@ Handler set_put;
 Handler api_studies_get, api_studies_post, api_status_get, api_open_post, api_pause_post, api_close_post;
 Handler api_settings_get, api_settings_post;
 
+/* programs.c; the console's upload box uses programs_put too */
+Handler api_programs_get, programs_put, api_program_remove_post;
+
 /* export.c */
 Handler export_file_get, export_zip_get;

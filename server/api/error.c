@@ -58,3 +58,14 @@ api_error(int status, const char *message, const Problems *problems)
 		response_set_header(response, "www-authenticate", "Bearer");
 	return response;
 }
+
+Response *
+api_refuse_upload(const char *what, const Problems *problems, const GError *error)
+{
+	if (problems->count == 0 || !g_error_matches(error, FLINCH_ERROR, ERROR_INVALID))
+		return NULL;
+
+	g_autofree char *message = g_strdup_printf("The %s has %u problem%s. Nothing of it was added.", what,
+	                                           problems->count, problems->count == 1 ? "" : "s");
+	return api_error(422, message, problems);
+}

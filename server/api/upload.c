@@ -24,17 +24,6 @@ spool_body(Request *request, GError **error)
 	       error_set(error, ERROR_UNAVAILABLE, "The upload could not be written: %s.", g_strerror(errno));
 }
 
-static Response *
-refuse(const Problems *problems, const GError *error)
-{
-	if (problems->count == 0 || !g_error_matches(error, FLINCH_ERROR, ERROR_INVALID))
-		return NULL;
-
-	g_autofree char *message = g_strdup_printf("The set has %u problem%s. Nothing of it was added.",
-	                                           problems->count, problems->count == 1 ? "" : "s");
-	return api_error(422, message, problems);
-}
-
 /* PUT /api/v1/studies/:study/set and /admin/studies/:study/set */
 Response *
 set_put(Request *request, GError **error)
@@ -48,7 +37,7 @@ set_put(Request *request, GError **error)
 	int added = study_add_set(request->db, request->study, request->upload->path, "The upload", problems,
 	                          &outcome, error);
 	if (added == 0)
-		return refuse(problems, *error);
+		return api_refuse_upload("set", problems, *error);
 	if (!db_commit(transaction, error))
 		return NULL;
 

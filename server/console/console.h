@@ -18,6 +18,9 @@ Handler watch_get;
 /* raters.c */
 Handler raters_get, exclude_post, include_post;
 
+/* programs.c */
+Handler programs_get, program_remove_post;
+
 /* survey.c */
 Handler responses_get, response_exclude_post, response_include_post;
 

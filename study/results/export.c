@@ -4,6 +4,7 @@
 #include "base/zip.h"
 #include "study/activity_log.h"
 #include "study/items/set_methods.h"
+#include "study/programs/programs.h"
 #include "study/results/export_data.h"
 #include "study/results/pictures.h"
 #include "study/results/study_ratings.h"
@@ -59,6 +60,7 @@ analysis_read(Db *db, Study *study, int64_t progress, GError **error)
 	analysis->study = study_ref(study);
 	analysis->progress = progress;
 	if ((analysis->ratings = study_ratings(db, study, error)) == NULL ||
+	    (analysis->ratings->programs = programs_ratings(db, study, error)) == NULL ||
 	    (analysis->survey = study_survey(db, study, error)) == NULL ||
 	    (analysis->set_methods = set_methods_read(db, study, error)) == NULL ||
 	    (analysis->notes = export_notes_read(db, study, error)) == NULL)

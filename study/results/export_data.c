@@ -1,7 +1,9 @@
 #include "study/results/export_data.h"
 
+#include "analysis/input/export_columns.h"
 #include "base/table/csv.h"
 #include "study/amendment.h"
+#include "study/programs/programs.h"
 #include "study/raters/withdrawal.h"
 #include "study/results/study_items.h"
 #include "study/results/study_ratings.h"
@@ -9,9 +11,10 @@
 
 #define SIMULATED_NOTICE "> This study is simulated. No participant saw this text.\n\n"
 
-/* Takes over rows that have an `item`, and adds its relatives and attributes to each. */
+/* Takes over rows that have an `item`, and adds its relatives and attributes to each. `groups` may be NULL.
+ */
 static GBytes *
-csv_with_items(Db *db, const Study *study, Rows *taken, GError **error)
+csv_with_groups(Db *db, const Study *study, Rows *taken, GHashTable *groups, GError **error)
 {
 	g_autoptr(Rows) rows = taken;
 	g_autoptr(StudyItems) items = rows != NULL ? study_items_read(db, study, error) : NULL;
@@ -23,6 +26,8 @@ csv_with_items(Db *db, const Study *study, Rows *taken, GError **error)
 
 	rows_add_csv_names(rows, csv);
 	csv_add_text(csv, "relatives");
+	if (groups != NULL)
+		csv_add_text(csv, RATER_GROUP_COLUMN);
 	csv_add_texts(csv, (const char *const *)items->columns);
 	csv_end_row(csv);
 	for (int row = 0; row < rows_count(rows); row++) {
@@ -30,11 +35,41 @@ csv_with_items(Db *db, const Study *study, Rows *taken, GError **error)
 
 		rows_add_csv_cells(rows, row, csv);
 		csv_add_text(csv, item->relatives);
+		if (groups != NULL)
+			csv_add_text(csv, g_hash_table_lookup(groups, rows_text(rows, row, "rater")));
 		for (guint i = 0; i < items->column_count; i++)
 			csv_add_text(csv, item->attributes[i]);
 		csv_end_row(csv);
 	}
 	return csv_finish(csv);
+}
+
+static GBytes *
+csv_with_items(Db *db, const Study *study, Rows *taken, GError **error)
+{
+	return csv_with_groups(db, study, taken, NULL, error);
+}
+
+/* With each rater's group, if the study has groups. */
+static GBytes *
+csv_of_ratings(Db *db, const Study *study, Rows *taken, GError **error)
+{
+	if (taken == NULL || *study->settings->group_question == '\0')
+		return csv_with_items(db, study, taken, error);
+	g_autoptr(Rows) rows = taken;
+	g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(Rows) replies =
+	    db_query(db, error,
+	             "SELECT rater_name(number) AS rater, answer FROM rater JOIN background ON rater_id = id"
+	             " WHERE study_id = $1 AND has_started(rater) AND question = lower($2)",
+	             db_int(study->id), db_text(study->settings->group_question));
+
+	if (replies == NULL)
+		return NULL;
+	for (int i = 0; i < rows_count(replies); i++)
+		g_hash_table_insert(groups, (char *)rows_text(replies, i, "rater"),
+		                    (char *)rows_text(replies, i, "answer"));
+	return csv_with_groups(db, study, g_steal_pointer(&rows), groups, error);
 }
 
 /* Takes over a row for each rater who has started, by number, and adds a column for each background question,
@@ -204,7 +239,7 @@ static const struct {
 	Rows *(*select)(Db *db, const Study *study, GError **error);
 	GBytes *(*write)(Db *db, const Study *study, Rows *taken, GError **error);
 } TABLES[] = {
-	{ "ratings.csv", select_ratings, csv_with_items },    { "items.csv", select_items, csv_with_items },
+	{ "ratings.csv", select_ratings, csv_of_ratings },    { "items.csv", select_items, csv_with_items },
 	{ "raters.csv", select_raters, csv_with_background }, { "screening.csv", select_screening, csv_as_it_is },
 	{ "survey.csv", select_survey, csv_with_amounts },
 };
@@ -214,6 +249,17 @@ static void
 add_text(Outputs *outputs, const char *name, char *text)
 {
 	outputs_add(outputs, name, text != NULL ? g_bytes_new_take(text, strlen(text)) : NULL);
+}
+
+/* Absent without such ratings, so that none of an earlier export stay in its folder. */
+static bool
+add_programs(Outputs *outputs, Db *db, const Study *study, GError **error)
+{
+	g_autoptr(Rows) rows = programs_select(db, study, error);
+
+	if (rows != NULL)
+		outputs_add(outputs, PROGRAM_RATINGS_FILE, rows_count(rows) > 0 ? rows_to_csv(rows) : NULL);
+	return rows != NULL;
 }
 
 static void
@@ -276,7 +322,8 @@ export_data_read(Db *db, const Study *study, const char *only, GError **error)
 	}
 	add_settings(outputs, study);
 	add_markdown(outputs, study, "instructions.md", study->instructions);
-	return add_consents(outputs, db, study, error) && add_earlier_texts(outputs, db, study, error)
+	return add_programs(outputs, db, study, error) && add_consents(outputs, db, study, error) &&
+	               add_earlier_texts(outputs, db, study, error)
 	           ? g_steal_pointer(&outputs)
 	           : NULL;
 }

@@ -1,6 +1,7 @@
 #include "study/results/study_ratings.h"
 
 #include "analysis/raters/flags.h"
+#include "base/text.h"
 #include "study/results/study_items.h"
 
 /* As in ratings.csv, an item or a rater is known to the analysis only through an answer. */
@@ -42,10 +43,12 @@ rater_number(const Reader *reader, int row)
 	if (*known == 0) {
 		guint rater = ratings_builder_rater(reader->builder, rows_text(reader->raters, row, "name"));
 		Conduct *counts = &ratings_builder_log(reader->builder, rater)->counts;
+		g_autofree char *group = text_compose(rows_text(reader->raters, row, "rater_group"));
 
 		counts->checks_shown = rows_int(reader->raters, row, "checks_shown");
 		counts->checks_failed = rows_int(reader->raters, row, "checks_failed");
 		ratings_builder_set_standing(reader->builder, rater, standing_of(reader, row));
+		ratings_builder_set_group(reader->builder, rater, group);
 		*known = rater + 1;
 	}
 	return *known - 1;
@@ -83,12 +86,15 @@ add_answers(const Reader *reader, const Rows *rows)
 static Rows *
 select_raters(Db *db, const Study *study, GError **error)
 {
-	return db_query(db, error,
-	                "SELECT id, rater_name(number) AS name, checks_shown, checks_failed,"
-	                "   exclusion IS NOT NULL AS is_excluded, finished_at IS NOT NULL AS has_finished"
-	                " FROM rater CROSS JOIN rater_checks($1, rater.id)"
-	                " WHERE study_id = $1 AND has_started(rater)",
-	                db_int(study->id));
+	return db_query(
+	    db, error,
+	    "SELECT id, rater_name(number) AS name, checks_shown, checks_failed,"
+	    "   exclusion IS NOT NULL AS is_excluded, finished_at IS NOT NULL AS has_finished,"
+	    "   coalesce((SELECT answer FROM background WHERE rater_id = id AND question = lower($2)), '')"
+	    "     AS rater_group"
+	    " FROM rater CROSS JOIN rater_checks($1, rater.id)"
+	    " WHERE study_id = $1 AND has_started(rater)",
+	    db_int(study->id), db_text(study->settings->group_question));
 }
 
 /* Without JavaScript there is no response time, and the time of the answer's arrival stands in for it. */

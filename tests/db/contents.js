@@ -40,6 +40,7 @@ export async function populate(server) {
   const survey = new URLSearchParams({ level0: 56, level1: 79, level4: "1,200", size: "12.5", description: "Two\nlines", email: "dev@example.org" });
   await new Visitor().send(`${study.link}/survey`, { method: "POST", body: survey.toString() });
 
+  await owner.api(`/studies/${study.name}/programs/model`, { method: "PUT", body: "item,rating\nitem-0,1\nitem-1,4\n" });
   await owner.post(`${study.address}/people/invite`, { role: "viewer" });
   const amended = await owner.api(`/studies/${study.name}/settings`, { method: "POST", body: '{"idle_minutes": 45}' });
   assert.equal(amended.status, 200, amended.text);

@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.h"
 
+#include "analysis/input/program_table.h"
 #include "analysis/input/ratings_table.h"
 #include "base/fault_set/image.h"
 #include "base/render/template.h"
@@ -113,6 +114,12 @@ feed_table(GBytes *input)
 
 		g_assert_true((ratings == NULL) == (refusal != NULL));
 	}
+
+	g_autoptr(Problems) of_programs = problems_new();
+	g_autoptr(ProgramTable) programs =
+	    program_table_read("t.csv", input, &(ProgramRules){ "p" }, of_programs, NULL);
+	if (programs != NULL)
+		ratings_free(program_table_ratings(programs));
 }
 
 static void

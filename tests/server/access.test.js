@@ -35,7 +35,7 @@ describe("access", () => {
                                   SELECT count(*) FROM credential; SELECT count(*) FROM activity_log WHERE action !~ '^(exported|downloaded)'`);
 
   function call({ method, pattern }, { cookie, bearer, csrf }, name = study.name) {
-    const values = { study: name, item: "item-0", file_id: 1, file: "ratings.csv", screenshot: "next", role: "next", rater: "r0001" };
+    const values = { study: name, item: "item-0", file_id: 1, file: "ratings.csv", screenshot: "next", role: "next", rater: "r0001", program: "model" };
     const address = pattern.replace(/[:*](\w+)/g, (_, param) => values[param] ?? assert.fail(`give :${param} a value here`));
     const headers = { ...(cookie && { cookie }), ...(bearer && { authorization: `Bearer ${bearer}` }), ...(csrf && { "x-csrf-token": csrf }) };
     return request(server.url + address, { method, headers, body: method === "GET" ? undefined : `csrf=${csrf ?? ""}` });

@@ -252,6 +252,24 @@ draw_attributes(const Results *results, ChartText *text)
 	                   precision_of_ratings(results->data));
 }
 
+static GString *
+draw_rater_groups(const Results *results, ChartText *text)
+{
+	g_auto(ChartRows) rows = chart_rows_new(sizeof(ForestRow));
+	const RaterGroups *groups = &results->rater_groups;
+
+	for (const RaterGroupPair *pair = groups->pairs; pair < groups->pairs + groups->pair_count; pair++) {
+		bool is_program = pair->a->kind == RATERS_PROGRAM;
+		char *label = is_program ? rater_group_label(pair->a)
+		                         : g_strdup_printf("%s with %s", pair->a->name, pair->b->name);
+
+		add_estimate(&rows, keep(&rows, label), pair->concordance.between, true);
+		add_estimate(&rows, is_program ? "two people" : "two people of one group", pair->concordance.within,
+		             false);
+	}
+	return draw_forest(text, &rows, "Agreement of one rating with another", 0, AS(FORMAT_TWO));
+}
+
 static void
 curve_clear(void *curve)
 {
@@ -339,6 +357,9 @@ const Figure FIGURES[] = {
 	  "Lines are 95% confidence intervals that allow for the number of tests. Diamonds mark those that exclude 0.",
 	  draw_attributes },
 	{ "disputed", "Ratings of the most disputed items", "The most disputed comes first.", draw_disputed },
+	{ "rater-groups", "Agreement between groups of raters, beside that among people",
+	  "A program is set against people. Each pair of rows is of the same items. 0 is chance, and 1 is perfect. Lines are 95% confidence intervals.",
+	  draw_rater_groups },
 	{ 0 },
 };
 

@@ -1,5 +1,13 @@
 #include "analysis/report/tables/tables.h"
 
+const char *const VERDICT_WORDS[] = {
+	[VERDICT_TOO_FEW_FAMILIES] = "too few families",
+	[VERDICT_UNDECIDED] = "undecided",
+	[VERDICT_EQUIVALENT] = "equivalent",
+	[VERDICT_SLIGHTLY_DIFFERENT] = "slightly different",
+	[VERDICT_DIFFERENT] = "different",
+};
+
 void
 cell_rating(ReportTable *table, const Dataset *data, const char *heading, const char *name, Interval rating)
 {

@@ -4,14 +4,6 @@
 
 typedef void PairCells(ReportTable *table, const Dataset *data, const Pair *pair);
 
-static const char *const VERDICT_WORDS[] = {
-	[VERDICT_TOO_FEW_FAMILIES] = "too few families",
-	[VERDICT_UNDECIDED] = "undecided",
-	[VERDICT_EQUIVALENT] = "equivalent",
-	[VERDICT_SLIGHTLY_DIFFERENT] = "slightly different",
-	[VERDICT_DIFFERENT] = "different",
-};
-
 static void
 cells_of_names(ReportTable *table, const Pair *pair)
 {

@@ -11,7 +11,8 @@ typedef struct {
 } TableDefinition;
 
 /* By their files. Each list ends in one without `fill`. */
-extern const TableDefinition AGREEMENT_TABLES[], GROUP_TABLES[], COMPARISON_TABLES[], ITEM_TABLES[];
+extern const TableDefinition AGREEMENT_TABLES[], GROUP_TABLES[], COMPARISON_TABLES[], ITEM_TABLES[],
+    RATER_GROUP_TABLES[];
 
 #define USUAL_ROWS 30
 #define APPENDIX_ROWS 100
@@ -21,6 +22,8 @@ extern const TableDefinition AGREEMENT_TABLES[], GROUP_TABLES[], COMPARISON_TABL
 	" Intervals and p allow for the number of tests, so an interval excludes 0 just when p is below 0.05."
 
 /* cells.c: what several tables have. */
+extern const char *const VERDICT_WORDS[]; /* NULL for VERDICT_UNTESTABLE */
+
 void cell_rating(ReportTable *table, const Dataset *data, const char *heading, const char *name,
                  Interval rating);
 void cell_p(ReportTable *table, const char *heading, const char *name, double p, const char *reason);
