@@ -58,6 +58,7 @@ add_size(cJSON *view, const Results *results)
 	cJSON *part = add_part(view, "size", true);
 
 	json_set_text(part, "verdict", SIZE_NAMES[results->size]);
+	json_set_text(part, "why_unknown", results->why_size_is_unknown);
 	set_number(part, "raters", results->faulty.raters);
 	set_number(part, "raters_needed", needed->as_estimated.raters);
 	set_number(part, "fewest_raters", needed->at_upper.raters);
@@ -127,16 +128,24 @@ add_comparisons(cJSON *view, const Results *results)
 {
 	cJSON *main = add_part(view, "main", results->main != NULL),
 	      *others = cJSON_AddArrayToObject(view, "others");
-	guint differing = 0;
+	cJSON *exception = add_part(view, "exception", results->exception.pair != NULL);
+	guint differing = 0, alike = 0;
 
 	for (guint i = 0; i < results->pairs.count; i++) {
 		const Pair *pair = &results->pairs.at[i];
 
-		differing += pair->test.different == FINDING_YES;
+		differing += pair->test.verdict == VERDICT_DIFFERENT;
+		alike += pair->test.equivalent == FINDING_YES;
 		if (pair->is_main || pair->test.b.role == ROLE_REFERENCE)
 			describe_comparison(pair->is_main ? main : json_append_object(others), results->data,
 			                    &pair->test);
 	}
+	if (exception != NULL) {
+		describe_comparison(exception, results->data, &results->exception.pair->test);
+		json_set_text(exception, "application", results->exception.application);
+	}
+	set_number(view, "alike_pairs", alike);
+	set_flag(view, "are_all_pairs_alike", alike == results->pairs.count);
 	set_number(view, "pairs", results->pairs.count);
 	set_number(view, "differing_pairs", differing);
 	json_set_text(view, "why_no_main", results->why_no_main);
@@ -274,6 +283,9 @@ add_items_and_raters(cJSON *view, const Results *results)
 
 	add_first_item(view, "worst_item", results->data, results->items.worst);
 	add_first_item(view, "disputed_item", results->data, results->items.disputed);
+	set_flag(view, "is_worst_disputed",
+	         results->items.worst.count > 0 && results->items.disputed.count > 0 &&
+	             results->items.worst.at[0] == results->items.disputed.at[0]);
 	set_flag(view, "is_ranked_by_model", results->items.is_ranked_by_model);
 	if (controls != NULL) {
 		set_number(controls, "items", results->data->controls->count);

@@ -140,15 +140,56 @@ run_parts(Results *results, const Survey *survey)
 		g_thread_join(threads[i]);
 }
 
+static void
+keep_clearer(Exception *exception, const Pair *pair, const char *application)
+{
+	if (pair != NULL && pair->test.verdict == VERDICT_DIFFERENT &&
+	    (exception->pair == NULL || comparison_p(&pair->test) < comparison_p(&exception->pair->test)))
+		*exception = (Exception){ pair, application };
+}
+
+/* Differences in opposite directions cancel in the main comparison. */
+static Exception
+find_exception(const Results *results)
+{
+	Exception exception = { 0 };
+
+	if (results->main == NULL || results->main->test.equivalent != FINDING_YES)
+		return exception;
+	for (guint i = 0; i < results->pairs.count; i++) {
+		if (results->pairs.at[i].test.b.role == ROLE_REFERENCE)
+			keep_clearer(&exception, &results->pairs.at[i], NULL);
+	}
+	for (guint i = 0; i < results->applications.count; i++)
+		keep_clearer(&exception, pairs_main(results->applications.at[i].pairs),
+		             results->applications.at[i].name);
+	return exception;
+}
+
+/* NULL if it is known. An undecided comparison is not for want of items if more would not decide it. */
+static const char *
+why_size_is_unknown(const Results *results)
+{
+	if (results->main == NULL)
+		return results->raters_needed.reached == FINDING_UNKNOWN ? results->raters_needed.as_estimated.reason
+		                                                         : NULL;
+	const Comparison *test = &results->main->test;
+
+	if (test->applications == 0)
+		return test->mean.reason;
+	return test->different == FINDING_NO && test->mean_within_margin == FINDING_YES ? test->severe.reason
+	                                                                                : NULL;
+}
+
 static SizeVerdict
 judge_size(const Results *results)
 {
 	Finding reached = results->raters_needed.reached;
 
+	if (results->why_size_is_unknown != NULL)
+		return SIZE_UNKNOWN;
 	if (results->main == NULL)
-		return reached == FINDING_UNKNOWN ? SIZE_UNKNOWN
-		       : reached == FINDING_YES   ? SIZE_ENOUGH
-		                                  : SIZE_TOO_FEW_RATERS;
+		return reached == FINDING_YES ? SIZE_ENOUGH : SIZE_TOO_FEW_RATERS;
 	if (results->main->test.different != FINDING_YES && results->main->test.equivalent != FINDING_YES)
 		return SIZE_TOO_FEW_ITEMS;
 	return reached == FINDING_YES ? SIZE_ENOUGH : SIZE_ENOUGH_TO_COMPARE;
@@ -168,6 +209,8 @@ results_new(const Ratings *ratings, const Survey *survey, const AnalysisSettings
 	run_parts(results, survey);
 	results->left_out = cautions_of_left_out(results->arenas[0], data, survey);
 	results->warnings = cautions_of_design(results->arenas[0], data);
+	results->exception = find_exception(results);
+	results->why_size_is_unknown = why_size_is_unknown(results);
 	results->size = judge_size(results);
 	return results;
 }

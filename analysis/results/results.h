@@ -24,6 +24,12 @@ typedef enum {
 	SIZE_ENOUGH,
 } SizeVerdict;
 
+/* A part of the study in which origins differ that are equivalent on the whole. */
+typedef struct {
+	const Pair *pair;        /* NULL if there is none */
+	const char *application; /* NULL if the part is one of the seeded origins */
+} Exception;
+
 /* What is undefined is NAN, and a `reason` near it says why. */
 typedef struct {
 	Dataset *data;
@@ -32,6 +38,7 @@ typedef struct {
 
 	Agreement all, faulty; /* the faulty items' is the headline */
 	SizeVerdict size;
+	const char *why_size_is_unknown;
 	RatersNeeded raters_needed;
 	ItemsNeeded items_needed; /* only with a main pair */
 
@@ -39,6 +46,7 @@ typedef struct {
 	Pairs pairs;
 	const Pair *main;
 	const char *why_no_main; /* if `main` is NULL */
+	Exception exception;
 	Applications applications;
 	OriginTests origin_tests;
 

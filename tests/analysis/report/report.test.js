@@ -113,7 +113,44 @@ test("origins with one mean and another spread are told apart", async () => {
     return `r${i % 20},i${item},${item % 2 ? [0, 4][(item >> 1) % 2] : 1 + ((i * 7) % 3)},${item % 2 ? "mutant" : "real"}\n`;
   });
   const result = await report(save("rater,item,rating,origin\n" + rows.join("")));
-  assertHolds(answers(result)[2], "No: mutant faults get more ratings at both ends of the scale than real faults.");
+  assertHolds(answers(result)[2], "No: mutant faults get more widely spread ratings than real faults.");
+});
+
+/** `cells` are [origin, application, items, the lowest of their three ratings]. */
+function tableOf(cells) {
+  const rows = cells.flatMap(([origin, application, items, lowest], cell) =>
+    Array.from({ length: 3 * items }, (_, i) => `r${(i + Math.floor(i / 30)) % 30},i${cell}-${Math.floor(i / 3)},${lowest + (i % 3)},${origin},${application}\n`),
+  );
+  return save("rater,item,rating,origin,application\n" + rows.join(""));
+}
+
+test("origins that are alike only on average are not said to be alike", async () => {
+  const byApplication = await report(tableOf([["real", "x", 900, 1], ["mutant", "x", 900, 2], ["real", "y", 900, 2], ["mutant", "y", 900, 1]]));
+  assert.equal(byApplication.summary.comparisons[0].verdict, "equivalent");
+  assert.match(answers(byApplication)[2], /^Only on average: in (x, mutant faults are rated higher|y, mutant faults are rated lower) than real faults\.$/);
+
+  const byOrigin = await report(tableOf([["real", "x", 1800, 1], ["manual", "x", 600, 2], ["mutant", "x", 600, 0]]), "--share-margin", "0.1");
+  assert.equal(byOrigin.summary.comparisons[0].pooled.equivalent, true);
+  assert.match(answers(byOrigin)[2], /^Only on average: taken alone, (manual faults are rated higher|mutant faults are rated lower) than real faults\.$/);
+});
+
+test("groups without a reference are said to be alike where the table says so", async () => {
+  const cells = [["a", "x", 900, 1], ["b", "x", 900, 1]];
+  assertHolds(answers(await report(tableOf([...cells, ["c", "x", 900, 1]])))[2], "Yes: all 3 pairs of groups are rated alike");
+  assertHolds(answers(await report(tableOf([...cells, ["c", "x", 2, 1]])))[2], "Undecided: only 1 of the 3 pairs");
+});
+
+test("a study is not called too small where more items would not decide it", async () => {
+  const apart = await report(tableOf([["real", "x", 90, 1], ["mutant", "y", 90, 1]]));
+  assert.equal(answers(apart)[1], "This cannot be told. The two groups have no application in common.");
+  const offScale = await report(tableOf([["real", "x", 900, 5], ["mutant", "x", 900, 5]]));
+  assertHolds(answers(offScale)[1], "This cannot be told. The ratings do not fit the scale");
+});
+
+test("a finding says when it rests on a few of the items", async () => {
+  const result = await report(tableOf([["real", "x", 90, 2], ["mutant", "y", 80, 0], ["real", "z", 2, 1], ["mutant", "z", 3, 1]]));
+  assertHolds(details(result)[2], "with 3 of the 83 mutant faults and 2 of the 92 real faults");
+  assertHolds(answers(result)[3], "In the applications that have both,");
 });
 
 test("a table has the same numbers in HTML, LaTeX and CSV", () => {
