@@ -19,7 +19,7 @@ if (nrow(d) == 0) {
   quit()
 }
 d$rating <- as.numeric(d$rating)
-for (name in c("rater", "item", "relatives")) d[[name]] <- paste0("_", d[[name]])  # table() would drop one named NaN
+for (name in c("rater", "item", "relatives")) d[[name]] <- paste0("_", d[[name]])  # table() drops a name that looks like no number
 {{#merge_top_levels}}
 d$rating <- pmin(d$rating, {{maximum}})  # the severe levels count as one
 {{/merge_top_levels}}
