@@ -95,7 +95,7 @@ rater_group_view_add(cJSON *view, const Results *results)
 	set_number(part, "ungrouped_raters", groups->ungrouped_raters);
 	set_number(part, "unmatched_ratings", groups->unmatched_ratings);
 	set_number(part, "agreement_margin", AGREEMENT_MARGIN);
-	if (leading != NULL)
+	if (groups->leading != NULL)
 		describe_pair(leading, results->data, json_get(view, "main"), groups->leading);
 	for (guint i = 0; groups->pair_count <= MOST_PAIRS_IN_WORDS && i < groups->pair_count; i++)
 		describe_pair(json_append_object(pairs), results->data, json_get(view, "main"), &groups->pairs[i]);

@@ -22,8 +22,8 @@ typedef struct {
 	guint items, ratings; /* of each item by people, who are picked at random whatever their group */
 	guint people[4];      /* by group */
 	guint runs;           /* of a program, which rates all items and stands in for the second group */
-	double run_bias;      /* the SD of its runs' own harshness */
-	guint family_size;
+	guint family_size, applications;
+	double run_bias; /* the SD of its runs' own harshness */
 	double seeded_share, zeros, careless, leanings, agreement;
 } Design;
 
@@ -108,13 +108,14 @@ items_new(const Design *design, Departure departure, RatingsBuilder *people, Rat
 		bool is_seeded = i < seeded_count(design);
 		guint first = is_seeded ? i / size * size : i;
 		g_autofree char *name = g_strdup_printf("i%04u", i), *label = g_strdup_printf("%u", first);
+		g_autofree char *application = g_strdup_printf("%u", i % MAX(design->applications, 1));
 
 		for (int view = 0; view < 2 && first == i; view++)
 			family[view] = simulation_normal(random);
 		items[i] = item_new(design, departure, is_seeded, family, random);
 		ratings_builder_item(program, name);
 		ratings_builder_describe(people, ratings_builder_item(people, name), is_seeded ? "mutant" : "real",
-		                         NULL, NULL);
+		                         application, NULL);
 		ratings_builder_relate(people, i, "family", label);
 	}
 	return items;
@@ -323,6 +324,7 @@ static const Design DESIGNS[] = {
 	{ "15 and 15, 3 families of 8", 48, 10, { 15, 15 }, .family_size = 8 },
 	{ "15 and 15, 8 seeded faults of 68", 68, 8, { 15, 15 }, .seeded_share = 0.12, .zeros = 0.62 },
 	{ "15 and 15, high agreement", 60, 6, { 15, 15 }, .agreement = 0.9 },
+	{ "15 and 15, 10 applications", 80, 8, { 15, 15 }, .applications = 10 },
 	{ "Four groups of 10", 80, 12, { 10, 10, 10, 10 } },
 	{ "60 and 5", 120, 12, { 60, 5 } },
 	{ "40 and 3", 120, 12, { 40, 3 }, .zeros = 0.62 },
@@ -336,7 +338,7 @@ static const Design DESIGNS[] = {
 	{ "4 people and one run", 150, 4, { 4 }, 1, .leanings = 0.2 },
 	{ "20 people, 10% careless, and one run, families of 6", 120, 5, { 20 }, 1, .careless = 0.1, .family_size = 6 },
 	{ "30 people and 2 runs", 120, 5, { 30 }, 2 },
-	{ "30 people and 5 runs that differ", 120, 5, { 30 }, 5, 0.15 },
+	{ "30 people and 5 runs that differ", 120, 5, { 30 }, 5, .run_bias = 0.15 },
 };
 /* clang-format on */
 
@@ -362,7 +364,7 @@ test_error_rates(void)
 	Tally all = { 0 };
 
 	for (guint i = 0; i < G_N_ELEMENTS(DESIGNS); i++) {
-		g_autoptr(GRand) random = g_rand_new_with_seed(i + 1);
+		g_autoptr(GRand) random = g_rand_new_with_seed(i + 101);
 		Tally tally = tally_design(&DESIGNS[i], random);
 
 		check_tally(&tally, DESIGNS[i].name, g_test_slow());
