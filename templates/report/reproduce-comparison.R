@@ -103,5 +103,6 @@ if (length(unique(rows$rating)) <= 11 && requireNamespace("ordinal", quietly = T
     model <- ordinal::clmm(update(adjusted("level"), reformulate(c(".", effects))), data = rows)
     check <- coef(summary(model))["is_a", ]
     cat(sprintf("ordinal::clmm: log odds %.3f, standard error %.3f, p %.3g\n", check[1], check[2], check[4]))
+    if (is.na(check[2])) cat("clmm gives no standard error where one of its variances is at 0. The sign of the log odds still holds.\n")
   })
 }
