@@ -66,7 +66,7 @@ group_summary_from(const Dataset *data, const Group *group, const Sample *sample
 	};
 
 	find_shares(&summary, data);
-	if (summary.has_tests) {
+	if (model != NULL) {
 		summary.spread = spread_of(sample, model);
 		summary.uniform = summary.why_no_shares == NULL
 		                      ? test_uniform(weights)
