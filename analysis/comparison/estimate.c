@@ -59,26 +59,28 @@ estimates_correct(Estimate *const *estimates, guint count)
 }
 
 static Interval
-interval_at(Estimate estimate, double alpha)
+interval_at(Estimate estimate, double alpha, double se_below, double se_above)
 {
 	if (!(estimate.se > 0))
 		return (Interval){ estimate.value, NAN, NAN, estimate.reason };
-	double reach = -t_quantile(alpha / 2, estimate.df) * estimate.se;
+	double t = -t_quantile(alpha / 2, estimate.df);
 
-	return (Interval){ estimate.value, fmax(estimate.floor, estimate.value - reach),
-		               fmin(estimate.ceiling, estimate.value + reach) };
+	return (Interval){ estimate.value, fmax(estimate.floor, estimate.value - t * se_below),
+		               fmin(estimate.ceiling, estimate.value + t * se_above) };
 }
 
 Interval
 estimate_interval(Estimate estimate)
 {
-	return interval_at(estimate, ALPHA / fmax(1, estimate.bonferroni) / fmax(1, estimate.holm));
+	return interval_at(estimate, ALPHA / fmax(1, estimate.bonferroni) / fmax(1, estimate.holm), estimate.se,
+	                   estimate.se);
 }
 
 Interval
 estimate_interval90(Estimate estimate)
 {
-	return interval_at(estimate, 2 * ALPHA);
+	return interval_at(estimate, 2 * ALPHA, hypot(estimate.se, estimate.unseen_below),
+	                   hypot(estimate.se, estimate.unseen_above));
 }
 
 /* By p, and then by size. The margins keep rounding from deciding. */

@@ -16,6 +16,9 @@ typedef struct {
 	 */
 	double bonferroni; /* it is one part of a test */
 	double holm;       /* that test is one of several */
+
+	/* How far down and up one more family, at the far end of the scale, would move a difference. */
+	double unseen_below, unseen_above;
 } Estimate;
 
 Estimate estimate_undefined(const char *reason);
@@ -35,7 +38,10 @@ void estimates_correct(Estimate *const *estimates, guint count);
 /* At 95%, with the corrections. */
 Interval estimate_interval(Estimate estimate);
 
-/* At 90%, without them: equivalence is two one-sided tests at 5%. */
+/*
+ * At 90%, without them: equivalence is two one-sided tests at 5%. Groups can look alike only because one of
+ * them lacks its rare, extreme items by luck, so each limit allows for such a family.
+ */
 Interval estimate_interval90(Estimate estimate);
 
 /* Two distributions, compared by the gaps between their cumulative shares. */

@@ -202,6 +202,16 @@ degrees_of_freedom(const Weights *weights, double by_items, double by_raters)
 	            combined_df(weights->squares, weights->family_df, weights->rater_squares, weights->rater_df));
 }
 
+/* The scores run from `floor` to `ceiling`. */
+static void
+find_unseen_families(Estimate *estimate, const Fit *fit, double floor, double ceiling)
+{
+	const double *shares = fit->weights->family_shares, *means = fit->side_means;
+
+	estimate->unseen_below = fmax(shares[0] * (means[0] - floor), shares[1] * (ceiling - means[1]));
+	estimate->unseen_above = fmax(shares[0] * (ceiling - means[0]), shares[1] * (means[1] - floor));
+}
+
 Estimate
 estimate_of(const Weights *weights, Score score)
 {
@@ -231,6 +241,9 @@ estimate_of(const Weights *weights, Score score)
 	}
 	estimate.se = sqrt(by_items + by_raters);
 	estimate.df = degrees_of_freedom(weights, by_items, by_raters);
+	if (weights->is_difference && (is_share || score.kind == AS_RATING))
+		find_unseen_families(&estimate, &fit, isinf(floor) ? data->least : floor,
+		                     isinf(ceiling) ? data->most : ceiling);
 	return estimate;
 }
 

@@ -228,6 +228,27 @@ weigh_raters(Weights *weights)
 	return true;
 }
 
+/* As far as a family holds both groups it cancels, but a single item of it does not. */
+static void
+find_family_shares(Weights *weights)
+{
+	double of_items[2] = { 0 }, of_families[2] = { 0 };
+
+	for (const WeightedItem *first = weights->items, *end; first < weights->items + weights->count;
+	     first = end) {
+		double total = 0;
+
+		end = weights_family_end(weights, first);
+		for (const WeightedItem *item = first; item < end; item++) {
+			total += item->weight;
+			of_items[item->is_b] += square(item->weight);
+		}
+		of_families[total < 0] += square(total);
+	}
+	for (int is_b = 0; is_b <= 1; is_b++)
+		weights->family_shares[is_b] = fmax(of_items[is_b], of_families[is_b]);
+}
+
 static const char *
 prepare_error(Weights *weights)
 {
@@ -241,6 +262,7 @@ prepare_error(Weights *weights)
 	if (!correct_families(weights))
 		return TOO_FEW_FAMILIES;
 	weights->family_df = family_df(weights);
+	find_family_shares(weights);
 	return NULL;
 }
 

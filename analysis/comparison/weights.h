@@ -25,6 +25,7 @@ typedef struct {
 	double information; /* a weight times this is the regressor; 0 for a mean */
 	double squares;     /* the sum of the squared weights */
 	double family_df;
+	double family_shares[2]; /* a typical family's share of the weight of a, and of b */
 
 	double *rater_leverages; /* by rater: their largest share of one group's weight */
 	double rater_squares;    /* what the raters add to `squares`, if they vary as much as items do */

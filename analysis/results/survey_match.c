@@ -26,6 +26,16 @@ reported_share(const Survey *survey, guint first, guint last)
 		               0,    1,  count < 2 ? "An interval needs at least two respondents." : NULL };
 }
 
+/* As estimate_share_below(): the respondents vary at least as they would around the ratings' share. */
+static Estimate
+reported_share_against(Estimate reported, double rated)
+{
+	double seen = reported.value * (1 - reported.value);
+
+	reported.se *= sqrt(fmax(1, ratio(rated * (1 - rated), seen)));
+	return reported;
+}
+
 static SurveyComparison
 compare_group(const Dataset *data, const Group *group, const Survey *survey)
 {
@@ -34,8 +44,9 @@ compare_group(const Dataset *data, const Group *group, const Survey *survey)
 
 	for (guint cut = 0; cut < data->cut_count; cut++) {
 		Estimate reported = reported_share(survey, 0, cut);
+		Estimate rated = estimate_share_below(weights, cut, reported.value);
 
-		gaps[cut] = estimate_subtract(estimate_share_below(weights, cut, reported.value), reported);
+		gaps[cut] = estimate_subtract(rated, reported_share_against(reported, rated.value));
 	}
 	return (SurveyComparison){ group, gap_test(gaps, data->cut_count),
 		                       estimate_subtract(estimate_of(weights, score_severe(data)),

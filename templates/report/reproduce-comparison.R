@@ -94,6 +94,16 @@ show("The whole test's p", min(p), {{p}})
 show("Difference in severe share", severe[["value"]], {{severe}})
 show("  its standard error", severe[["se"]], {{severe_se}})
 
+# The 90% limit allows for one more family at the far end of the scale, in the origin where that matters more.
+unseen_family <- function(sign, row_score) {
+  side <- pmax(sign * weight, 0)
+  share <- max(sum(side^2), sum(pmax(sign * tapply(weight, items$relatives, sum), 0)^2))
+  share * sum(side * by_item(row_score))
+}
+delayedAssign("is_severe", rows$rating >= {{severe_from}})
+delayedAssign("reach", sqrt(severe[["se"]]^2 + max(unseen_family(1, is_severe), unseen_family(-1, !is_severe))^2))
+show("  its lower 90% limit", max(-1, severe[["value"]] - qt(0.95, severe[["df"]]) * reach), {{severe_lower90}})
+
 # A check by another model, which does not take the levels for equally spaced. It should point the same way.
 if (length(unique(rows$rating)) <= 11 && requireNamespace("ordinal", quietly = TRUE)) {
   cat("Fitting an ordinal mixed model as a check. With many ratings this takes minutes.\n")

@@ -186,6 +186,75 @@ test_hard_designs(void)
 	check_designs(HARD_DESIGNS, G_N_ELEMENTS(HARD_DESIGNS));
 }
 
+/* A few real faults often lack their rare, severe ones, and then look as mild as the seeded faults are. */
+static void
+test_unseen_tails(void)
+{
+	/* clang-format off */
+	static const StudyDesign DESIGNS[] = {
+		{ "15 real faults with a long tail, against 100 without", 115, 6, 0, 20, .seeded_share = 0.87, .agreement = 0.8, .zeros = 0.4, .spread = 0.3, .skewed = true },
+		{ "8 families of such real faults, against 60 single items", 108, 6, 0, 20, .seeded_share = 0.556, .agreement = 0.8, .real_family_size = 6, .family_share = 0.8, .zeros = 0.4, .spread = 0.3, .skewed = true },
+	};
+	/* clang-format on */
+	int rounds = g_test_slow() ? 1 : 10;
+
+	for (guint i = 0; i < G_N_ELEMENTS(DESIGNS); i++) {
+		g_autoptr(GRand) random = g_rand_new_with_seed(i + 1);
+		double wrong[WRONGS] = { 0 }, percent = 100.0 / (rounds * RUNS);
+
+		for (int round = 0; round < rounds; round++)
+			count_false_likenesses(DESIGNS[i], random, wrong);
+		g_test_message("%s | %.1f | %.1f", DESIGNS[i].name, percent * wrong[WRONG_EQUIVALENT],
+		               percent * wrong[WRONG_AS_SEVERE]);
+		g_assert_cmpfloat(percent * wrong[WRONG_EQUIVALENT], <=, 100 * MOST_WRONG);
+		g_assert_cmpfloat(percent * wrong[WRONG_AS_SEVERE], <=, 100 * MOST_WRONG);
+	}
+}
+
+/* Each fault of a project makes the next one likelier to have its level, so few projects have the rare ones.
+ */
+static Survey *
+survey_of_unlike_projects(const double *shares, int respondents, GRand *random)
+{
+	Survey *survey = survey_new(USUAL_SCALE);
+
+	for (int respondent = 0; respondent < respondents; respondent++) {
+		double counts[USUAL_LEVELS] = { 0 };
+
+		for (int faults = 0; faults < 30; faults++) {
+			double rest = g_rand_double(random) * (faults + 1);
+			int level = 0;
+
+			while (level < USUAL_LEVELS - 1 && (rest -= shares[level] + counts[level]) > 0)
+				level++;
+			counts[level]++;
+		}
+		g_assert_true(survey_add(survey, counts, NULL));
+	}
+	return survey;
+}
+
+static void
+test_unlike_projects(void)
+{
+	const StudyDesign design = { .items = 300, .ratings = 4, .raters = 60 };
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	StudyTruth truth = study_design_truth(&design);
+	double wrong = 0, runs = MAX(RUNS, 400);
+
+	for (int run = 0; run < runs; run++) {
+		g_autoptr(Ratings) ratings = study_design_simulate(&design, random);
+		g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
+		g_autoptr(Survey) survey = survey_of_unlike_projects(truth.real_shares, 20, random);
+		g_autoptr(Arena) arena = arena_new();
+
+		wrong += survey_match_of(arena, data, survey).comparisons[0].different == FINDING_YES;
+	}
+	g_test_message("20 projects that differ widely | %.1f", 100 * wrong / runs);
+	g_assert_cmpfloat(wrong / runs, <=, MOST_WRONG);
+}
+
 /* Where the exact Kolmogorov-Smirnov test on the items' means is valid, the verdict must be no less keen. */
 static void
 test_power(void)
@@ -266,6 +335,8 @@ main(int argc, char **argv)
 	g_test_set_nonfatal_assertions();
 	g_test_add_func("/verdicts/crossed-troubles", test_crossed_troubles);
 	g_test_add_func("/verdicts/hard-designs", test_hard_designs);
+	g_test_add_func("/verdicts/unseen-tails", test_unseen_tails);
+	g_test_add_func("/verdicts/unlike-projects", test_unlike_projects);
 	g_test_add_func("/verdicts/once-noticed", test_once_noticed);
 	g_test_add_func("/verdicts/power", test_power);
 	g_test_add_func("/verdicts/differing-applications-are-found", test_differing_applications_are_found);

@@ -221,7 +221,8 @@ fill_origin_by_application(ReportTable *table, const Results *results)
 
 #define A_MINUS_B "Differences are A minus B, within applications. "
 #define CI90                                                                                                 \
-	A_MINUS_B "Brackets hold 90% confidence intervals, to be held against the margins and not against 0."
+	A_MINUS_B "Brackets hold 90% confidence intervals, to be held against the margins and not against 0. "   \
+	          "They allow for a rare, extreme family that the study may lack."
 #define IN_BRIEF                                                                                             \
 	A_MINUS_B CI95 " D is Kolmogorov and Smirnov’s. p is that of the whole test: mean, spread and D."
 #define NO_P "It takes the items for independent, so it gives no p and no verdict."
