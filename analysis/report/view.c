@@ -140,7 +140,7 @@ add_comparisons(cJSON *view, const Results *results)
 			describe_comparison(pair->is_main ? main : json_append_object(others), results->data,
 			                    &pair->test);
 	}
-	if (exception != NULL) {
+	if (results->exception.pair != NULL) {
 		describe_comparison(exception, results->data, &results->exception.pair->test);
 		json_set_text(exception, "application", results->exception.application);
 	}

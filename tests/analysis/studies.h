@@ -16,6 +16,9 @@ typedef struct {
 	double agreement;    /* the items' share of the variance before the cut; 0.55 by default */
 
 	double seeded_skips, real_skips; /* the chance that a trial is skipped */
+	bool shared_families;            /* families of `family_size` hold both origins */
+	bool skewed;                     /* the items' severities have a long tail upwards */
+	bool separate_raters;            /* each rater sees one origin */
 	guint applications;              /* they carry a quarter of the items' variance */
 	double mix;                      /* the first has this many times the seeded faults of the last */
 	guint family_size;               /* of seeded faults; families carry 40% of the items' variance */
@@ -31,10 +34,6 @@ typedef struct {
 	double shift;       /* of the seeded faults, in SDs of a rating before the cut */
 	double shift_range; /* it differs by this much between the first and the last application */
 	double spread;      /* the seeded faults' SD over the real ones' */
-
-	bool shared_families; /* families of `family_size` hold both origins */
-	bool skewed;          /* the items' severities have a long tail upwards */
-	bool separate_raters; /* each rater sees one origin */
 } StudyDesign;
 
 /*

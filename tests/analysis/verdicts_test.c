@@ -241,7 +241,8 @@ test_unlike_projects(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
 	StudyTruth truth = study_design_truth(&design);
-	double wrong = 0, runs = MAX(RUNS, 400);
+	int runs = MAX(RUNS, 400);
+	double wrong = 0;
 
 	for (int run = 0; run < runs; run++) {
 		g_autoptr(Ratings) ratings = study_design_simulate(&design, random);
@@ -287,6 +288,7 @@ static void
 test_once_noticed(void)
 {
 	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	int runs = MAX(RUNS, 100); /* misses are rare, and some must show */
 	double all_missed = 0, studies = 0;
 
 	for (guint i = 0; i < G_N_ELEMENTS(HARD_DESIGNS); i++) {
@@ -296,17 +298,18 @@ test_once_noticed(void)
 		double truth = (shares[1] + 2 * shares[2] + 3 * shares[3] + 4 * shares[4]) / (1 - shares[0]),
 		       missed = 0;
 
-		for (int run = 0; run < RUNS; run++, studies++) {
+		for (int run = 0; run < runs; run++) {
 			g_autoptr(Ratings) ratings = study_design_simulate(&HARD_DESIGNS[i], random);
 			g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
 			Interval mean = estimate_interval(group_summary_of(data, data->main_a).once_noticed);
 
 			missed += mean.lower > truth || mean.upper < truth;
 		}
-		g_test_message("%s | %.1f", HARD_DESIGNS[i].name, 100 * missed / RUNS);
+		g_test_message("%s | %.1f", HARD_DESIGNS[i].name, 100 * missed / runs);
 		if (g_test_slow())
-			g_assert_cmpfloat(missed / RUNS, <=, MOST_WRONG);
+			g_assert_cmpfloat(missed / runs, <=, MOST_WRONG);
 		all_missed += missed;
+		studies += runs;
 	}
 	g_assert_cmpfloat(all_missed / studies, <=, MOST_WRONG);
 	g_assert_cmpfloat(all_missed / studies, >, 0.005);

@@ -115,7 +115,7 @@ describe("an export", () => {
     assert.deepEqual(sources(figure(read("report.html"), "item-0")), [embedded("current.webp"), embedded("next.webp")]);
     assert.deepEqual(sources(figure(read("report.html"), "item-1")), [embedded("next1.webp")]);
     assert.match(figure(read("report.html"), "item-1"), /You press button 1\.\s+The page before is too large/);
-    assert.match(read("methods.txt"), /Drawn from Shop 2\.1 at <random>\. The ratings ranged/);
+    assert.match(read("methods.txt"), /Drawn from Shop 2\.1 at <random>\. The scale was/);
     assert.doesNotMatch(read("report.html"), /<random>/);
 
     const [address] = sources(figure((await owner.get(`${study.address}/results`)).text, "item-1"));
