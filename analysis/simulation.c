@@ -151,12 +151,12 @@ simulation_normal(GRand *random)
 }
 
 static double
-random_severity(const Simulation *simulation, const RatedItem *item, GRand *random)
+random_severity(const Simulation *simulation, const RatedItem *item, double of_family, GRand *random)
 {
 	if (has_origin(item, ORIGIN_NONE))
 		return CONTROL_MEAN + CONTROL_SD * simulation_normal(random);
 	return (has_origin(item, ORIGIN_REAL) ? simulation->real_mean : simulation->seeded_mean) +
-	       simulation->item_sd * simulation_normal(random);
+	       simulation->item_sd * (of_family + sqrt(1 - simulation->likeness) * simulation_normal(random));
 }
 
 void
@@ -165,9 +165,13 @@ simulation_generate(const Simulation *simulation, Ratings *design, GRand *random
 	g_autofree double *severities = g_new0(double, design->item_count + 1);
 	g_autofree double *biases = g_new0(double, design->rater_count + 1);
 	g_autofree double *noises = g_new0(double, design->rater_count + 1);
+	g_autofree double *families = g_new0(double, design->item_count + 1);
 
+	for (guint family = 0; simulation->likeness > 0 && family < design->item_count; family++)
+		families[family] = sqrt(simulation->likeness) * simulation_normal(random);
 	for (guint item = 0; item < design->item_count; item++)
-		severities[item] = random_severity(simulation, &design->items[item], random);
+		severities[item] =
+		    random_severity(simulation, &design->items[item], families[design->items[item].family], random);
 	for (guint rater = 0; rater < design->rater_count; rater++) {
 		biases[rater] = simulation->rater_sd * simulation_normal(random);
 		noises[rater] = simulation->noise_sd *

@@ -22,6 +22,7 @@ typedef struct {
 	double real_mean, seeded_mean;
 	double item_sd, rater_sd, noise_sd;
 	Scale scale;
+	double likeness; /* the families' share of the items' variance; calibration leaves it 0 */
 } Simulation;
 
 /*

@@ -26,4 +26,4 @@ void command_set_statuses(int done, int failed);
 /* The path of one of Flinch's files that lies beside the running program. */
 char *command_sibling(const char *name);
 
-CommandMain analyze_main;
+CommandMain analyze_main, plan_main;

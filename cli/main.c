@@ -1,6 +1,6 @@
 /*
- * The `flinch` program. It runs `analyze` itself and hands the other commands over, because loading the
- * libraries that those need takes longer than a whole analysis.
+ * The `flinch` program. It runs `analyze` and `plan` itself and hands the other commands over, because
+ * loading the libraries that those need takes longer than a whole analysis.
  */
 #include "cli/subcommands.h"
 
@@ -10,6 +10,7 @@
 
 static const Subcommand COMMANDS[] = {
 	{ "serve", "Serve the studies to participants", STUDY },
+	{ "plan", "Work out the items, raters and money that a study takes", plan_main },
 	{ "import", "Make a study from a fault set", STUDY },
 	{ "open", "Let participants into a study", STUDY },
 	{ "pause", "Ask newcomers to a study to try again later", STUDY },

@@ -54,6 +54,7 @@ static const Route ROUTES[] = {
 	{ METHOD_POST, "/admin/studies", ACCESS_ACCOUNT, QUEUE_CONSOLE, studies_post },
 
 	/* Preparing a study */
+	{ METHOD_GET, "/admin/plan", ACCESS_ACCOUNT, QUEUE_CONSOLE, plan_get },
 	{ METHOD_GET, "/admin/template.zip", ACCESS_ACCOUNT, QUEUE_CONSOLE, template_get },
 	{ METHOD_GET, STUDY, ACCESS_VIEWER, QUEUE_CONSOLE, overview_get },
 	{ METHOD_POST, STUDY "/open", ACCESS_OWNER, QUEUE_CONSOLE, open_post },
@@ -75,6 +76,8 @@ static const Route ROUTES[] = {
 	{ METHOD_POST, STUDY "/settings", ACCESS_OWNER, QUEUE_CONSOLE, settings_post },
 	{ METHOD_GET, STUDY "/texts", ACCESS_VIEWER, QUEUE_CONSOLE, texts_get },
 	{ METHOD_POST, STUDY "/texts", ACCESS_OWNER, QUEUE_CONSOLE, texts_post },
+	{ METHOD_GET, STUDY "/plan", ACCESS_VIEWER, QUEUE_CONSOLE, plan_get },
+	{ METHOD_POST, STUDY "/plan", ACCESS_OWNER, QUEUE_CONSOLE, plan_post },
 	{ METHOD_PUT, STUDY "/set", ACCESS_OWNER, QUEUE_IMPORTS, set_put },
 
 	/* Running it */

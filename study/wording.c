@@ -1,12 +1,11 @@
 #include "study/wording.h"
 
+#include "analysis/planning/plan.h"
 #include "base/json_path.h"
 #include "base/render/escape.h"
 #include "base/render/markdown.h"
 #include "base/text.h"
 #include "study/wording_table.h"
-
-#define SECONDS_PER_TRIAL 18 /* 50 trials took 15 minutes in Dobolyi's study */
 
 void
 wording_fill(GString *text, const char *placeholder, int number)

@@ -25,7 +25,7 @@ unit-tests: $(UNIT_TESTS)
 
 COMMAND = $(call objects,cli/command.c cli/subcommands.c)
 
-$(OUT)/flinch: $(call objects,cli/main.c cli/analyze.c) $(COMMAND) $(CORE)
+$(OUT)/flinch: $(call objects,cli/main.c cli/analyze.c cli/plan.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-study: $(call objects,cli/study/*.c server/kore/config.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-lab: $(call objects,cli/lab/*.c) $(COMMAND) $(CORE)
 $(OUT)/flinch-server.so: $(filter-out %/kore/config.o,$(call objects,server/*.c server/*/*.c)) $(CORE)

@@ -2,11 +2,6 @@
 
 #include "analysis/math/distributions.h"
 
-/* Each part's share of the test's 5%. */
-#define MEAN_SHARE 0.8
-#define DISTRIBUTION_SHARE 0.1
-#define SPREAD_SHARE 0.1
-
 #define FEW_FAMILIES 10 /* with fewer, an undecided verdict says that they are the cause */
 
 static Finding

@@ -3,6 +3,11 @@
 
 #include "analysis/comparison/estimator.h"
 
+/* Each part's share of the test's 5%. */
+#define MEAN_SHARE 0.8
+#define DISTRIBUTION_SHARE 0.1
+#define SPREAD_SHARE 0.1
+
 /* Are the two alike? */
 typedef enum {
 	VERDICT_UNTESTABLE, /* the mean's `reason` says why */

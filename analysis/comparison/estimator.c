@@ -2,11 +2,6 @@
 
 #include "analysis/math/distributions.h"
 
-/* How much each cautious assumption weighs against the data. */
-#define PRIOR_ITEMS 4    /* the items vary as the study's do */
-#define PRIOR_FAMILIES 2 /* relatives are exactly alike */
-
-#define RARE_ITEM 0.2    /* how far it lies from the rest, as a share of the ratings' range */
 #define PAIRED_ITEMS 0.5 /* the variance of two groups' differences on items, over that of raters */
 
 const char NONE_NOTICED[] = "No rating is above the lowest level.";
@@ -100,16 +95,12 @@ sum_families(const Fit *fit)
 	return sums;
 }
 
-/*
- * No severe rating among a few items does not make their share exactly 0. So a share gains two hits and two
- * misses (Agresti and Coull 1998), among as many independent ratings as the items are worth.
- */
-static double
-unseen_share_variance(const Dataset *data, double items, double seen)
+double
+unseen_share_variance(double clustering, double items, double seen)
 {
-	double worth = items / data->clustering, share = (worth * seen + 2) / (worth + 4);
+	double worth = items / clustering, share = (worth * seen + 2) / (worth + 4);
 
-	return data->clustering * (share * (1 - share) - seen * (1 - seen));
+	return clustering * (share * (1 - share) - seen * (1 - seen));
 }
 
 /* A few items may be alike by luck, and may lack the rare item that lies far from the rest. */
@@ -131,7 +122,7 @@ unseen_variance(const Fit *fit, bool is_b, double variance)
 	double items = is_b ? weights->count_b : weights->count_a;
 
 	if (fit->score.kind == AS_SHARE)
-		return unseen_share_variance(weights->data, items, fit->side_means[is_b]);
+		return unseen_share_variance(weights->data->clustering, items, fit->side_means[is_b]);
 	return fit->score.kind == AS_RATING && !weights->is_of_controls
 	           ? unseen_rating_variance(fit, items, variance)
 	           : 0;

@@ -7,6 +7,12 @@
 #include "analysis/comparison/estimate.h"
 #include "analysis/comparison/weights.h"
 
+/* How much each cautious assumption weighs against the data. */
+#define PRIOR_ITEMS 4    /* the items vary as the study's do */
+#define PRIOR_FAMILIES 2 /* relatives are exactly alike */
+
+#define RARE_ITEM 0.2 /* how far it lies from the rest, as a share of the ratings' range */
+
 /* Time O(the groups' ratings + all raters). */
 Estimate estimate_of(const Weights *weights, Score score);
 
@@ -34,3 +40,9 @@ extern const char NONE_NOTICED[];
  * comes with too small an error, so this has at least the error that the supposed share would have.
  */
 Estimate estimate_share_below(const Weights *weights, guint cut, double supposed);
+
+/*
+ * No severe rating among a few items does not make their share exactly 0. So a share gains two hits and two
+ * misses (Agresti and Coull 1998), among as many independent ratings as the items are worth.
+ */
+double unseen_share_variance(double clustering, double items, double seen);

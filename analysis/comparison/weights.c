@@ -3,9 +3,6 @@
 #define MOST_TERMS 1000 /* of the series below, which then ends for any leverage up to 0.97 */
 #define NO_STRATUM G_MAXUINT
 
-/* A rater may be stricter on one group alone. The variance of that, over that of the raters' general bias. */
-#define RATER_LEANING 0.04
-
 const char TOO_FEW_FAMILIES[] =
     "Nearly all items of a group are of one family, and one family is too few to tell.";
 

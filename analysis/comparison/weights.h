@@ -7,6 +7,9 @@
 
 #include "analysis/dataset.h"
 
+/* A rater may be stricter on one group alone. The variance of that, over that of the raters' general bias. */
+#define RATER_LEANING 0.04
+
 typedef struct {
 	guint item, family, stratum;
 	bool is_b;

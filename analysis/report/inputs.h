@@ -14,9 +14,10 @@ typedef struct {
 	const Results *results;
 	const char *title;
 	const char *const *notes; /* plain text for the top of the report, ending in NULL */
-	const char *item_link;    /* an item's name links to this, followed by the name in URL encoding */
-	const char *set_methods;  /* how the faults were chosen, as the sets' method.txt tells it */
-	GHashTable *pictures;     /* Picture, by the item's name */
+	const char *plan; /* of a simulated study: answers whether it is large enough, in place of estimates */
+	const char *item_link;   /* an item's name links to this, followed by the name in URL encoding */
+	const char *set_methods; /* how the faults were chosen, as the sets' method.txt tells it */
+	GHashTable *pictures;    /* Picture, by the item's name */
 
 	bool is_export;                    /* a study's ratings.csv lies beside the report */
 	const char *const *unused_columns; /* of the table that was read */

@@ -384,6 +384,7 @@ report_view_new(const Report *report)
 	cJSON *view = cJSON_CreateObject(), *pictures = add_part(view, "pictures", true);
 
 	json_set_text(view, "title", report->title);
+	json_set_text(view, "plan", report->plan);
 	json_set_text(view, "set_methods", report->set_methods);
 	json_set_text(view, "version", FLINCH_VERSION);
 	json_set(view, "notes", json_from_texts(report->notes));

@@ -9,7 +9,8 @@ static struct {
 } options;
 
 static const GOptionEntry OPTIONS[] = {
-	{ "raters", 0, 0, G_OPTION_ARG_STRING, &options.raters, "How many raters start", "N" },
+	{ "raters", 0, 0, G_OPTION_ARG_STRING, &options.raters,
+	  "How many raters start (default: as many as the plan recruits)", "N" },
 	{ "agreement", 0, 0, G_OPTION_ARG_STRING, &options.agreement,
 	  "Their ICC(A,1) on the faulty items (default " DEFAULT_AGREEMENT ")", "NUMBER" },
 	{ "shift", 0, 0, G_OPTION_ARG_STRING, &options.shift,
@@ -25,8 +26,8 @@ static const GOptionEntry OPTIONS[] = {
 
 static const CommandSyntax SYNTAX = {
 	"NAME",
-	"Copies a study and fills the copy with simulated raters, to show its report, precision and power.",
-	"flinch simulate spring --raters 120 --out rehearsal",
+	"Copies a study and fills the copy with simulated raters, to show its plan, report, precision and power.",
+	"flinch simulate spring --agreement 0.6 --out rehearsal",
 	OPTIONS,
 	STORE_OPTIONS,
 };
@@ -48,8 +49,6 @@ simulate_main(int argc, char **argv, GError **error)
 {
 	if (!command_parse(&SYNTAX, argc, argv, error))
 		return false;
-	if (options.raters == NULL)
-		return error_set(error, ERROR_USAGE, "Give the number of raters, as in: %s", SYNTAX.example);
 
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Study) copy = store != NULL ? simulate(store->db, argv[1], error) : NULL;

@@ -33,6 +33,9 @@ Handler desk_get, pay_post, desk_withdraw_post;
 /* results.c */
 Handler results_get;
 
+/* plan.c */
+Handler plan_get, plan_post;
+
 /* copy.c */
 Handler copy_get, copy_post, simulate_post;
 

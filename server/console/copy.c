@@ -26,7 +26,7 @@ copy_context(const Request *request, GError **error)
 
 	add_field(form, request, "name", name);
 	add_field(form, request, "simulated_name", simulated_name);
-	add_field(form, request, "raters", "30");
+	add_field(form, request, "raters", "");
 	add_field(form, request, "agreement", DEFAULT_AGREEMENT);
 	add_field(form, request, "shift", DEFAULT_SHIFT);
 	add_field(form, request, "drop_out", DEFAULT_DROP_OUT);

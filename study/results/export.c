@@ -1,6 +1,7 @@
 #include "study/results/export.h"
 
 #include "analysis/report/report.h"
+#include "base/json_path.h"
 #include "base/zip.h"
 #include "study/activity_log.h"
 #include "study/items/set_methods.h"
@@ -105,6 +106,7 @@ report_of(const Analysis *analysis, GHashTable *pictures, const char *item_link)
 	return (Report){ .results = analysis->results,
 		             .title = analysis->study->name,
 		             .notes = (const char *const *)analysis->notes,
+		             .plan = cJSON_GetStringValue(json_at(analysis->study->simulation, "plan.sentences.0")),
 		             .item_link = item_link,
 		             .set_methods = analysis->set_methods,
 		             .pictures = pictures,

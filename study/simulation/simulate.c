@@ -1,5 +1,6 @@
 #include "study/simulation/simulate.h"
 
+#include "analysis/planning/plan_report.h"
 #include "analysis/results/results.h"
 #include "analysis/simulation.h"
 #include "base/json_path.h"
@@ -9,6 +10,7 @@
 #include "study/copy.h"
 #include "study/results/study_ratings.h"
 #include "study/simulation/simulated_raters.h"
+#include "study/simulation/study_plan.h"
 
 #include <math.h>
 
@@ -25,7 +27,7 @@ typedef struct {
 } Parameter;
 
 static bool
-read_parameter(cJSON *plan, const Parameter *parameter, const char *typed, GError **error)
+read_parameter(cJSON *record, const Parameter *parameter, const char *typed, GError **error)
 {
 	g_autofree char *text =
 	    g_strstrip(g_strdup(typed != NULL && *typed != '\0' ? typed : parameter->fallback));
@@ -37,32 +39,42 @@ read_parameter(cJSON *plan, const Parameter *parameter, const char *typed, GErro
 		return error_set(error, ERROR_INVALID, "The %s must be a %s from %.15g to %.15g, not \"%s\".",
 		                 parameter->label, parameter->is_whole ? "whole number" : "number", parameter->least,
 		                 parameter->most, typed != NULL ? typed : "");
-	cJSON_AddNumberToObject(plan, parameter->key, value);
+	cJSON_AddNumberToObject(record, parameter->key, value);
 	return true;
 }
 
-/* The typed parameters as numbers: the first part of Study.simulation. */
+/* The typed parameters as numbers, and the plan for them: the first part of Study.simulation. */
 static cJSON *
-plan_new(const Study *original, const SimulationOrder *order, GError **error)
+record_new(const Study *original, Assumptions *assumptions, const SimulationOrder *order, GError **error)
 {
-	guint trials = MAX(original->trials, 1);
 	double most_shift = simulation_max_shift(original->settings->scale);
 	const Parameter parameters[] = {
-		{ "raters", "number of raters", "", 2, MIN(MOST_RATERS, MOST_TRIALS / trials), true },
 		{ "agreement", "agreement", DEFAULT_AGREEMENT, 0, SIMULATION_MAX_AGREEMENT },
 		{ "shift", "shift", DEFAULT_SHIFT, -most_shift, most_shift },
 		{ "drop_out", "drop-out", DEFAULT_DROP_OUT, 0, 0.9 },
 		{ "seed", "seed", DEFAULT_SEED, 0, G_MAXUINT32, true },
 	};
-	const char *typed[] = { order->raters, order->agreement, order->shift, order->drop_out, order->seed };
-	g_autoptr(cJSON) plan = cJSON_CreateObject();
+	const char *typed[] = { order->agreement, order->shift, order->drop_out, order->seed };
+	g_autoptr(cJSON) record = cJSON_CreateObject();
 
-	cJSON_AddStringToObject(plan, "original", original->name);
+	cJSON_AddStringToObject(record, "original", original->name);
 	for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
-		if (!read_parameter(plan, &parameters[i], typed[i], error))
+		if (!read_parameter(record, &parameters[i], typed[i], error))
 			return NULL;
 	}
-	return g_steal_pointer(&plan);
+	assumptions_take_simulation(assumptions, record);
+
+	Plan plan;
+	bool has_plan = plan_make(&plan, assumptions, NULL); /* a copy without one still shows its report */
+	double most_raters = MIN(MOST_RATERS, MOST_TRIALS / MAX(original->trials, 1));
+	g_autofree char *planned =
+	    has_plan ? g_strdup_printf("%.0f", fmin(plan.chosen.people, most_raters)) : g_strdup("");
+
+	if (!read_parameter(record, &(Parameter){ "raters", "number of raters", planned, 2, most_raters, true },
+	                    order->raters, error))
+		return NULL;
+	json_set(record, "plan", has_plan ? plan_to_json(&plan) : NULL);
+	return g_steal_pointer(&record);
 }
 
 static void
@@ -82,9 +94,9 @@ against_real(const Results *results)
 
 /* Half the width of the 95% intervals. */
 static void
-add_precision(cJSON *plan, const Results *results)
+add_precision(cJSON *record, const Results *results)
 {
-	cJSON *precision = cJSON_AddObjectToObject(plan, "precision");
+	cJSON *precision = cJSON_AddObjectToObject(record, "precision");
 	const Comparison *main = against_real(results);
 
 	add_width(precision, "icc_single", results->faulty.single);
@@ -93,24 +105,26 @@ add_precision(cJSON *plan, const Results *results)
 	add_width(precision, "severe", estimate_interval(main != NULL ? main->severe : estimate_undefined(NULL)));
 }
 
-/* With the plan's shift, and with none. */
+/* With the shift that was asked for, and with none. */
 static bool
-add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const AnalysisSettings *settings,
+add_power(cJSON *record, const Simulation *shifted, const Ratings *design, const AnalysisSettings *settings,
           GRand *random, GError **error)
 {
 	Simulation unshifted;
 	Power with_shift, without;
 
-	if (!simulation_calibrate(&unshifted, settings->scale, design, json_number_at(plan, "agreement"), 0,
-	                          error) ||
-	    !simulation_power(&unshifted, design, settings, POWER_RUNS, random, &without, error))
+	if (!simulation_calibrate(&unshifted, settings->scale, design, json_number_at(record, "agreement"), 0,
+	                          error))
+		return false;
+	unshifted.likeness = shifted->likeness;
+	if (!simulation_power(&unshifted, design, settings, POWER_RUNS, random, &without, error))
 		return false;
 	with_shift = without;
-	if (json_number_at(plan, "shift") != 0 &&
+	if (json_number_at(record, "shift") != 0 &&
 	    !simulation_power(shifted, design, settings, POWER_RUNS, random, &with_shift, error))
 		return false;
 
-	cJSON *power = cJSON_AddObjectToObject(plan, "power");
+	cJSON *power = cJSON_AddObjectToObject(record, "power");
 
 	cJSON_AddNumberToObject(power, "runs", POWER_RUNS);
 	cJSON_AddNumberToObject(power, "difference", with_shift.different);
@@ -119,21 +133,22 @@ add_power(cJSON *plan, const Simulation *shifted, const Ratings *design, const A
 	return true;
 }
 
-/* Adds the precision and the power to the plan. */
+/* Adds the precision and the power to the record. */
 static bool
-generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError **error)
+generate_ratings(Db *db, const Study *copy, cJSON *record, GRand *random, GError **error)
 {
 	const AnalysisSettings *settings = copy->settings->analysis;
-	g_autoptr(GArray) raters =
-	    simulated_raters_new(copy, json_number_at(plan, "raters"), json_number_at(plan, "drop_out"), random);
+	g_autoptr(GArray) raters = simulated_raters_new(copy, json_number_at(record, "raters"),
+	                                                json_number_at(record, "drop_out"), random);
 	g_autoptr(StudyItems) items = study_items_read(db, copy, error);
 	g_autoptr(Ratings) ratings = items != NULL ? simulated_raters_design(copy, items, raters, error) : NULL;
 	Simulation model;
 
 	if (ratings == NULL ||
-	    !simulation_calibrate(&model, settings->scale, ratings, json_number_at(plan, "agreement"),
-	                          json_number_at(plan, "shift"), error))
+	    !simulation_calibrate(&model, settings->scale, ratings, json_number_at(record, "agreement"),
+	                          json_number_at(record, "shift"), error))
 		return false;
+	model.likeness = USUAL_LIKENESS;
 	simulation_generate(&model, ratings, random);
 	if (!simulated_raters_store(db, copy, items, raters, ratings, error))
 		return false;
@@ -142,18 +157,18 @@ generate_ratings(Db *db, const Study *copy, cJSON *plan, GRand *random, GError *
 	g_autoptr(Results) results = analysed != NULL ? results_new(analysed, NULL, settings, error) : NULL;
 	if (results == NULL)
 		return false;
-	add_precision(plan, results);
+	add_precision(record, results);
 	if (against_real(results) != NULL)
-		return add_power(plan, &model, analysed, settings, random, error);
-	cJSON_AddNullToObject(plan, "power");
+		return add_power(record, &model, analysed, settings, random, error);
+	cJSON_AddNullToObject(record, "power");
 	return true;
 }
 
 /* Saving gives the copy a new revision, so this returns it anew. */
 static Study *
-save_plan(Db *db, int study_id, const cJSON *plan, GError **error)
+save_record(Db *db, int study_id, const cJSON *record, GError **error)
 {
-	g_autofree char *json = cJSON_PrintUnformatted(plan);
+	g_autofree char *json = cJSON_PrintUnformatted(record);
 
 	return db_run(db, error, "UPDATE study SET simulation = $2 WHERE id = $1", db_int(study_id),
 	              db_text(json))
@@ -164,15 +179,18 @@ save_plan(Db *db, int study_id, const cJSON *plan, GError **error)
 Study *
 study_simulate(Db *db, const Study *original, const SimulationOrder *order, GError **error)
 {
-	g_autoptr(cJSON) plan = plan_new(original, order, error);
-	if (plan == NULL)
+	Assumptions assumptions;
+	g_autoptr(cJSON) record = study_assumptions(db, original, &assumptions, error)
+	                              ? record_new(original, &assumptions, order, error)
+	                              : NULL;
+	if (record == NULL)
 		return NULL;
 
 	g_autofree char *name = order->name != NULL && *order->name != '\0'
 	                            ? g_strdup(order->name)
 	                            : study_spare_name(db, original, "simulated", error);
 	g_autoptr(Study) copy =
-	    name != NULL ? study_copy(db, original, &(Copy){ name, order->owner, plan }, error) : NULL;
+	    name != NULL ? study_copy(db, original, &(Copy){ name, order->owner, record }, error) : NULL;
 	if (copy == NULL)
 		return NULL;
 	if (copy->pool->count == 0) {
@@ -181,19 +199,24 @@ study_simulate(Db *db, const Study *original, const SimulationOrder *order, GErr
 		return NULL;
 	}
 
-	g_autoptr(GRand) random = g_rand_new_with_seed(json_number_at(plan, "seed"));
+	g_autoptr(GRand) random = g_rand_new_with_seed(json_number_at(record, "seed"));
 	g_autoptr(Study) with_blocks =
 	    blocks_form_with(db, copy->id, random, error) ? study_lock(db, copy->id, error) : NULL;
 
-	return with_blocks != NULL && generate_ratings(db, with_blocks, plan, random, error)
-	           ? save_plan(db, copy->id, plan, error)
+	return with_blocks != NULL && generate_ratings(db, with_blocks, record, random, error)
+	           ? save_record(db, copy->id, record, error)
 	           : NULL;
 }
 
 GStrv
 simulation_findings(const Study *copy)
 {
-	g_autoptr(GString) lines = template_render("results/simulation.txt", copy->simulation);
+	g_autoptr(cJSON) view = cJSON_Duplicate(copy->simulation, true);
+
+	if (json_get(view, "plan") == NULL) /* a copy may be older than plans */
+		cJSON_AddNullToObject(view, "plan");
+	cJSON_AddNumberToObject(view, "trials", copy->trials);
+	g_autoptr(GString) lines = template_render("results/simulation.txt", view);
 
 	return g_strsplit(g_strchomp(lines->str), "\n", -1);
 }

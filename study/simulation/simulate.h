@@ -3,7 +3,7 @@
 
 #include "study/study.h"
 
-/* As typed into options or a form. Only `raters` is required: NULL or empty text takes the default. */
+/* As typed into options or a form. NULL or empty text takes the default, which for `raters` is the plan's. */
 typedef struct {
 	const char *raters;
 	const char *agreement;
@@ -22,5 +22,5 @@ typedef struct {
 /* Returns the filled copy. Runs in the caller's transaction. */
 Study *study_simulate(Db *db, const Study *original, const SimulationOrder *order, GError **error);
 
-/* What a simulated copy was made with, its precision and its power: a sentence or two for each. */
+/* A simulated copy's plan, what it was made with, its precision and its power: a sentence or two for each. */
 GStrv simulation_findings(const Study *copy);

@@ -135,7 +135,6 @@ describe("flinch simulate", () => {
   test("what cannot be simulated is refused with its cause, and leaves no copy", async () => {
     const study = await small();
     for (const [options, refusal] of [
-      [[], /Give the number of raters/],
       [["--raters=1.000"], /raters must be a whole number from 2 to 10000, not "1.000"/],
       [["--raters=9", "--drop-out=30"], /drop-out must be a number from 0 to 0.9/],
       [["--raters=9", "--agreement=nan"], /agreement must be a number/],
