@@ -63,9 +63,9 @@ typedef struct {
 	const char *key, *label;
 	size_t offset; /* in Assumptions */
 	TypedAs kind;
+	bool is_detail; /* few people need it */
 	double initial, least, most;
 	const char *hint;
-	bool is_detail; /* few people need it */
 } AssumptionField;
 
 /* Counts up from 0, and gives NULL after the last. The aim is no field. */

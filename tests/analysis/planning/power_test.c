@@ -253,7 +253,7 @@ assumptions_from_pilot(StudyDesign design)
 	assumed.severe_share = severe / count;
 	assumed.sd = sqrt(squares / count - square(sum / count) - square(truth.mean_difference / 2));
 	assumed.structure.seeded_family = MAX(design.family_size, 1);
-	assumed.trials = design.items * design.ratings / design.raters;
+	assumed.trials = (double)design.items * design.ratings / design.raters;
 	return assumed;
 }
 
