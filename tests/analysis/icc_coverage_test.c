@@ -124,20 +124,31 @@ measure(const StudyDesign *design, guint runs)
 	return outcome;
 }
 
-/* The quick test spends about the same time on each design, and allows for three standard errors of luck. */
+static double
+least_coverage(Outcome outcome)
+{
+	return fmin(outcome.coverage[ICC], fmin(outcome.coverage[ALPHA_ORDINAL], outcome.coverage[SPREAD]));
+}
+
+/*
+ * The quick test spends about the same time on each design. One that falls three standard errors short of 95%
+ * there must pass the full test.
+ */
 static Outcome
 check_coverage(const StudyDesign *design)
 {
-	guint runs = g_test_slow() ? 2000 : CLAMP(40000 / (design->items * design->ratings), 20, 200);
-	double luck = g_test_slow() ? 0 : 3 * sqrt(0.05 * 0.95 / runs) - 0.05;
+	guint runs = CLAMP(40000 / (design->items * design->ratings), 20, 200);
 	Outcome outcome = measure(design, runs);
 
+	if (!g_test_slow() && least_coverage(outcome) >= 0.95 - 3 * sqrt(0.05 * 0.95 / runs))
+		return outcome;
+	outcome = measure(design, 2000);
 	if (g_test_slow())
 		g_test_message("| %s | %.2f | %.1f | %.2f | %.2f | %.1f | %.1f |", design->name, outcome.icc,
 		               100 * outcome.coverage[ICC], outcome.width, outcome.relative_width,
 		               100 * outcome.coverage[ALPHA_ORDINAL], 100 * outcome.coverage[SPREAD]);
 	for (int i = 0; i < STATISTICS; i++) {
-		if (outcome.coverage[i] < LEAST_COVERAGE - luck)
+		if (outcome.coverage[i] < LEAST_COVERAGE)
 			g_test_fail_printf("%s: statistic %d covers %.3f", design->name, i, outcome.coverage[i]);
 	}
 	return outcome;

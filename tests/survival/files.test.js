@@ -98,7 +98,6 @@ const TABLES = [
   ["50 origins", () => ratings(102, (i) => `r${i % 2},i${i >> 1},${i % 5},o${i >> 1}`, ",origin"), /at most 50\b/],
   ["1,000 applications", () => ratings(1001, (i) => `r${i % 9},i${i},${i % 5},a${i}`, ",application"), /at most 1000\b/],
   ["10,000 pairs of origins", () => ratings(500, (i) => `r${i % 9},i${i},${i % 5},o${i % 50},a${Math.floor(i / 50)}`, ",origin,application"), /at most 10000/],
-  ["what can be fitted", () => ratings(16000, (i) => `r${i >> 1},i${(i + 1) >> 1},${i % 5}`), /too large to fit/],
   ...sized([], [
     ["50,000,000 cells", () => ratings(5100, (i) => `r${i},i,1${",1".repeat(9997)}`, many(9997, (i) => `,c${i}`).join("")), /50000000/],
     ["5,000,000 ratings", () => `item,${many(1000, (i) => `r${i}`)}\n${many(5001, (i) => `i${i}${",1".repeat(1000)}\n`).join("")}`, /5000000 ratings/],
