@@ -196,6 +196,22 @@ both_within(double x, double y, double correlation)
 	return fmin(1, 2 * sum * fmax(0, narrow) / MEAN_NODES / sqrt(2 * G_PI));
 }
 
+/*
+ * The mean of the errors behind the two 90% limits, which each allow for one more family at the far end of
+ * the scale. The scores lie `below` above its lower end, and `above` below its upper end.
+ */
+static double
+error_of_limits(const Layout *layout, Structure structure, double error, double below, double above)
+{
+	double unshared = 1 - structure.shared_families;
+	double seeded = fmax(1 / layout->size.seeded, unshared / layout->seeded_families);
+	double real = fmax(1 / layout->size.real, unshared / layout->real_families);
+
+	return (hypot(error, fmax(seeded * below, real * above)) +
+	        hypot(error, fmax(seeded * above, real * below))) /
+	       2;
+}
+
 double
 power_to_be_equivalent(const Assumptions *assumptions, const Population *population, StudySize size)
 {
@@ -209,10 +225,16 @@ power_to_be_equivalent(const Assumptions *assumptions, const Population *populat
 	Reported mean = reported_of_mean(&layout, population, assumptions->scale);
 	Reported share = reported_of_share(&layout, population);
 	double critical = -t_quantile(ALPHA, layout.df), power = 0;
+	double half_range = (scale_levels(assumptions->scale) - 1) / 2.0, severe = population->severe_share;
 
-	for (int node = 0; node < ERROR_NODES; node++)
-		power += both_within((assumptions->mean_margin - critical * error_at(mean, node)) / mean_sd,
-		                     (assumptions->share_margin - critical * error_at(share, node)) / share_sd,
-		                     correlation);
+	for (int node = 0; node < ERROR_NODES; node++) {
+		double of_mean =
+		    error_of_limits(&layout, assumptions->structure, error_at(mean, node), half_range, half_range);
+		double of_share =
+		    error_of_limits(&layout, assumptions->structure, error_at(share, node), severe, 1 - severe);
+
+		power += both_within((assumptions->mean_margin - critical * of_mean) / mean_sd,
+		                     (assumptions->share_margin - critical * of_share) / share_sd, correlation);
+	}
 	return power / ERROR_NODES;
 }
