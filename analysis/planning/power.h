@@ -1,6 +1,7 @@
 /*
  * The chances of the verdicts of analysis/comparison/, in a study whose lists are balanced. They follow the
- * error that estimator.c reports, which is larger than the true one where it is cautious.
+ * error that estimator.c reports, which is larger than the true one where it is cautious. After a change
+ * there, run tests/analysis/planning/power_test with "-m slow".
  */
 #pragma once
 
