@@ -12,8 +12,8 @@ static const char NO_ERROR[] = "The ratings fit exactly, so there is no error to
  * the least that is allowed for them. They were found by simulation: see docs/agreement.md.
  */
 #define TAILS_PER_ITEM (1.0 / 3)
-#define TAILS_PER_RATER 3.0
-#define MOST_TAILS_OF_RATERS 4.0
+#define TAILS_PER_RATER 5.0
+#define MOST_TAILS_OF_RATERS 2.4
 #define LIKENESS_OF_RELATIVES 0.1 /* the correlation of their squared severities */
 #define RATER_UNCERTAINTY 0.07    /* the relative variance of the disagreement, with one rater */
 

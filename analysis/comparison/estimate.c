@@ -17,6 +17,8 @@ estimate_subtract(Estimate a, Estimate b)
 		                    combined_df(square(a.se), a.df, square(b.se), b.df), a.floor - b.ceiling,
 		                    a.ceiling - b.floor };
 
+	difference.unseen =
+	    (Unseen){ fmax(a.unseen.below, b.unseen.above), fmax(a.unseen.above, b.unseen.below) };
 	if (fmin(a.df, b.df) < FEW_DF)
 		difference.df = fmin(a.df, b.df);
 	if (!(difference.se > 0))
@@ -27,8 +29,10 @@ estimate_subtract(Estimate a, Estimate b)
 double
 estimate_p(Estimate estimate)
 {
-	return at_most_one(fmax(1, estimate.bonferroni) *
-	                   t_two_sided(ratio(estimate.value, estimate.se), estimate.df));
+	double unseen = estimate.value > 0 ? estimate.unseen.below : estimate.unseen.above;
+	double t = estimate.se > 0 ? estimate.value / hypot(estimate.se, UNSEEN_SHARE * unseen) : NAN;
+
+	return at_most_one(fmax(1, estimate.bonferroni) * t_two_sided(t, estimate.df));
 }
 
 double
@@ -59,28 +63,29 @@ estimates_correct(Estimate *const *estimates, guint count)
 }
 
 static Interval
-interval_at(Estimate estimate, double alpha, double se_below, double se_above)
+interval_at(Estimate estimate, double alpha, double unseen_share)
 {
 	if (!(estimate.se > 0))
 		return (Interval){ estimate.value, NAN, NAN, estimate.reason };
 	double t = -t_quantile(alpha / 2, estimate.df);
 
-	return (Interval){ estimate.value, fmax(estimate.floor, estimate.value - t * se_below),
-		               fmin(estimate.ceiling, estimate.value + t * se_above) };
+	return (Interval){
+		estimate.value,
+		fmax(estimate.floor, estimate.value - t * hypot(estimate.se, unseen_share * estimate.unseen.below)),
+		fmin(estimate.ceiling, estimate.value + t * hypot(estimate.se, unseen_share * estimate.unseen.above))
+	};
 }
 
 Interval
 estimate_interval(Estimate estimate)
 {
-	return interval_at(estimate, ALPHA / fmax(1, estimate.bonferroni) / fmax(1, estimate.holm), estimate.se,
-	                   estimate.se);
+	return interval_at(estimate, ALPHA / fmax(1, estimate.bonferroni) / fmax(1, estimate.holm), UNSEEN_SHARE);
 }
 
 Interval
 estimate_interval90(Estimate estimate)
 {
-	return interval_at(estimate, 2 * ALPHA, hypot(estimate.se, estimate.unseen_below),
-	                   hypot(estimate.se, estimate.unseen_above));
+	return interval_at(estimate, 2 * ALPHA, 1);
 }
 
 /* By p, and then by size. The margins keep rounding from deciding. */

@@ -5,6 +5,17 @@
 
 #include <glib.h>
 
+/*
+ * A sample may lack a rare family at the far end of the scale, and then looks surer than it is. This is how
+ * far down and up one would move an estimate.
+ */
+typedef struct {
+	double below, above;
+} Unseen;
+
+/* The share of that effect which p and the 95% interval allow for. The 90% limits allow for all of it. */
+#define UNSEEN_SHARE 0.7
+
 typedef struct {
 	double value, se, df;
 	double floor, ceiling; /* what the true value cannot pass */
@@ -17,8 +28,7 @@ typedef struct {
 	double bonferroni; /* it is one part of a test */
 	double holm;       /* that test is one of several */
 
-	/* How far down and up one more family, at the far end of the scale, would move a difference. */
-	double unseen_below, unseen_above;
+	Unseen unseen;
 } Estimate;
 
 Estimate estimate_undefined(const char *reason);
@@ -38,10 +48,7 @@ void estimates_correct(Estimate *const *estimates, guint count);
 /* At 95%, with the corrections. */
 Interval estimate_interval(Estimate estimate);
 
-/*
- * At 90%, without them: equivalence is two one-sided tests at 5%. Groups can look alike only because one of
- * them lacks its rare, extreme items by luck, so each limit allows for such a family.
- */
+/* At 90%, without them: equivalence is two one-sided tests at 5%. */
 Interval estimate_interval90(Estimate estimate);
 
 /* Two distributions, compared by the gaps between their cumulative shares. */

@@ -4,6 +4,8 @@
 
 #define PAIRED_ITEMS 0.5 /* the variance of two groups' differences on items, over that of raters */
 
+#define RARE_ITEM 0.2 /* how far it lies from the rest, as a share of the ratings' range */
+
 const char NONE_NOTICED[] = "No rating is above the lowest level.";
 static const char NO_VARIATION[] = "The ratings do not vary here, so their error cannot be estimated.";
 
@@ -103,15 +105,15 @@ unseen_share_variance(double clustering, double items, double seen)
 	return clustering * (share * (1 - share) - seen * (1 - seen));
 }
 
-/* A few items may be alike by luck, and may lack the rare item that lies far from the rest. */
+/* A few items may be alike by luck. Differences from baselines have no usual variance to fall back on. */
 static double
 unseen_rating_variance(const Fit *fit, double items, double variance)
 {
 	const Dataset *data = fit->weights->data;
-	double usual = fit->baselines == NULL ? data->item_variance : 0; /* differences vary less than items */
 
-	return fmax(0, usual - variance) * PRIOR_ITEMS / (items + PRIOR_ITEMS) +
-	       square(RARE_ITEM * (data->most - data->least)) / items;
+	if (fit->baselines != NULL)
+		return square(RARE_ITEM * (data->most - data->least)) / items;
+	return fmax(0, data->item_variance - variance) * PRIOR_ITEMS / (items + PRIOR_ITEMS);
 }
 
 /* What a group's items may hide of their variance. It fades as they get more. */
@@ -194,13 +196,13 @@ degrees_of_freedom(const Weights *weights, double by_items, double by_raters)
 }
 
 /* The scores run from `floor` to `ceiling`. */
-static void
-find_unseen_families(Estimate *estimate, const Fit *fit, double floor, double ceiling)
+static Unseen
+unseen_family(const Fit *fit, double floor, double ceiling)
 {
 	const double *shares = fit->weights->family_shares, *means = fit->side_means;
 
-	estimate->unseen_below = fmax(shares[0] * (means[0] - floor), shares[1] * (ceiling - means[1]));
-	estimate->unseen_above = fmax(shares[0] * (ceiling - means[0]), shares[1] * (means[1] - floor));
+	return (Unseen){ fmax(shares[0] * (means[0] - floor), shares[1] * (ceiling - means[1])),
+		             fmax(shares[0] * (ceiling - means[0]), shares[1] * (means[1] - floor)) };
 }
 
 Estimate
@@ -232,9 +234,9 @@ estimate_of(const Weights *weights, Score score)
 	}
 	estimate.se = sqrt(by_items + by_raters);
 	estimate.df = degrees_of_freedom(weights, by_items, by_raters);
-	if (weights->is_difference && (is_share || score.kind == AS_RATING))
-		find_unseen_families(&estimate, &fit, isinf(floor) ? data->least : floor,
-		                     isinf(ceiling) ? data->most : ceiling);
+	if (is_share || score.kind == AS_RATING)
+		estimate.unseen =
+		    unseen_family(&fit, isinf(floor) ? data->least : floor, isinf(ceiling) ? data->most : ceiling);
 	return estimate;
 }
 

@@ -11,8 +11,6 @@
 #define PRIOR_ITEMS 4    /* the items vary as the study's do */
 #define PRIOR_FAMILIES 2 /* relatives are exactly alike */
 
-#define RARE_ITEM 0.2 /* how far it lies from the rest, as a share of the ratings' range */
-
 /* Time O(the groups' ratings + all raters). */
 Estimate estimate_of(const Weights *weights, Score score);
 

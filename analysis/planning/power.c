@@ -130,15 +130,6 @@ reported_of(const Layout *layout, Covariances parts, double unseen)
 }
 
 static Reported
-reported_of_mean(const Layout *layout, const Population *population, Scale scale)
-{
-	double rare = RARE_ITEM * (scale_levels(scale) - 1);
-
-	return reported_of(layout, population->rating,
-	                   square(rare / layout->size.real) + square(rare / layout->size.seeded));
-}
-
-static Reported
 reported_of_share(const Layout *layout, const Population *population)
 {
 	Covariances parts = population->severe;
@@ -160,6 +151,16 @@ error_at(Reported reported, int node)
 	return sqrt(reported.variance * pow(fmax(0, root), 3));
 }
 
+/* The larger effect of one more seeded or real family, which lies that far from its origin's score. */
+static double
+unseen_family(const Layout *layout, Structure structure, double from_seeded, double from_real)
+{
+	double unshared = 1 - structure.shared_families;
+
+	return fmax(from_seeded * fmax(1 / layout->size.seeded, unshared / layout->seeded_families),
+	            from_real * fmax(1 / layout->size.real, unshared / layout->real_families));
+}
+
 double
 power_to_differ(const Assumptions *assumptions, const Population *population, StudySize size,
                 double difference)
@@ -168,12 +169,14 @@ power_to_differ(const Assumptions *assumptions, const Population *population, St
 
 	if (isnan(layout.df))
 		return 0;
-	Reported reported = reported_of_mean(&layout, population, assumptions->scale);
+	Reported reported = reported_of(&layout, population->rating, 0);
 	double sd = sqrt(true_variance(&layout, population->rating));
 	double critical = -t_quantile(MEAN_SHARE * ALPHA / 2, layout.df), power = 0;
+	double to_end = (scale_levels(assumptions->scale) - 1 + fabs(difference)) / 2;
+	double unseen = UNSEEN_SHARE * unseen_family(&layout, assumptions->structure, to_end, to_end);
 
 	for (int node = 0; node < ERROR_NODES; node++) {
-		double limit = critical * error_at(reported, node);
+		double limit = critical * hypot(error_at(reported, node), unseen);
 
 		power += normal_below((difference - limit) / sd) + normal_below((-difference - limit) / sd);
 	}
@@ -196,19 +199,12 @@ both_within(double x, double y, double correlation)
 	return fmin(1, 2 * sum * fmax(0, narrow) / MEAN_NODES / sqrt(2 * G_PI));
 }
 
-/*
- * The mean of the errors behind the two 90% limits, which each allow for one more family at the far end of
- * the scale. The scores lie `below` above its lower end, and `above` below its upper end.
- */
+/* The mean of the errors behind the two 90% limits. */
 static double
 error_of_limits(const Layout *layout, Structure structure, double error, double below, double above)
 {
-	double unshared = 1 - structure.shared_families;
-	double seeded = fmax(1 / layout->size.seeded, unshared / layout->seeded_families);
-	double real = fmax(1 / layout->size.real, unshared / layout->real_families);
-
-	return (hypot(error, fmax(seeded * below, real * above)) +
-	        hypot(error, fmax(seeded * above, real * below))) /
+	return (hypot(error, unseen_family(layout, structure, below, above)) +
+	        hypot(error, unseen_family(layout, structure, above, below))) /
 	       2;
 }
 
@@ -222,7 +218,7 @@ power_to_be_equivalent(const Assumptions *assumptions, const Population *populat
 	double mean_sd = sqrt(true_variance(&layout, population->rating));
 	double share_sd = sqrt(true_variance(&layout, population->severe));
 	double correlation = true_variance(&layout, population->between) / (mean_sd * share_sd);
-	Reported mean = reported_of_mean(&layout, population, assumptions->scale);
+	Reported mean = reported_of(&layout, population->rating, 0);
 	Reported share = reported_of_share(&layout, population);
 	double critical = -t_quantile(ALPHA, layout.df), power = 0;
 	double half_range = (scale_levels(assumptions->scale) - 1) / 2.0, severe = population->severe_share;

@@ -66,6 +66,8 @@ add_main(cJSON *view, const Dataset *data, const Pair *main)
 	add_literal(view, "b", cJSON_CreateString(test->b.name));
 	add_number(view, "severe_from", data->level_count > 0 ? score_severe(data).from : NAN);
 	add_number(view, "mean", test->mean.value);
+	add_number(view, "floor", isinf(data->floor) ? data->least : data->floor);
+	add_number(view, "ceiling", isinf(data->ceiling) ? data->most : data->ceiling);
 	add_number(view, "mean_se", test->mean.se);
 	add_number(view, "mean_df", test->mean.df);
 	add_number(view, "mean_p", estimate_p(test->mean));

@@ -41,8 +41,15 @@ usual_variance <- local({
   cell <- paste(known$origin, known$application)[!duplicated(known$item)]
   if (anyDuplicated(cell)) sum((means - ave(means, cell))^2) / sum(duplicated(cell)) else var(means)
 })
-unseen_of_rating <- function(n, seen, variance) {
-  max(0, usual_variance - variance) * 4 / (n + 4) + (0.2 * diff(range(d$rating)))^2 / n
+unseen_of_rating <- function(n, seen, variance) max(0, usual_variance - variance) * 4 / (n + 4)
+
+# How far one more family at an end of the scores would move the difference, in the origin where that matters more.
+unseen_family <- function(score, end_of_a, end_of_b) {
+  effect <- function(sign, end) {
+    side <- pmax(sign * weight, 0)
+    max(sum(side^2), sum(pmax(sign * tapply(weight, items$relatives, sum), 0)^2)) * abs(end - sum(side * score))
+  }
+  max(effect(1, end_of_a), effect(-1, end_of_b))
 }
 
 # The variance if all items vary alike, and all relatives are equally correlated.
@@ -66,7 +73,7 @@ rater_variance <- function(fit, row_score) {
   max(0, sum(tapply(residual, rows$rater, sum)^2 / (1 - leverage)) - sum(residual^2) + item_effects / length(leverage))
 }
 
-difference <- function(row_score, unseen) {
+difference <- function(row_score, unseen, ends = NULL) {
   items$score <- by_item(row_score)
   fit <- lm(adjusted("score"), items)
   cr2 <- clubSandwich::coef_test(fit, vcov = "CR2", cluster = items$relatives, test = "Satterthwaite", coefs = "is_a")
@@ -74,15 +81,19 @@ difference <- function(row_score, unseen) {
   by_design <- c(sum(weight^2), sum((rater_a - rater_b)^2 + 0.04 * (rater_a^2 + rater_b^2)))
   df <- min(satterthwaite(variances, c(cr2$df, rater_df)), satterthwaite(by_design, c(cr2$df, rater_df)))
   se <- sqrt(sum(variances))
-  c(value = coef(fit)[["is_a"]], se = se, df = df, p = 2 * pt(-abs(coef(fit)[["is_a"]]) / se, df))
+  value <- coef(fit)[["is_a"]]
+  below <- if (is.null(ends)) 0 else unseen_family(items$score, ends[1], ends[2])
+  above <- if (is.null(ends)) 0 else unseen_family(items$score, ends[2], ends[1])
+  p <- 2 * pt(-abs(value) / sqrt(se^2 + (0.7 * if (value > 0) below else above)^2), df)
+  c(value = value, se = se, df = df, p = p, unseen_below = below)
 }
 
 # One test in three parts, which get 80%, 10% and 10% of the significance level.
-level <- difference(rows$rating, unseen_of_rating)
+level <- difference(rows$rating, unseen_of_rating, c({{floor}}, {{ceiling}}))
 spread <- difference(abs(rows$rating - mean(by_item(rows$rating))), function(...) 0)
-gaps <- sapply(cuts, function(cut) difference(rows$rating < cut, unseen_of_share))
+gaps <- sapply(cuts, function(cut) difference(rows$rating < cut, unseen_of_share, 0:1))
 p <- pmin(1, c(level[["p"]] / 0.8, spread[["p"]] / 0.1, length(cuts) * min(gaps["p", ]) / 0.1))
-delayedAssign("severe", difference(rows$rating >= {{severe_from}}, unseen_of_share))
+delayedAssign("severe", difference(rows$rating >= {{severe_from}}, unseen_of_share, 0:1))
 show("Difference in mean", level[["value"]], {{mean}})
 show("  its standard error", level[["se"]], {{mean_se}})
 show("  its degrees of freedom", level[["df"]], {{mean_df}})
@@ -94,14 +105,7 @@ show("The whole test's p", min(p), {{p}})
 show("Difference in severe share", severe[["value"]], {{severe}})
 show("  its standard error", severe[["se"]], {{severe_se}})
 
-# The 90% limit allows for one more family at the far end of the scale, in the origin where that matters more.
-unseen_family <- function(sign, row_score) {
-  side <- pmax(sign * weight, 0)
-  share <- max(sum(side^2), sum(pmax(sign * tapply(weight, items$relatives, sum), 0)^2))
-  share * sum(side * by_item(row_score))
-}
-delayedAssign("is_severe", rows$rating >= {{severe_from}})
-delayedAssign("reach", sqrt(severe[["se"]]^2 + max(unseen_family(1, is_severe), unseen_family(-1, !is_severe))^2))
+delayedAssign("reach", sqrt(severe[["se"]]^2 + severe[["unseen_below"]]^2))
 show("  its lower 90% limit", max(-1, severe[["value"]] - qt(0.95, severe[["df"]]) * reach), {{severe_lower90}})
 
 # A check by another model, which does not take the levels for equally spaced. It should point the same way.

@@ -27,7 +27,7 @@ least <- function(d, item_df) {
   tails <- max(mean(z^3)^2 / mean(z^2)^3, mean(z^4) / mean(z^2)^2 - 3)
   sizes <- table(d$family[!duplicated(d$item)])
   list(items = 2 / item_df * (1 + tails / 3) * (1 + 0.1 * (sum(sizes^2) / sum(sizes) - 1)),
-       raters = 0.07 * (1 + 3 * min(tails, 4)) / length(unique(d$rater)))
+       raters = 0.07 * (1 + 5 * min(tails, 2.4)) / length(unique(d$rater)))
 }
 
 df_of <- function(...) max(1, 2 / max(..., na.rm = TRUE))

@@ -87,6 +87,8 @@ severity_of(const StudyDesign *design, const Item *item, double family_effect, d
 	double severity =
 	    sqrt(of_application * 8) * place + within * (item->is_seeded ? or_else(design->spread, 1) : 1);
 
+	if (design->rare_families > 0 && !item->is_seeded)
+		severity = normal_below(family_effect) < design->rare_families ? 6 : 0.3 * own_effect;
 	return sqrt(or_else(design->agreement, 0.55)) * severity +
 	       item->is_seeded * (design->shift + design->shift_range * place);
 }

@@ -24,7 +24,9 @@ typedef struct {
 	guint family_size;               /* of seeded faults; families carry 40% of the items' variance */
 	guint real_family_size;
 	double largest_family; /* the share of the seeded faults that one family holds */
-	double family_share;   /* in place of those 40% */
+	double
+	    rare_families; /* the share of the real faults' families that are at the top; the rest vary little */
+	double family_share; /* in place of those 40% */
 
 	double zeros;          /* the share of ratings at level 0; 0.15 by default */
 	double careless;       /* the share of raters who guess */

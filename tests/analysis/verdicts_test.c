@@ -211,6 +211,51 @@ test_unseen_tails(void)
 	}
 }
 
+static bool
+misses(Estimate estimate, double truth)
+{
+	Interval interval = estimate_interval(estimate);
+
+	return interval.lower > truth || interval.upper < truth;
+}
+
+/* One family in eight is far worse than the rest, so a quarter of the studies with ten families have none. */
+static void
+test_rare_families(void)
+{
+	/* clang-format off */
+	static const StudyDesign DESIGNS[] = {
+		{ "10 families of 6, against 60 single items", 120, 6, 0, 30, .real_family_size = 6, .zeros = 0.62, .rare_families = 0.125 },
+		{ "20 families of 3, one in 16", 120, 6, 0, 30, .real_family_size = 3, .zeros = 0.62, .spread = 0.5, .rare_families = 0.0625 },
+		{ "6 families of 10, one in 5", 160, 6, 0, 30, .seeded_share = 0.625, .real_family_size = 10, .zeros = 0.4, .spread = 0.5, .rare_families = 0.2 },
+		{ "15 single items, against 100", 115, 6, 0, 30, .seeded_share = 0.87, .zeros = 0.62, .spread = 0.5, .rare_families = 0.125 },
+	};
+	/* clang-format on */
+	g_autoptr(AnalysisSettings) settings = analysis_settings_new();
+	int runs = MAX(RUNS, 300);
+
+	for (const StudyDesign *design = DESIGNS; design < DESIGNS + G_N_ELEMENTS(DESIGNS); design++) {
+		g_autoptr(GRand) random = g_rand_new_with_seed(design - DESIGNS + 1);
+		StudyTruth truth = study_design_truth(design);
+		const double *shares = truth.real_shares;
+		double of_mean = 0, of_severe = 0, of_group = 0;
+
+		for (int run = 0; run < runs; run++) {
+			g_autoptr(Ratings) ratings = study_design_simulate(design, random);
+			g_autoptr(Dataset) data = dataset_new(ratings, settings, NULL);
+			Comparison comparison = comparison_of(data, data->main_a, data->main_b);
+
+			of_mean += misses(comparison.mean, truth.mean_difference);
+			of_severe += misses(comparison.severe, truth.severe_difference);
+			of_group += misses(group_summary_of(data, data->main_b).mean,
+			                   shares[1] + 2 * shares[2] + 3 * shares[3] + 4 * shares[4]);
+		}
+		g_test_message("%s | %.1f | %.1f | %.1f", design->name, 100 * of_mean / runs, 100 * of_severe / runs,
+		               100 * of_group / runs);
+		g_assert_cmpfloat(fmax(of_mean, fmax(of_severe, of_group)) / runs, <=, MOST_WRONG);
+	}
+}
+
 /* Each fault of a project makes the next one likelier to have its level, so few projects have the rare ones.
  */
 static Survey *
@@ -339,6 +384,7 @@ main(int argc, char **argv)
 	g_test_add_func("/verdicts/crossed-troubles", test_crossed_troubles);
 	g_test_add_func("/verdicts/hard-designs", test_hard_designs);
 	g_test_add_func("/verdicts/unseen-tails", test_unseen_tails);
+	g_test_add_func("/verdicts/rare-families", test_rare_families);
 	g_test_add_func("/verdicts/unlike-projects", test_unlike_projects);
 	g_test_add_func("/verdicts/once-noticed", test_once_noticed);
 	g_test_add_func("/verdicts/power", test_power);
