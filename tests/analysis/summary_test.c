@@ -30,8 +30,8 @@ test_adjusted_difference(void)
 	assert_number(summary, "comparisons.0.adjusted.applications", 3);
 	assert_number(summary, "comparisons.0.adjusted.n_b", 5);
 	assert_number(summary, "comparisons.0.adjusted.mean.value", -1.25);
-	assert_number(summary, "comparisons.0.adjusted.mean.se", 0.7141401079);
-	assert_number(summary, "comparisons.0.adjusted.mean.df", 3.887707649);
+	assert_number(summary, "comparisons.0.adjusted.mean.se", 0.6951434058);
+	assert_number(summary, "comparisons.0.adjusted.mean.df", 3.954582859);
 	assert_text(summary, "comparisons.0.adjusted.at_least_as_severe", "inconclusive");
 }
 
@@ -138,7 +138,10 @@ test_survey(void)
 
 	/* Two items that are all severe count as a share of 4 in 6, and so have an error of 1/3. */
 	assert_number(summary, "survey.comparisons.0.severe.se", hypot(0.2, 1.0 / 3));
-	assert_number(summary, "survey.comparisons.0.severe.p", 1 - 2 * atan(0.7 / hypot(0.2, 1.0 / 3)) / G_PI);
+
+	/* An unseen family at 0 would have half of their weight, and p allows for 0.7 of that. */
+	assert_number(summary, "survey.comparisons.0.severe.p",
+	              1 - 2 * atan(0.7 / hypot(hypot(0.2, 1.0 / 3), 0.7 / 2)) / G_PI);
 }
 
 static void

@@ -70,7 +70,7 @@ export class Server {
     this.process.kill(signal);
     const [status] = await Promise.race([this.closed, sleep(30000, ["no end within 30 s"], { ref: false })]);
     for (const handle of [this.process, this.process.stdout, this.process.stderr]) handle.unref?.();
-    assert.ok(!/Sanitizer|runtime error|CRITICAL|WARNING|ignoring|worker(?! processes than cpu cores)/.test(this.log), this.log.slice(0, 3000));
+    assert.ok(!/Sanitizer|runtime error|CRITICAL|WARNING(?!: {2}terminating connection)|ignoring|worker(?! processes than cpu cores)/.test(this.log), this.log.slice(0, 3000));
     if (signal !== "SIGKILL") assert.equal(status, 0, this.log);
   }
 

@@ -116,10 +116,10 @@ test("origins with one mean and another spread are told apart", async () => {
   assertHolds(answers(result)[2], "No: mutant faults get more widely spread ratings than real faults.");
 });
 
-/** `cells` are [origin, application, items, the lowest of their three ratings]. */
+/** `cells` are [origin, application, items, the lowest of their three ratings]. In one item of ten, that is 1 higher. */
 function tableOf(cells) {
   const rows = cells.flatMap(([origin, application, items, lowest], cell) =>
-    Array.from({ length: 3 * items }, (_, i) => `r${(i + Math.floor(i / 30)) % 30},i${cell}-${Math.floor(i / 3)},${lowest + (i % 3)},${origin},${application}\n`),
+    Array.from({ length: 3 * items }, (_, i) => `r${(i + Math.floor(i / 30)) % 30},i${cell}-${Math.floor(i / 3)},${lowest + (i % 3) + (i % 30 === 0)},${origin},${application}\n`),
   );
   return save("rater,item,rating,origin,application\n" + rows.join(""));
 }
