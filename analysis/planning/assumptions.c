@@ -20,7 +20,7 @@ static const AssumptionField FIELDS[] = {
 	{ "agreement", "Expected agreement", AT(agreement), TYPED_SHARE, .initial = 0.5, .least = LEAST_AGREEMENT,
 	  .most = 0.95,
 	  .hint =
-	      "How alike two people rate a fault: 0.3 is poor, 0.5 fair and 0.7 good. A pilot's report gives it as ICC(A,1)." },
+	      "How alike two people rate a fault: 0.3 is poor, 0.5 fair and 0.7 good. An earlier study's report gives it as ICC(A,1)." },
 	{ "difference", "Difference that matters", AT(difference), TYPED_NUMBER, .initial = NAN,
 	  .least = LEAST_DIFFERENCE, .most = 5,
 	  .hint =
@@ -67,10 +67,10 @@ static const AssumptionField FIELDS[] = {
 	      "1 if real and seeded faults come from the same applications in the same mix, and 0 if they share none." },
 	{ "severe_share", "Share of severe ratings", AT(severe_share), TYPED_SHARE, .initial = NAN, .least = 0.01,
 	  .most = 0.99, .is_detail = true,
-	  .hint = "From a pilot's report. If not given, ratings centre on the middle of the scale." },
+	  .hint = "From an earlier study's report. If not given, ratings centre on the middle of the scale." },
 	{ "sd", "Standard deviation of the ratings", AT(sd), TYPED_NUMBER, .initial = NAN, .least = 0.1,
 	  .most = 5, .is_detail = true,
-	  .hint = "From a pilot's report. If not given, it is 1.25 on a scale from 0 to 4." },
+	  .hint = "From an earlier study's report. If not given, it is 1.25 on a scale from 0 to 4." },
 	{ "scale", "Scale", AT(scale), TYPED_SCALE, .is_detail = true,
 	  .hint = "Its lowest, highest and first severe rating, such as 1,7,6." },
 };

@@ -45,8 +45,10 @@ cells_of_spread(ReportTable *table, const Dataset *data, const GroupSummary *sum
 	cell_number(table, "F", "f", spread->test.f, AS(FORMAT_TWO), spread->test.reason);
 	cell_hidden(table, "df of the items", "df1", spread->test.df);
 	cell_hidden(table, "df of the residual", "df2", spread->error_df);
-	cell_p(table, "p, equal", is_corrected ? "constant_p_holm" : "constant_p",
-	       is_corrected ? spread->p_holm : spread->test.p, spread->test.reason);
+	cell_hidden(table, "p of the F test, which takes all ratings for equally noisy",
+	            is_corrected ? "constant_p_holm" : "constant_p",
+	            is_corrected ? spread->p_holm : spread->test.p);
+	cell_finding(table, "Shown to vary", "varies", spread->varies, spread->test.reason);
 	cells_of_gap(table, data, "Gap to even (points)", &summary->uniform);
 	cell_p(table, "p, even", is_corrected ? "uniform_p_holm" : "uniform_p",
 	       estimate_p_holm(summary->uniform.gap), summary->uniform.gap.reason);
@@ -215,8 +217,8 @@ const TableDefinition GROUP_TABLES[] = {
 	    CI95 " A fault counts as noticed in every rating above the lowest level.", USUAL_ROWS },
 	  fill_noticed },
 	{ { "spread", "Tests of equal severity and of an even spread over the levels",
-	    CI95 " A small p speaks against the hypothesis. The F test is one-sided, so its p can be below 0.05 where the "
-	    "interval of the SD reaches 0. The gap is the share of ratings below a rating, minus the share that an even "
+	    CI95 " Items are shown to vary if the F test rejects and the interval of the SD excludes 0. "
+	    "The gap is the share of ratings below a rating, minus the share that an even "
 	    "spread gives." CLEAREST " Its interval and p allow for that choice.", USUAL_ROWS },
 	  fill_spread },
 	{ { "applications", "Each application against the others",
