@@ -148,17 +148,11 @@ check_stored_size(Db *db, const Study *study, GError **error)
 }
 
 static bool
-has_same_ratings(Scale a, Scale b)
-{
-	return a.lowest == b.lowest && a.highest == b.highest;
-}
-
-static bool
 lock_with_same_scale(Db *db, const Study *study, GError **error)
 {
 	g_autoptr(Study) locked = study_lock(db, study->id, error);
 
-	return locked != NULL && (has_same_ratings(locked->settings->scale, study->settings->scale) ||
+	return locked != NULL && (scale_same_range(locked->settings->scale, study->settings->scale) ||
 	                          error_set(error, ERROR_CONFLICT,
 	                                    "The study's scale has just been changed. Send the table again."));
 }
@@ -262,7 +256,7 @@ programs_ratings(Db *db, const Study *study, GError **error)
 bool
 programs_check_scale(Db *db, const Study *study, Scale scale, GError **error)
 {
-	if (has_same_ratings(scale, study->settings->scale))
+	if (scale_same_range(scale, study->settings->scale))
 		return true;
 	g_autoptr(Rows) rows =
 	    db_query(db, error, "SELECT program FROM program_run WHERE study_id = $1 LIMIT 1", db_int(study->id));
