@@ -24,7 +24,7 @@ static const AssumptionField FIELDS[] = {
 	{ "difference", "Difference that matters", AT(difference), TYPED_NUMBER, .initial = NAN,
 	  .least = LEAST_DIFFERENCE, .most = 5,
 	  .hint =
-	      "Between the mean ratings of seeded and of real faults. If not given, it is a quarter of a level on a scale from 0 to 4." },
+	      "Between the mean ratings of seeded and of real faults. If not given, it is a sixteenth of the scale: 0.25 on five levels, and 0.375 on seven." },
 	{ "share_margin", "Margin for severe ratings", AT(share_margin), TYPED_SHARE, .initial = 0.05,
 	  .least = 0.001, .most = 0.999,
 	  .hint =
@@ -70,7 +70,7 @@ static const AssumptionField FIELDS[] = {
 	  .hint = "From an earlier study's report. If not given, ratings centre on the middle of the scale." },
 	{ "sd", "Standard deviation of the ratings", AT(sd), TYPED_NUMBER, .initial = NAN, .least = 0.1,
 	  .most = 5, .is_detail = true,
-	  .hint = "From an earlier study's report. If not given, it is 1.25 on a scale from 0 to 4." },
+	  .hint = "From an earlier study's report. If not given, it suits the scale: 1.25 on five levels." },
 	{ "scale", "Scale", AT(scale), TYPED_SCALE, .is_detail = true,
 	  .hint = "Its lowest, highest and first severe rating, such as 1,7,6." },
 };

@@ -14,7 +14,7 @@ static const GOptionEntry OPTIONS[] = {
 	{ "agreement", 0, 0, G_OPTION_ARG_STRING, &options.agreement,
 	  "Their ICC(A,1) on the faulty items (default " DEFAULT_AGREEMENT ")", "NUMBER" },
 	{ "shift", 0, 0, G_OPTION_ARG_STRING, &options.shift,
-	  "How far seeded faults are rated above real ones (default " DEFAULT_SHIFT ")", "LEVELS" },
+	  "How far seeded faults are rated above real ones (default: the study's mean_margin)", "LEVELS" },
 	{ "drop-out", 0, 0, G_OPTION_ARG_STRING, &options.drop_out,
 	  "The share of raters who stop early (default " DEFAULT_DROP_OUT ")", "SHARE" },
 	{ "seed", 0, 0, G_OPTION_ARG_STRING, &options.seed,

@@ -28,7 +28,7 @@ copy_context(const Request *request, GError **error)
 	add_field(form, request, "simulated_name", simulated_name);
 	add_field(form, request, "raters", "");
 	add_field(form, request, "agreement", DEFAULT_AGREEMENT);
-	add_field(form, request, "shift", DEFAULT_SHIFT);
+	add_field(form, request, "shift", "");
 	add_field(form, request, "drop_out", DEFAULT_DROP_OUT);
 	add_field(form, request, "seed", DEFAULT_SEED);
 	cJSON_AddNumberToObject(context, "most_shift", simulation_max_shift(request->study->settings->scale));

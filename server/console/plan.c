@@ -10,7 +10,6 @@ find_start(const Request *request, Assumptions *assumptions, GError **error)
 	const Study *study = request->study;
 
 	*assumptions = assumptions_new();
-	assumptions->difference = USUAL_MEAN_MARGIN;
 	if (study != NULL && !study_assumptions(request->db, study, assumptions, error))
 		return false;
 	if (study != NULL && study->simulation != NULL)

@@ -48,9 +48,10 @@ static cJSON *
 record_new(const Study *original, Assumptions *assumptions, const SimulationOrder *order, GError **error)
 {
 	double most_shift = simulation_max_shift(original->settings->scale);
+	g_autofree char *difference = assumptions_text(assumptions, "difference");
 	const Parameter parameters[] = {
 		{ "agreement", "agreement", DEFAULT_AGREEMENT, 0, SIMULATION_MAX_AGREEMENT },
-		{ "shift", "shift", DEFAULT_SHIFT, -most_shift, most_shift },
+		{ "shift", "shift", difference, -most_shift, most_shift },
 		{ "drop_out", "drop-out", DEFAULT_DROP_OUT, 0, 0.9 },
 		{ "seed", "seed", DEFAULT_SEED, 0, G_MAXUINT32, true },
 	};

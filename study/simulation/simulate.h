@@ -3,7 +3,8 @@
 
 #include "study/study.h"
 
-/* As typed into options or a form. NULL or empty text takes the default, which for `raters` is the plan's. */
+/* As typed into options or a form. NULL or empty text takes the default, which for `raters` and `shift` is
+ * the plan's. */
 typedef struct {
 	const char *raters;
 	const char *agreement;
@@ -15,7 +16,6 @@ typedef struct {
 } SimulationOrder;
 
 #define DEFAULT_AGREEMENT "0.5"
-#define DEFAULT_SHIFT "0.25"
 #define DEFAULT_DROP_OUT "0.1"
 #define DEFAULT_SEED "1"
 

@@ -58,6 +58,20 @@ describe("the Plan page", () => {
     }
   });
 
+  test("on another scale, or with another margin, the defaults of the pages, the command and a simulation agree", async () => {
+    const alone = { ...fieldsOn(await researcher.get("/admin/plan")), scale: "1,7,6" };
+    assert.deepEqual(sentencesOn(await researcher.get(`/admin/plan?${new URLSearchParams(alone)}`)), (await commandPlan({ scale: "1,7,6" })).sentences);
+
+    for (const [settings, shift] of [[{ scale: { lowest: 1, highest: 7, severe_from: 6 } }, 0.375], [{ analysis: { mean_margin: 0.6 } }, 0.6]]) {
+      const study = await researcher.draft(makeSet({ real: 15, mutant: 15 }, { settings, unrelated: true }));
+      const sentences = sentencesOn(await researcher.get(`${study.address}/plan`));
+      const typed = /name="shift" value="(.*?)"/.exec((await researcher.get(`${study.address}/copy`)).text)[1];
+      await researcher.post(`${study.address}/simulate`, { shift: typed });
+      const record = JSON.parse((await researcher.get(`${study.address}-simulated/export/simulation.json`)).text);
+      assert.deepEqual([record.shift, record.plan.sentences], [shift, sentences]);
+    }
+  });
+
   test("a simulated copy's page has its assumptions, and leads to the original's", async () => {
     const study = await researcher.draft(makeSet({ real: 20, mutant: 20 }, { unrelated: true }));
     await researcher.post(`${study.address}/simulate`, { agreement: "0.7", shift: "-1", simulated_name: "other" });
