@@ -128,10 +128,23 @@ test("origins that are alike only on average are not said to be alike", async ()
   const byApplication = await report(tableOf([["real", "x", 900, 1], ["mutant", "x", 900, 2], ["real", "y", 900, 2], ["mutant", "y", 900, 1]]));
   assert.equal(byApplication.summary.comparisons[0].verdict, "equivalent");
   assert.match(answers(byApplication)[2], /^Only on average: in (x, mutant faults are rated higher|y, mutant faults are rated lower) than real faults\.$/);
+  assert.match(details(byApplication)[2], /^That difference in mean rating is −?1\.00 /);
 
   const byOrigin = await report(tableOf([["real", "x", 1800, 1], ["manual", "x", 600, 2], ["mutant", "x", 600, 0]]), "--share-margin", "0.1");
   assert.equal(byOrigin.summary.comparisons[0].pooled.equivalent, true);
   assert.match(answers(byOrigin)[2], /^Only on average: taken alone, (manual faults are rated higher|mutant faults are rated lower) than real faults\.$/);
+});
+
+test("an application where only the spread differs gets the spread's figure", async () => {
+  const rows = Array.from({ length: 9000 }, (_, i) => {
+    const item = Math.floor(i / 3);
+    const [origin, application] = [item % 2 ? "mutant" : "real", item % 4 < 2 ? "x" : "y"];
+    const isWide = (origin === "mutant") === (application === "x");
+    return `r${(i + Math.floor(i / 30)) % 30},i${item},${(isWide ? [0, 2, 4] : [1, 2, 3])[(item >> 2) % 3]},${origin},${application}\n`;
+  });
+  const result = await report(save("rater,item,rating,origin,application\n" + rows.join("")));
+  assert.match(answers(result)[2], /^Only on average: in [xy], mutant faults get (more|less) widely spread ratings/);
+  assert.match(details(result)[2], /^The ratings’ mean distance from the middle differs by −?0\.67 /);
 });
 
 test("groups without a reference are said to be alike where the table says so", async () => {
