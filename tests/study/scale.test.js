@@ -70,12 +70,12 @@ describe("a study's own scale", () => {
         ratings.map((rating) => [`level${rating}`, rating === lowest ? "1" : rating === highest ? "3" : "0"]));
       assert.deepEqual([summary.scale.levels, summary.settings.scale, summary.settings.mean_margin], [ratings.length, scale, (highest - lowest) / 16]);
       assert.ok(Math.abs(summary.overall.severe.value - given.filter((rating) => rating >= severe_from).length / given.length) < 1e-9);
-      assert.match(read("codebook.txt"), new RegExp(`${lowest} “Flawless”.*${highest} “Ruinous”`, "s"));
       assertNoUsualWords(folder);
 
       const again = scratch();
       await flinch(["analyze", path.join(folder, "ratings.csv"), "--out", again]);
       for (const file of ["summary.json", "charts/levels.svg", "charts/survey.svg"]) assert.equal(reader(again)(file), read(file), file);
+      for (const from of [read, reader(again)]) assert.match(from("codebook.txt"), new RegExp(`${lowest}\\s+“Flawless”.*${highest}\\s+“Ruinous”`, "s"));
       assert.match(read("charts/levels.svg"), new RegExp(`>${highest} Ruinous<`));
 
       const [rater] = await server.rows(`SELECT id, items FROM rater WHERE study_id = ${idOf(study)}`);
