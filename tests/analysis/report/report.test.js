@@ -107,6 +107,11 @@ test("each term is explained once, by the first finding that uses it", () => {
   assertHolds(full.files["methods.txt"], "[Add here how the faults were chosen");
 });
 
+test("merged levels are named beside the mean that they lower", () => {
+  assertHolds(details(lopsided)[3], "Severe is a rating of 3 or more, and each counts as 3 here.");
+  assertHolds(details(full)[3], "Severe is a rating of 3 or more.");
+});
+
 test("origins with one mean and another spread are told apart", async () => {
   const rows = Array.from({ length: 600 }, (_, i) => {
     const item = Math.floor(i / 5);

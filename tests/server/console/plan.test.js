@@ -69,6 +69,7 @@ describe("the Plan page", () => {
       await researcher.post(`${study.address}/simulate`, { shift: typed });
       const record = JSON.parse((await researcher.get(`${study.address}-simulated/export/simulation.json`)).text);
       assert.deepEqual([record.shift, record.plan.sentences], [shift, sentences]);
+      assert.match(sentences.at(-1), /9 ratings of each of your 30 items/);
     }
   });
 
