@@ -206,6 +206,9 @@ describe("a study's own scale", () => {
     const other = path.join(scratch(), "other.json");
     fs.writeFileSync(other, "{}");
     assert.match(await chart("--settings", other, "--merge-top-levels"), />3–4 Major \/ Blocker</);
+    const ends = path.join(scratch(), "ends.json");
+    fs.writeFileSync(ends, JSON.stringify({ labels: ["None", "", "", "", "Blocker"] }));
+    assert.match(await chart("--settings", ends, "--merge-top-levels"), />3–4 … \/ Blocker</);
     assert.match(await flinchRefuses(["analyze", path.join(folder, "ratings.csv"), "--scale", "0,5,4"]), /no column "level5"/);
     assert.match(await flinchRefuses(["analyze", path.join(folder, "ratings.csv"), "--scale", "0,3,3"]), /"level4" is not on the scale/);
     fs.rmSync(path.join(folder, "survey.csv"));

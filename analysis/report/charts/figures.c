@@ -64,8 +64,10 @@ name_part(const Dataset *data, guint part)
 	int rating = settings->scale.lowest + part;
 
 	for (guint level = part; settings->labels != NULL && level <= last; level++) {
-		if (*settings->labels[level] != '\0')
-			g_string_append_printf(words, "%s%s", words->len > 0 ? " / " : " ", settings->labels[level]);
+		const char *label = settings->labels[level];
+
+		if (*label != '\0' || last > part)
+			g_string_append_printf(words, "%s%s", words->len > 0 ? " / " : " ", *label != '\0' ? label : "…");
 	}
 	if (last > part)
 		return g_strdup_printf("%s%d–%d%s", settings->labels == NULL ? "Levels " : "", rating,
