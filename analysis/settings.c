@@ -290,7 +290,7 @@ load_if_sound(const char *folder, const char *name)
 void
 analysis_settings_take_scale(AnalysisSettings *settings, const char *folder)
 {
-	g_autoptr(cJSON) analysis = load_if_sound(folder, "analysis.json");
+	g_autoptr(cJSON) analysis = load_if_sound(folder, ANALYSIS_SETTINGS_FILE);
 	g_autoptr(cJSON) study =
 	    analysis != NULL && json_get(analysis, "scale") == NULL ? load_if_sound(folder, "study.json") : NULL;
 	g_autoptr(cJSON) taken = cJSON_CreateObject();

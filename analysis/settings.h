@@ -4,6 +4,7 @@
 #include "base/scale.h"
 #include "base/settings/settings_table.h"
 
+#define ANALYSIS_SETTINGS_FILE "analysis.json"
 #define USUAL_MEAN_MARGIN 0.25 /* on the usual scale */
 
 typedef struct {

@@ -3,10 +3,9 @@
 #include "analysis/math/distributions.h"
 #include "base/origin.h"
 
-#define SPAN 4.0            /* of any scale, in the units of the model */
-#define MIDDLE (SPAN / 2)   /* between the means of real and of seeded faults */
-#define TOTAL_SD 1.4        /* of one origin's ratings before the cut, so that every level is in use */
-#define RATER_SHARE 0.2     /* of the variance that is not the items' */
+#define SPAN 4.0          /* of any scale, in the units of the model */
+#define MIDDLE (SPAN / 2) /* between the means of real and of seeded faults */
+#define TOTAL_SD (SIMULATION_SD * SPAN)
 #define CONTROL_MEAN (-0.8) /* most people see nothing wrong, and a few do */
 #define CONTROL_SD 0.4
 
@@ -70,8 +69,8 @@ model_at(Scale scale, double item_share, double gap)
 	return (Simulation){ MIDDLE - gap / 2,
 		                 MIDDLE + gap / 2,
 		                 TOTAL_SD * sqrt(item_share),
-		                 TOTAL_SD * sqrt((1 - item_share) * RATER_SHARE),
-		                 TOTAL_SD * sqrt((1 - item_share) * (1 - RATER_SHARE)),
+		                 TOTAL_SD * sqrt((1 - item_share) * SIMULATION_RATER_SHARE),
+		                 TOTAL_SD * sqrt((1 - item_share) * (1 - SIMULATION_RATER_SHARE)),
 		                 scale };
 }
 

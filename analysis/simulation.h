@@ -10,6 +10,11 @@
 
 #define SIMULATION_MAX_AGREEMENT 0.95
 
+/* A plan assumes these too. */
+#define SIMULATION_SD                                                                                        \
+	0.35 /* of one origin's ratings before the cut, over the range; so every level is in use */
+#define SIMULATION_RATER_SHARE 0.2 /* of the variance that is not the items' */
+
 /* In levels: half the scale. */
 static inline double
 simulation_max_shift(Scale scale)

@@ -41,3 +41,12 @@ file_save(const char *path, GBytes *content, GError **error)
 		                 g_strerror(errno));
 	return file_write(path, content, error);
 }
+
+char *
+file_beside(const char *other, const char *name)
+{
+	g_autofree char *folder = g_path_get_dirname(other);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+}

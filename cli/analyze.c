@@ -11,8 +11,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define SETTINGS_FILE "analysis.json"
-
 static struct {
 	gboolean json, merge_top_levels, exclude_unfinished;
 	char *out, *title, *survey, *settings, *programs, *program;
@@ -46,7 +44,7 @@ static const GOptionEntry OPTIONS[] = {
 	{ "attribute", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.layout.attributes,
 	  "In a wide table, a column of numbers that is no rater", "COLUMN" },
 	{ "settings", 0, 0, G_OPTION_ARG_FILENAME, &options.settings,
-	  "Settings, in place of the " SETTINGS_FILE " beside the table", "FILE" },
+	  "Settings, in place of the " ANALYSIS_SETTINGS_FILE " beside the table", "FILE" },
 	{ "reference", 0, 0, G_OPTION_ARG_STRING, &options.reference, "The group that stands for real faults",
 	  "NAME" },
 	{ "scale", 0, 0, G_OPTION_ARG_STRING, &options.scale,
@@ -73,21 +71,11 @@ static const CommandSyntax SYNTAX = {
 	.options = OPTIONS,
 };
 
-/* NULL if there is no such file. */
-static char *
-file_beside(const char *table, const char *name)
-{
-	g_autofree char *folder = g_path_get_dirname(table);
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-
-	return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
-}
-
 /* Only a folder with an analysis.json is an export. In any other, survey.csv might be an unrelated file. */
 static void
 find_files_of_export(const char *table)
 {
-	g_autofree char *settings = file_beside(table, SETTINGS_FILE);
+	g_autofree char *settings = file_beside(table, ANALYSIS_SETTINGS_FILE);
 
 	if (options.survey == NULL && settings != NULL)
 		options.survey = file_beside(table, "survey.csv");
@@ -166,7 +154,7 @@ write_files(const Report *report, const char *table, GError **error)
 		g_autofree char *path = g_build_filename(options.out, file->name, NULL);
 
 		if (file_is_same(options.settings, path) ||
-		    (is_beside_table && g_str_equal(file->name, SETTINGS_FILE)))
+		    (is_beside_table && g_str_equal(file->name, ANALYSIS_SETTINGS_FILE)))
 			g_ptr_array_remove_index(outputs->files, i);
 	}
 	if (!outputs_write(outputs, options.out, error))

@@ -1,10 +1,7 @@
 #include "analysis/planning/population.h"
 
 #include "analysis/math/distributions.h"
-
-/* Both as in analysis/simulation.c. */
-#define USUAL_SD 0.35   /* before the cut, as a share of the scale's range */
-#define RATER_SHARE 0.2 /* of the variance that is not the items' */
+#include "analysis/simulation.h"
 
 #define HALVINGS 20
 #define NODES 60 /* to each side of the mean, over 5 SDs */
@@ -97,7 +94,7 @@ static Model
 model_of(const Assumptions *assumptions)
 {
 	double range = scale_levels(assumptions->scale) - 1, low = 0, high = 5 * range;
-	Model model = model_with_sd(assumptions, USUAL_SD * range);
+	Model model = model_with_sd(assumptions, SIMULATION_SD * range);
 
 	for (int step = 0; step < HALVINGS && !isnan(assumptions->sd); step++) {
 		model = model_with_sd(assumptions, (low + high) / 2);
@@ -145,7 +142,7 @@ population_of(const Assumptions *assumptions, double difference)
 	double item_share = item_share_for(&model, assumptions->agreement, difference);
 	Covariance all = covariance_of(&model, 1), item = covariance_of(&model, item_share);
 	Covariance family = covariance_of(&model, item_share * assumptions->likeness);
-	Covariance rater = covariance_of(&model, (1 - item_share) * RATER_SHARE);
+	Covariance rater = covariance_of(&model, (1 - item_share) * SIMULATION_RATER_SHARE);
 
 	return (Population){
 		.rating = { all.rating, item.rating, family.rating, rater.rating },

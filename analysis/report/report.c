@@ -156,7 +156,7 @@ write_all(const Writer *writer)
 	cJSON_AddObjectToObject(writer->view, "figures");
 
 	add_file(writer, "summary.json", make_summary, report);
-	add_file(writer, "analysis.json", make_settings, report->results);
+	add_file(writer, ANALYSIS_SETTINGS_FILE, make_settings, report->results);
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
 		for (const TableDefinition *table = lists[i]; table->fill != NULL; table++)
 			add_table(writer, table);

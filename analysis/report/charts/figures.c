@@ -78,7 +78,7 @@ name_part(const Dataset *data, guint part)
 static GString *
 draw_bars(const Dataset *data, ChartText *text, ChartRows *bars)
 {
-	const char *parts[MOST_BAR_PARTS + 1] = { NULL };
+	const char *parts[MOST_LEVELS + 1] = { NULL };
 
 	if (bars->rows->len == 0)
 		return NULL;

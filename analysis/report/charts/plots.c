@@ -27,13 +27,13 @@ widen_for(double left, const char *label)
 
 /* They darken steadily, so that their order survives colour blindness and grey print. */
 static const char *const FEW_COLOURS[] = { "#e4e8ed", "#fbd08c", "#ee9a4d", "#b9472a", "#5f1626" };
-static const char *const MANY_COLOURS[MOST_BAR_PARTS] = { "#e4e8ed", "#f1dc62", "#f9b84e", "#f5904a",
-	                                                      "#ee7468", "#c93f5c", "#a02f85", "#6f35a3",
-	                                                      "#353a91", "#123a4d", "#0d0d14" };
+static const char *const MANY_COLOURS[MOST_LEVELS] = { "#e4e8ed", "#f1dc62", "#f9b84e", "#f5904a",
+	                                                   "#ee7468", "#c93f5c", "#a02f85", "#6f35a3",
+	                                                   "#353a91", "#123a4d", "#0d0d14" };
 
 typedef struct {
-	Pen pens[MOST_BAR_PARTS];
-	const char *inks[MOST_BAR_PARTS]; /* for the text on each */
+	Pen pens[MOST_LEVELS];
+	const char *inks[MOST_LEVELS]; /* for the text on each */
 	guint count;
 } Palette;
 
@@ -41,7 +41,7 @@ static Palette
 palette_of(guint parts)
 {
 	bool is_few = parts <= G_N_ELEMENTS(FEW_COLOURS);
-	guint last = is_few ? G_N_ELEMENTS(FEW_COLOURS) - 1 : MOST_BAR_PARTS - 1, first_dark = is_few ? 3 : 5;
+	guint last = is_few ? G_N_ELEMENTS(FEW_COLOURS) - 1 : MOST_LEVELS - 1, first_dark = is_few ? 3 : 5;
 	Palette palette = { .count = parts };
 
 	for (guint part = 0; part < parts; part++) {

@@ -6,12 +6,10 @@
 #include "analysis/report/precision.h"
 #include "base/scale.h"
 
-#define MOST_BAR_PARTS MOST_LEVELS
-
 typedef struct {
 	const char *label;
 	const char *note; /* to the right of the bar */
-	double shares[MOST_BAR_PARTS];
+	double shares[MOST_LEVELS];
 } Bar;
 
 /* Bars that each add up to 100%. The parts are ordered, and get darker. `parts` names them and ends in NULL.

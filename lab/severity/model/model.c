@@ -105,14 +105,8 @@ severity_model_save(const SeverityModel *model, const char *path, GError **error
 static bool
 read_scale(Scale *scale, const cJSON *json)
 {
-	const Scale widest = { 0, GREATEST_RATING };
-	double lowest = json_number_at(json, "lowest"), highest = json_number_at(json, "highest");
-	double severe_from = json_number_at(json, "severe_from");
-
-	if (!scale_has(widest, lowest) || !scale_has(widest, highest) || !scale_has(widest, severe_from))
-		return false;
-	*scale = (Scale){ lowest, highest, severe_from };
-	return lowest < severe_from && severe_from <= highest && scale_levels(*scale) <= MOST_LEVELS;
+	return scale_make(json_number_at(json, "lowest"), json_number_at(json, "highest"),
+	                  json_number_at(json, "severe_from"), scale, NULL);
 }
 
 /* These two return the member that is wrong, or NULL. */

@@ -101,8 +101,7 @@ describe(const SeverityModel *model, const GPtrArray *items, const Prediction *p
 	cJSON_AddItemToObject(json, "shares", cJSON_CreateDoubleArray(shares, levels));
 	cJSON_AddItemToObject(json, "items", list);
 	memcpy(bar.shares, shares, sizeof bar.shares);
-	if (levels <= MOST_BAR_PARTS)
-		result_add_chart(result, "levels", &text, plot_stacked_bars(&text, parts, &bar, 1));
+	result_add_chart(result, "levels", &text, plot_stacked_bars(&text, parts, &bar, 1));
 	*csv = add_table(result, json, model->scale);
 	return result;
 }

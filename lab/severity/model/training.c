@@ -3,16 +3,16 @@
 #include "analysis/input/ratings_table.h"
 #include "analysis/math/numbers.h"
 #include "base/families.h"
+#include "base/file.h"
 #include "base/origin.h"
 #include "base/text.h"
 
 bool
 training_apply_settings(AnalysisSettings *settings, const char *table, GError **error)
 {
-	g_autofree char *folder = g_path_get_dirname(table),
-	                *path = g_build_filename(folder, "analysis.json", NULL);
+	g_autofree char *path = file_beside(table, ANALYSIS_SETTINGS_FILE);
 
-	return !g_file_test(path, G_FILE_TEST_IS_REGULAR) || analysis_settings_load(settings, path, error);
+	return path == NULL || analysis_settings_load(settings, path, error);
 }
 
 static Ratings *
