@@ -120,8 +120,6 @@ comparison_of(const Dataset *data, const Group *a, const Group *b)
 		.means_once_noticed = estimate_sides_once_noticed(weights),
 	};
 
-	for (guint level = 0; level < data->level_count; level++)
-		comparison.level_shares[level] = estimate_sides(weights, score_at_level(data, level));
 	comparison.mean.bonferroni = 1 / MEAN_SHARE;
 	comparison.distribution.gap.bonferroni /= DISTRIBUTION_SHARE;
 	comparison.spread.bonferroni = 1 / SPREAD_SHARE;

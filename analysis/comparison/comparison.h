@@ -49,7 +49,6 @@ typedef struct {
 
 	/* Of each group, in the same mix of applications. */
 	Sides means, severe_shares, noticed_shares, means_once_noticed;
-	Sides level_shares[MOST_LEVELS];
 
 	Verdict verdict;
 	Direction direction;

@@ -275,9 +275,11 @@ estimate_sides(const Weights *weights, Score score)
 {
 	if (score.reason != NULL || weights->count == 0)
 		return (Sides){ NAN, NAN };
-	g_auto(Fit) fit = fit_new(weights, score, NULL);
+	double means[2] = { 0 };
 
-	return (Sides){ fit.side_means[0], fit.side_means[1] };
+	for (const WeightedItem *item = weights->items; item < weights->items + weights->count; item++)
+		means[item->is_b] += fabs(item->weight) * dataset_item_score(weights->data, item->item, score);
+	return (Sides){ means[0], means[1] };
 }
 
 static Score

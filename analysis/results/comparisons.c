@@ -92,6 +92,21 @@ pairs_correct(const Dataset *data, const Pairs *lists, guint count)
 	correct_some(data, lists, count, true);
 }
 
+LevelShares
+level_shares_of(const Dataset *data, const Group *a, const Group *b)
+{
+	g_autoptr(Weights) weights = weights_of_difference(data, a, b, data->application_of);
+	LevelShares shares = { 0 };
+
+	for (guint level = 0; level < data->level_count; level++) {
+		Sides sides = estimate_sides(weights, score_at_level(data, level));
+
+		shares.a[level] = sides.a;
+		shares.b[level] = sides.b;
+	}
+	return shares;
+}
+
 const Pair *
 pairs_main(Pairs pairs)
 {

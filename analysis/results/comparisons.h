@@ -33,5 +33,12 @@ void pairs_correct(const Dataset *data, const Pairs *lists, guint count);
 /* `a` and `b` are the dataset's own groups. */
 Pair pair_of(const Dataset *data, const Group *a, const Group *b, guint application);
 
+/* Two groups' shares at each level, in the same mix of applications. */
+typedef struct {
+	double a[MOST_LEVELS], b[MOST_LEVELS];
+} LevelShares;
+
+LevelShares level_shares_of(const Dataset *data, const Group *a, const Group *b);
+
 /* NULL if there is none. */
 const Pair *pairs_main(Pairs pairs);

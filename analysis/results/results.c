@@ -90,8 +90,10 @@ compare_origins(const Worker *worker)
 	results->why_no_main = data->faulty_origin_count < 2
 	                           ? TOO_FEW_ORIGINS
 	                           : "No origin is the reference. Name one with the setting \"reference\".";
-	if (results->main != NULL)
+	if (results->main != NULL) {
 		results->items_needed = items_needed(data, &results->main->test);
+		results->main_shares = level_shares_of(data, data->main_a, data->main_b);
+	}
 	results->origin_tests = origin_tests_of(data);
 }
 

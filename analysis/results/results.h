@@ -45,6 +45,7 @@ typedef struct {
 	GroupSummary overall, *origins; /* by the index of Dataset.origins */
 	Pairs pairs;
 	const Pair *main;
+	LevelShares main_shares;
 	const char *why_no_main; /* if `main` is NULL */
 	Exception exception;
 	Applications applications;

@@ -116,16 +116,11 @@ draw_overview(const Results *results, ChartText *text)
 {
 	g_auto(ChartRows) bars = chart_rows_new(sizeof(Bar));
 	const Comparison *main = results->main != NULL ? &results->main->test : NULL;
-	double shares_a[MOST_LEVELS], shares_b[MOST_LEVELS];
 
 	if (main == NULL || main->applications == 0 || results->data->level_count == 0)
 		return draw_groups(results, text, &bars, WITHOUT_CONTROLS);
-	for (guint level = 0; level < MOST_LEVELS; level++) {
-		shares_a[level] = main->level_shares[level].a;
-		shares_b[level] = main->level_shares[level].b;
-	}
-	add_bar(&bars, results->data, main->a.name, shares_a, main->shared_a, "item");
-	add_bar(&bars, results->data, main->b.name, shares_b, main->shared_b, "item");
+	add_bar(&bars, results->data, main->a.name, results->main_shares.a, main->shared_a, "item");
+	add_bar(&bars, results->data, main->b.name, results->main_shares.b, main->shared_b, "item");
 	return draw_bars(results->data, text, &bars);
 }
 
